@@ -1,0 +1,9 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _private_machine(monkeypatch, tmp_path_factory):
+    """No test touches the user's files or network, or depends on their language."""
+    monkeypatch.setenv("AQUARIUS_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("AQUARIUS_INTERFACE", "127.0.0.1")
+    monkeypatch.setenv("LANGUAGE", "en")
