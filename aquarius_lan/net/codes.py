@@ -1,0 +1,63 @@
+"""Why the peer refuses a command, stops, or has something to tell. The UI words these."""
+
+from enum import StrEnum, auto
+
+
+class Refused(StrEnum):
+    """A command that changed nothing. Comments name the details."""
+
+    NOT_IN_LOBBY = auto()
+    NO_GAME = auto()
+    GAME_OVER = auto()
+    ONLY_WATCHING = auto()
+    TOO_FEW_SEATS = auto()
+    TOO_MANY_SEATS = auto()  # most
+    TABLE_FULL = auto()
+    BAD_NAME = auto()
+    NOT_YOUR_TURN = auto()  # player (whose turn it is; None while nobody's)
+    CARDS_NOT_OPEN = auto()
+    MOVE_PENDING = auto()
+    GAME_PAUSED = auto()  # player (who called the break)
+    NOT_PAUSED = auto()
+    NO_SUCH_PLAYER = auto()  # player
+    OWN_SEAT = auto()  # player
+    NOBODY_AWAY = auto()
+    ALREADY_SKIPPED = auto()  # player
+    NOT_EXPELLED = auto()  # player
+    EMPTY_CHAT = auto()
+    CHAT_TOO_LONG = auto()  # most (characters)
+    CHAT_TOO_FAST = auto()
+
+
+class Fatal(StrEnum):
+    """Why this peer cannot sit at the table."""
+
+    WRONG_PASSWORD = auto()  # table
+    NEEDS_PASSWORD = auto()  # table
+    HAS_NO_PASSWORD = auto()  # table
+    NEEDS_NEWER_PROGRAM = auto()  # table
+    NEEDS_OLDER_PROGRAM = auto()  # table
+    REMOVED = auto()  # table
+    SAVE_DAMAGED = auto()  # game (hex)
+
+
+class Told(StrEnum):
+    """News that is neither a move nor an error."""
+
+    OTHER_VERSION = auto()  # newer (bool): a laptop with another version tried this table
+    READY_CLEARED = auto()
+    PLAYER_REMOVED = auto()  # player, by
+    SETUP_FAILED = auto()  # players (who held it up or left; may be empty)
+    BAD_DEAL = auto()  # player (who dealt this peer a wrong key share)
+    OLD_GAME_SHELVED = auto()  # game (hex): its players are not here, but others are
+    SKIPPED = auto()  # player
+    EXPELLED = auto()  # player
+    LEFT = auto()  # player
+    WANTS_SKIP = auto()  # player, target, votes, needed
+    WANTS_ADMIT = auto()  # player, target, votes, needed
+    WANTS_ABANDON = auto()  # player, votes, needed
+    TOOK_HINT = auto()  # player
+    PLAYS_AUTO = auto()  # player
+    WATCHER_CAME = auto()  # player
+    MOVE_DROPPED = auto()  # the turn went by before the move was committed
+    HALTED = auto()  # evidence of cheating or a fork; the verdict follows

@@ -1,0 +1,63 @@
+"""The first message on every link. All versions, past and future, can read its `version`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from aquarius_lan.fair import wire
+
+PROTOCOL_VERSION = 1
+GREETING = b"H"
+"""The first byte of a `Hello`, which no other message starts with."""
+
+Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
+Name = Annotated[str, Meta(max_length=128)]
+Count = Annotated[int, Meta(ge=0, le=2**48)]
+
+
+class Listing(Struct, frozen=True):
+    """What anyone may know of a table. A private one shows no players and no rules."""
+
+    playing: bool
+    game: Annotated[bytes, Meta(max_length=32)]
+    """Tells apart the running games at tables of one name. Empty for a lobby."""
+    players: Annotated[tuple[Name, ...], Meta(max_length=5)]
+    rules: Name
+
+
+class Stranger(Struct, frozen=True):
+    """As much of a greeting as is the same in every version."""
+
+    version: int
+    table: Name
+    age: Count
+    """Milliseconds at this table. Of two laptops that cannot agree, the newcomer leaves."""
+
+
+class Hello(Stranger, frozen=True):
+    key: Key
+    signature: Signature
+    """By `key`, over both ends' link keys."""
+    run: Key
+    """New at each start, so that the other end knows to shake hands again."""
+    private: bool
+    listing: Listing | None
+    """None from a spectator that has found no table yet."""
+    pake: Annotated[bytes, Meta(max_length=64)] = b""
+    proof: Annotated[bytes, Meta(max_length=32)] = b""
+    """That the sender has the password."""
+    heard: Annotated[bytes, Meta(max_length=32)] = b""
+    """The receiver's `run`, once the sender has admitted it."""
+    done: bool = False
+    """The sender needs no further greeting."""
+
+
+def read_greeting(data: bytes) -> Stranger:
+    """A `Hello`, or a bare `Stranger` from another version. Raises `Malformed`."""
+    if data[:1] != GREETING:
+        raise wire.Malformed("not a greeting")
+    stranger = wire.decode(data[1:], Stranger)
+    return wire.decode(data[1:], Hello) if stranger.version == PROTOCOL_VERSION else stranger
