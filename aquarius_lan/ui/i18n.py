@@ -1,0 +1,84 @@
+"""The player's language. Text is translated when it is shown, never at import.
+
+The language comes from the variables themselves and not through `setlocale`, so it works whether
+or not that locale is installed.
+"""
+
+from __future__ import annotations
+
+import gettext
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping
+
+DOMAIN = "aquarius_lan"
+LANGUAGES = ("en", "cs", "uk")
+_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
+
+_language = "en"
+_catalogue: gettext.NullTranslations = gettext.NullTranslations()
+
+
+def use_language(asked: str | None = None) -> str:
+    """Switch to the language asked for, or else to the user's. Returns the one chosen."""
+    global _language, _catalogue
+    _language = asked or preferred_language(os.environ)
+    # `pathlib` alone would cost `--help` a tenth of its time.
+    folder = os.path.join(os.path.dirname(__file__), "locale")  # noqa: PTH118, PTH120
+    _catalogue = gettext.translation(DOMAIN, folder, [_language], fallback=True)
+    return _language
+
+
+def language() -> str:
+    return _language
+
+
+def preferred_language(environment: Mapping[str, str]) -> str:
+    """`LANGUAGE` is a list of wishes; of the other variables, the first that is set decides."""
+    wishes = [wish for wish in environment.get("LANGUAGE", "").split(":") if wish]
+    wishes += [environment[name] for name in _VARIABLES if environment.get(name)][:1]
+    return _first_known(wishes or _system_languages())
+
+
+def _first_known(locales: Iterable[str]) -> str:
+    codes = (re.split(r"[-_.@]", name.strip())[0].lower() for name in locales)
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+def _system_languages() -> list[str]:
+    """Windows and macOS keep the user's choice outside the environment."""
+    languages: list[str] = []
+    if sys.platform == "win32":
+        import ctypes
+        import locale
+
+        code = ctypes.windll.kernel32.GetUserDefaultUILanguage()
+        languages = [locale.windows_locale.get(code, "")]
+    elif sys.platform == "darwin":
+        import contextlib
+        import plistlib
+        from pathlib import Path
+
+        path = Path("~/Library/Preferences/.GlobalPreferences.plist").expanduser()
+        with contextlib.suppress(OSError, ValueError):
+            languages = plistlib.loads(path.read_bytes()).get("AppleLanguages", [])
+    return languages
+
+
+def _(message: str) -> str:
+    return _catalogue.gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue.ngettext(singular, plural, count)
+
+
+def pgettext(context: str, message: str) -> str:
+    """For a short text that is translated differently in different places."""
+    return _catalogue.pgettext(context, message)
+
+
+def N_(message: str) -> str:
+    """Marks a text in a table for the catalogue. Pass it through `_()` when it is shown."""
+    return message
