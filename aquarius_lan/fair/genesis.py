@@ -1,0 +1,127 @@
+"""Who plays, and by which rules: the draft, and the charter that it becomes once all have signed.
+
+The game's id is the hash of the draft's bytes, and every later signature covers that id.
+"""
+
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.rules import MAX_SEATS as MAX_SEATS
+from aquarius_lan.engine.rules import MIN_SEATS as MIN_SEATS
+from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.fair import keys
+from aquarius_lan.fair.codes import Unfit
+from aquarius_lan.fair.keys import Identity
+from aquarius_lan.fair.names import MAX_NAME_BYTES
+from aquarius_lan.fair.names import clean_name as clean_name
+from aquarius_lan.fair.names import name_key as name_key
+from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, Signature, decode, digest
+
+VERSION = 1
+MAX_HAIR = 10_000
+MAX_DRAFT_BYTES = 1 << 14
+
+Name = Annotated[str, Meta(max_length=MAX_NAME_BYTES)]
+
+
+class Seat(Packed, frozen=True):
+    name: Name
+    hair: Annotated[float, Meta(ge=0, le=MAX_HAIR)] | None = None
+    bot: bool = False
+
+
+class Member(Packed, frozen=True):
+    """One peer. It has one vote, however many seats it carries."""
+
+    key: Bytes32
+    box_key: Bytes32
+    seats: Annotated[tuple[Seat, ...], Meta(max_length=MAX_SEATS)]
+
+
+class Genesis(Packed, frozen=True):
+    version: Count
+    table: Name
+    rules: RuleSet
+    nonce: Annotated[bytes, Meta(max_length=32)]
+    members: Annotated[tuple[Member, ...], Meta(max_length=MAX_PEERS)]
+
+    @property
+    def n(self) -> int:
+        return len(self.members)
+
+    @property
+    def majority(self) -> int:
+        return self.n // 2 + 1
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        """In the roster's order, which is not the order of turns."""
+        return tuple(seat for member in self.members for seat in member.seats)
+
+    def name_of(self, peer: int) -> str:
+        """A peer goes by the name of its first seat."""
+        return self.members[peer].seats[0].name
+
+    def check(self) -> None:
+        """Refuse a draft that no honest peer would sign."""
+        names = [seat.name for seat in self.seats]
+        if self.version != VERSION:
+            raise Refusal(Unfit.PROTOCOL_VERSION)
+        if not MIN_SEATS <= len(names) <= MAX_SEATS or not all(m.seats for m in self.members):
+            raise Refusal(Unfit.SEAT_COUNT)
+        if not all(names) or any(name != clean_name(name) for name in [self.table, *names]):
+            raise Refusal(Unfit.UNCLEAN_NAME)
+        if len({name_key(name) for name in names}) != len(names):
+            raise Refusal(Unfit.SAME_NAME)
+        if (
+            len({member.key for member in self.members}) != self.n
+            or len({member.box_key for member in self.members}) != self.n
+            or not all(keys.can_seal_to(member.box_key) for member in self.members)
+        ):
+            raise Refusal(Unfit.BAD_KEYS)
+
+
+class Charter(Packed, frozen=True, dict=True):
+    """The draft's bytes, and each member's signature on them in roster order."""
+
+    data: Annotated[bytes, Meta(max_length=MAX_DRAFT_BYTES)]
+    signatures: Annotated[tuple[Signature, ...], Meta(max_length=MAX_PEERS)]
+
+    def __post_init__(self) -> None:
+        self.genesis  # noqa: B018  Raises Malformed now, and not at some later use.
+
+    @cached_property
+    def genesis(self) -> Genesis:
+        return decode(self.data, Genesis)
+
+    @cached_property
+    def game(self) -> bytes:
+        return game_id(self.data)
+
+    def check(self) -> None:
+        self.genesis.check()
+        if len(self.signatures) != self.genesis.n or not all(
+            draft_signed(member.key, self.data, signature)
+            for member, signature in zip(self.genesis.members, self.signatures, strict=False)
+        ):
+            raise Refusal(Unfit.NOT_SIGNED)
+
+    def signed_by(self, peer: int, label: str, data: bytes, signature: bytes) -> bool:
+        members = self.genesis.members
+        return peer < len(members) and keys.verify(members[peer].key, label, data, signature)
+
+
+def game_id(draft: bytes) -> bytes:
+    return digest("game", draft)
+
+
+def sign_draft(identity: Identity, draft: bytes) -> bytes:
+    """Say ready to an encoded `Genesis`."""
+    return identity.sign("ready", draft)
+
+
+def draft_signed(key: bytes, draft: bytes, signature: bytes) -> bool:
+    return keys.verify(key, "ready", draft, signature)

@@ -1,0 +1,98 @@
+"""Bytes in and out: msgpack checked against typed structs, and labelled hashes.
+
+Whatever is decoded may come from a stranger. So its shape is measured before anything is built
+from it, and then it must fit the type asked for. Stored structs are arrays, not maps: a field's
+place is its name, and an unknown field is an error rather than something to skip.
+"""
+
+import hashlib
+from functools import cache
+from typing import Annotated, Any, TypeVar, overload
+
+import msgpack
+import msgspec
+
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 16
+MAX_VALUES = 50_000
+MAX_PEERS = 5
+
+Bytes32 = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
+Signature = Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
+Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
+Peer = Annotated[int, msgspec.Meta(ge=0, lt=MAX_PEERS)]
+
+_ARRAYS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
+_MAPS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
+
+T = TypeVar("T")
+
+
+class Malformed(Exception):
+    """Bytes that are not what they should be, or that are past a limit."""
+
+
+class Packed(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """The base of everything that is signed or stored."""
+
+
+def encode(value: object) -> bytes:
+    return msgspec.msgpack.encode(value)
+
+
+@overload
+def decode(data: bytes, expected: type[T]) -> T: ...
+@overload
+def decode(data: bytes, expected: Any) -> Any: ...
+def decode(data: bytes, expected: Any) -> Any:
+    """Read one value of the expected type, which may be a union of tagged structs."""
+    if len(data) > MAX_BYTES:
+        raise Malformed(f"more than {MAX_BYTES} bytes")
+    try:
+        _measure(data)
+        return _decoder(expected).decode(data)
+    except (msgspec.DecodeError, msgpack.UnpackException, ValueError, OverflowError) as error:
+        raise Malformed(str(error)) from error
+
+
+def digest(label: str, *parts: bytes | int) -> bytes:
+    """SHA-256 of the label and the parts."""
+    return hashlib.sha256(labelled(label, *parts)).digest()
+
+
+def labelled(label: str, *parts: bytes | int) -> bytes:
+    """What gets hashed. As one msgpack array, no two different inputs give the same bytes."""
+    return encode(("aquarius/" + label, *parts))
+
+
+@cache
+def _decoder(expected: Any) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(expected)
+
+
+def _measure(data: bytes) -> None:
+    """Walk the headers alone, so that a lying length or a deep nest allocates nothing."""
+    reader = msgpack.Unpacker(max_buffer_size=len(data) + 1)
+    reader.feed(data)
+    unread = [1]
+    values = 1
+    while unread:
+        if not unread[-1]:
+            unread.pop()
+            continue
+        unread[-1] -= 1
+        at = reader.tell()
+        if at == len(data):
+            raise Malformed("cut short")
+        if data[at] in _ARRAYS:
+            unread.append(reader.read_array_header())
+        elif data[at] in _MAPS:
+            unread.append(2 * reader.read_map_header())
+        else:
+            reader.skip()
+            continue
+        values += unread[-1]
+        if values > MAX_VALUES:
+            raise Malformed(f"more than {MAX_VALUES} values")
+        if len(unread) > MAX_DEPTH + 1:
+            raise Malformed(f"nested more than {MAX_DEPTH} deep")
