@@ -94,6 +94,16 @@ class Table(Mapping[Cell, str]):
         board = max(self.boards[ELEMENTS.index(element)], key=_rank, default=0)
         return frozenset(CELLS[site] for site in sites_in(board))
 
+    def ends(self, element: Element) -> frozenset[Cell]:
+        """The empty cells where an element's longest chain could grow."""
+        own = 0xFF << 8 * ELEMENTS.index(element)
+        return frozenset(
+            CELLS[near]
+            for cell in self.chain(element)
+            for near, offer in zip(AROUND[site_of(cell)], FACES[self[cell]].offers, strict=True)
+            if offer & own and near not in self.faces
+        )
+
     def joined(self, face: str, site: int) -> tuple[Element, ...]:
         """The elements that a face would connect at an empty site."""
         ports = self.frontier.get(site, 0) & FACES[face].ports if self.faces else 0

@@ -138,10 +138,14 @@ class View:
 
     def check(self, move: Move) -> None:
         """Raise the `Refusal` that says why, unless the seat can make this move now."""
+        self.check_can_move()
+        self.preview(move)
+
+    def check_can_move(self) -> None:
+        """Raise the `Refusal` that says why, unless `can_move`."""
         check_turn(self.waiting, self._seated())
         if self.unopened:
             raise Refusal(Rule.CARDS_SEALED)
-        self.preview(move)
 
     def preview(self, move: Move) -> Preview:
         """What a move would do, or its `Refusal`. A seat may also ask out of turn."""

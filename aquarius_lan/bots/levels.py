@@ -1,0 +1,24 @@
+"""The built-in bots by name."""
+
+from collections.abc import Callable
+from random import Random
+
+from aquarius_lan.bots.normal import normal
+from aquarius_lan.engine.moves import Move
+from aquarius_lan.engine.view import View
+
+Bot = Callable[[View, Random], Move]
+
+
+def easy(view: View, rng: Random) -> Move:
+    """Any legal move, all equally likely."""
+    return rng.choice(view.legal_moves())
+
+
+_BOTS: dict[str, Bot] = {"easy": easy, "normal": normal, "hard": normal}
+
+
+def bot_of(level: str) -> Bot:
+    if level not in _BOTS:
+        raise ValueError(f"There is no level {level!r}. The levels are {', '.join(_BOTS)}.")
+    return _BOTS[level]

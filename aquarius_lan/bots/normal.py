@@ -1,0 +1,49 @@
+"""The `normal` bot: the move that leaves the best position, looking one step ahead.
+
+It knows the goals that its seat has seen, and takes any other goal to be equally likely.
+"""
+
+from random import Random
+
+from aquarius_lan.engine.cards import ELEMENTS, Element
+from aquarius_lan.engine.game import goals_after
+from aquarius_lan.engine.legal import carry_out
+from aquarius_lan.engine.moves import Move, Pass, Place, ShuffleGoals, TradeHands, Zap
+from aquarius_lan.engine.view import View
+
+_WIN = 100.0
+_RIVALS = 0.5
+"""How much the rivals' chains count against its own."""
+_CARD = 0.3
+"""What a card in the hand is worth, in panels."""
+
+
+def normal(view: View, rng: Random) -> Move:
+    moves = view.legal_moves()
+    rng.shuffle(moves)
+    goals = view.goals
+    return max(moves, key=lambda move: _score(view, goals, move))
+
+
+def _score(view: View, goals: tuple[Element | None, ...], move: Move) -> float:
+    if isinstance(move, Pass):
+        return 0.0
+    seat, seats = view.turn, view.seats
+    table, bonus = carry_out(view.rules, view.table, move, seat, seats)
+    worth = {
+        element: _WIN if length >= view.rules.chain else length
+        for element, length in zip(ELEMENTS, table.lengths, strict=True)
+    }
+    if isinstance(move, ShuffleGoals):
+        goals = (None,) * len(goals)
+    goals = goals_after(goals, move, seat, seats)
+    unseen = [worth[element] for element in ELEMENTS if element not in goals]
+    expected = [worth[goal] if goal else sum(unseen) / len(unseen) for goal in goals[:seats]]
+    own = expected.pop(seat)
+
+    cards = min(bonus, view.pile_size) + isinstance(move, Zap)
+    if isinstance(move, TradeHands):
+        cards = view.hand_sizes[move.seat] - view.hand_sizes[seat] + 1
+    # An action is worth keeping for the turn when it does more than a placement.
+    cards -= not isinstance(move, Place)
+    return own - _RIVALS * sum(expected) / len(expected) + _CARD * cards

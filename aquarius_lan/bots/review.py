@@ -1,0 +1,104 @@
+"""Looking back over a game with all cards open: who missed a win, and who gave one away.
+
+This is hindsight, and exact: it tries every legal move with the cards that were really held. A
+player may have had no way to know, say, which spare to trade for.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from aquarius_lan.engine.cards import ELEMENTS
+from aquarius_lan.engine.game import goals_after
+from aquarius_lan.engine.legal import carry_out, legal_moves
+from aquarius_lan.engine.moves import (
+    Move,
+    Pass,
+    ShuffleGoals,
+    ShuffleHands,
+    TradeHands,
+    card_for,
+)
+from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.engine.trace import State, Trace, TracedTurn
+
+
+class Slip(StrEnum):
+    MISSED_WIN = "missed-win"
+    """The move did not win, and `better` would have."""
+    GAVE_WIN = "gave-win"
+    """The move let `rival` win, at once or with the very next move, and `better` would not have."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    number: int
+    """The turn."""
+    seat: int
+    kind: Slip
+    better: Move
+    rival: int | None = None
+
+
+def review(trace: Trace) -> tuple[Mark, ...]:
+    """The slips of a game, in order: at most one a turn."""
+    marks = (_mark(trace.rules, turn) for turn in trace.turns)
+    return tuple(mark for mark in marks if mark)
+
+
+def _mark(rules: RuleSet, turn: TracedTurn) -> Mark | None:
+    seat = turn.seat
+    if seat in _winners(rules, turn.after):
+        return None
+    options = list(_outcomes(rules, turn.before, seat))
+    for move, state in options:
+        if seat in _winners(rules, state):
+            return Mark(turn.number, seat, Slip.MISSED_WIN, move)
+    rival = _profiteer(rules, turn.after, seat)
+    if rival is not None:
+        for move, state in options:
+            if _profiteer(rules, state, seat) is None:
+                return Mark(turn.number, seat, Slip.GAVE_WIN, move, rival)
+    return None
+
+
+def _winners(rules: RuleSet, state: State) -> list[int]:
+    return [
+        seat
+        for seat, goal in enumerate(state.goals[: len(state.hands)])
+        if state.table.lengths[ELEMENTS.index(goal)] >= rules.chain and seat not in state.dormant
+    ]
+
+
+def _profiteer(rules: RuleSet, state: State, mover: int) -> int | None:
+    """Who has won after a move that did not win for the mover, or can win with the next."""
+    if winners := _winners(rules, state):
+        return winners[0]
+    seats = len(state.hands)
+    for rival in ((mover + step) % seats for step in range(1, seats)):
+        if rival not in state.dormant:
+            hands = list(state.hands)
+            hands[rival] += state.pile[:1]
+            drawn = replace(state, hands=tuple(hands), pile=state.pile[1:])
+            replies = _outcomes(rules, drawn, rival)
+            return rival if any(rival in _winners(rules, after) for _, after in replies) else None
+    return None
+
+
+def _outcomes(rules: RuleSet, state: State, seat: int) -> Iterator[tuple[Move, State]]:
+    """Each legal move whose outcome is certain, with what the next player then faces.
+
+    The mover's own new cards are left out: nothing here looks as far as its next turn.
+    """
+    seats = len(state.hands)
+    for move in legal_moves(rules, state.table, state.hands[seat], seat, seats):
+        if isinstance(move, Pass | ShuffleGoals | ShuffleHands):
+            continue
+        table, bonus = carry_out(rules, state.table, move, seat, seats)
+        hands = list(state.hands)
+        if isinstance(move, TradeHands):
+            rest, card = list(hands[seat]), card_for(move)
+            rest.remove(card)
+            hands[seat], hands[move.seat] = hands[move.seat], tuple(rest)
+        goals = goals_after(state.goals, move, seat, seats)
+        yield move, State(table, tuple(hands), goals, state.pile[bonus:], state.dormant)

@@ -1,0 +1,84 @@
+"""Bots against each other in one process, with a dealer in place of the sealed deck."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from aquarius_lan.bots.levels import Bot, bot_of, easy
+from aquarius_lan.engine.dealer import Dealer
+from aquarius_lan.engine.rules import DEFAULT_RULES, RuleSet
+from aquarius_lan.engine.trace import Trace
+from aquarius_lan.engine.waits import Over
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    games: int
+    moves: int
+    """Passes included."""
+    seconds: float
+    wins: tuple[float, ...]
+    """In the order of the bots. A shared win is split evenly."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "moves": self.moves,
+            "seconds": self.seconds,
+            "wins": list(self.wins),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One finished game."""
+
+    dealer: Dealer
+    order: tuple[int, ...]
+    """For each seat, which of the bots sat there."""
+    shares: tuple[float, ...]
+    """For each bot, its part of the win."""
+
+
+def simulate(
+    bots: Sequence[str | Bot], games: int = 100, seed: int = 0, rules: RuleSet = DEFAULT_RULES
+) -> Summary:
+    """Play games between bots, each a level's name or a function, and count their wins."""
+    started = time.perf_counter()
+    moves, wins = 0, [0.0] * len(bots)
+    for number in range(games):
+        played = play_game(bots, number, seed, rules)
+        moves += len(played.dealer.game.history)
+        wins = [won + share for won, share in zip(wins, played.shares, strict=True)]
+    return Summary(games, moves, time.perf_counter() - started, tuple(wins))
+
+
+def traces(
+    bots: Sequence[str | Bot], games: int = 100, seed: int = 0, rules: RuleSet = DEFAULT_RULES
+) -> Iterator[Trace]:
+    """The games that `simulate` plays, with all cards open. The players are `easy-1` and so on."""
+    names = [f"{bot if isinstance(bot, str) else 'bot'}-{n}" for n, bot in enumerate(bots, 1)]
+    for number in range(games):
+        played = play_game(bots, number, seed, rules)
+        yield played.dealer.trace([names[bot] for bot in played.order])
+
+
+def play_game(bots: Sequence[str | Bot], number: int, seed: int, rules: RuleSet) -> Played:
+    """Play one game of a series. The first turn goes round the bots with the game's number."""
+    order = tuple((number + seat) % len(bots) for seat in range(len(bots)))
+    seated = [bot_of(bot) if isinstance(bot, str) else bot for bot in map(bots.__getitem__, order)]
+    # The bots never get the dealer's generator, whose state would tell them the cards.
+    deal = Random(f"{seed} {number}")
+    rng = Random(deal.getrandbits(64))
+    dealer = Dealer(rules, len(bots), deal.shuffle)
+    game = dealer.game
+    while not isinstance(end := game.waiting, Over):
+        bot = seated[game.turn]
+        # The same choice as `easy` makes, without building a view that it would not look at.
+        move = rng.choice(dealer.legal_moves()) if bot is easy else bot(dealer.view(game.turn), rng)
+        dealer.play(move)
+    winners = [order[seat] for seat in end.winners]
+    shares = tuple(1 / len(winners) if bot in winners else 0.0 for bot in range(len(bots)))
+    return Played(dealer, order, shares)
