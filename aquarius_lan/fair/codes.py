@@ -5,6 +5,8 @@ The values appear in tests' file names and in the format's documentation, so the
 
 from enum import StrEnum, auto
 
+from aquarius_lan.engine.refusal import Refusal
+
 
 class Verdict(StrEnum):
     VERIFIED = "VERIFIED"
@@ -86,3 +88,11 @@ class Unfit(StrEnum):
     SAME_NAME = auto()
     BAD_KEYS = auto()
     NOT_SIGNED = auto()
+
+
+class Invalid(Refusal):
+    """Signed bytes that convict their signer. The code is a `Deed`."""
+
+
+class Stale(Exception):
+    """An entry that is not for this state, or not truly signed. Nobody is to blame."""

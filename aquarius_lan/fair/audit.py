@@ -1,0 +1,237 @@
+"""The audit: replay a game's records, open every card, and say who, if anyone, cheated.
+
+A fault in the file itself makes it INVALID and names nobody, since anyone can edit a file. Only
+bytes that a player signed can convict them.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.trace import Trace
+from aquarius_lan.fair import evidence
+from aquarius_lan.fair.codes import Deed, Flaw, Invalid, Remark, Stale
+from aquarius_lan.fair.codes import Verdict as Verdict
+from aquarius_lan.fair.entries import Kind
+from aquarius_lan.fair.evidence import Rival
+from aquarius_lan.fair.findings import Checked, PeerReport, about_entry
+from aquarius_lan.fair.findings import Finding as Finding
+from aquarius_lan.fair.findings import Report as Report
+from aquarius_lan.fair.match import End, Match
+from aquarius_lan.fair.record import Record, read, start_of
+from aquarius_lan.fair.reveal import Reveal, examine
+from aquarius_lan.fair.statements import Head, Seed
+
+Progress = Callable[[float], None]
+"""Is told how much of the work is done, from 0 to 1."""
+
+
+def audit_files(
+    files: Iterable[bytes], expect: str | None = None, progress: Progress | None = None
+) -> Report:
+    """Audit records as bytes. Raises a `Refusal` for what is no record that this program reads."""
+    try:
+        records = [read(data) for data in files]
+    except Refusal as refusal:
+        if refusal.code not in (Flaw.DAMAGED, Flaw.CUT_SHORT):
+            raise
+        return _flawed(refusal)
+    return audit(records, expect, progress)
+
+
+def audit(
+    records: Sequence[Record],
+    expect: str | None = None,
+    progress: Progress | None = None,
+    checked: Iterable[Match] = (),
+) -> Report:
+    """Audit one or more laptops' records of one game together.
+
+    `expect` is a game id in hex, or its start. `checked` are states that this peer has verified
+    already, whose proofs are not gone through again.
+    """
+    game = records[0].charter.game.hex()
+    try:
+        for other in (record.charter.game.hex() for record in records):
+            if other != game:
+                raise Refusal(Flaw.DIFFERENT_GAMES, game=game, other=other)
+        if expect and not game.startswith(expect.lower()):
+            raise Refusal(Flaw.OTHER_GAME, expected=expect, game=game)
+        return _Audit(records, progress, checked).run()
+    except Refusal as refusal:
+        return replace(_flawed(refusal), game=game)
+
+
+def _flawed(refusal: Refusal) -> Report:
+    details = dict(refusal.details)
+    finding = Finding(Flaw(refusal.code), entry=details.pop("entry", None), details=details)
+    verdict = Verdict.INCOMPLETE if refusal.code is Flaw.CUT_SHORT else Verdict.INVALID
+    return Report(verdict, (finding,))
+
+
+class _Audit:
+    def __init__(
+        self, records: Sequence[Record], progress: Progress | None, checked: Iterable[Match]
+    ) -> None:
+        self._records = records
+        self._charter = records[0].charter
+        self._known = {state.hash: state for state in checked}
+        self._findings: list[Finding] = []
+        rivals = [item for r in records for item in r.evidence if isinstance(item, Rival)]
+        self._sources: list[Record | Rival] = [*records, *rivals]
+        self._heads = [head for source in self._sources for head in source.heads]
+        self._progress = progress
+        commits = [commit for record in records for commit in record.commits]
+        self._work = sum(2 + len(commit.entry.data) // 200 for commit in commits) + 1
+        self._done = 0
+
+    def run(self) -> Report:
+        logs = [self._replay(record) for record in self._records]
+        self._compare()
+        states = max(logs, key=lambda log: (log[-1].end is not None, len(log), log[-1].hash))
+        last, end = states[-1], states[-1].end
+        seeds = [s for r in self._records for s in r.seeds if end and s.end == end.hash]
+        reveal = examine(states, seeds, self._step) if end else Reveal()
+        self._findings += reveal.findings
+        peers = tuple(self._peer(states, seeds, reveal, j) for j in range(self._charter.genesis.n))
+        self._findings += self._gaps(peers, reveal) if end else self._unfinished(states)
+        ended = [record for record, log in zip(self._records, logs, strict=True) if log[-1].end]
+        if not any(record.closed for record in ended or self._records):
+            self._findings.append(Finding(Flaw.CUT_SHORT))
+        self._step(self._work)
+        findings = _tidied(self._findings)
+        return Report(
+            _verdict({finding.code for finding in findings}),
+            findings,
+            self._charter.game.hex(),
+            self._charter.genesis.table,
+            last.players or tuple(seat.name for seat in self._charter.genesis.seats),
+            end.winners if end else (),
+            end.reason if end else None,
+            _checked(states, reveal),
+            peers,
+            _trace(last, reveal),
+            last.game,
+        )
+
+    def _replay(self, record: Record) -> list[Match]:
+        """One record's states, with all in it that can be judged without the others."""
+        states = [start_of(record)]
+        statements: tuple[Head | Seed, ...] = (*record.heads, *record.seeds)
+        if not all(statement.valid(record.charter) for statement in statements):
+            raise Refusal(Flaw.FORGED_STATEMENT)
+        previous = record.charter.game
+        for index, commit in enumerate(record.commits, 1):
+            if commit.index != index or commit.entry.previous != previous:
+                raise Refusal(Flaw.BROKEN_LOG, entry=index)
+            if not commit.valid(record.charter):
+                raise Refusal(Flaw.BROKEN_LOG, entry=index)
+            previous = commit.entry.hash
+        for commit in record.commits:
+            entry = commit.entry
+            try:
+                states.append(self._known.get(entry.hash) or states[-1].after(entry))
+            except Stale as stale:
+                raise Refusal(Flaw.BROKEN_LOG, entry=commit.index) from stale
+            except Invalid as deed:
+                finding = about_entry(states[-1], entry.author, Deed(deed.code), deed.details)
+                self._findings.append(finding)
+                break
+            self._known[entry.hash] = states[-1]
+            self._step(1 + len(entry.data) // 200)
+        for item in dict.fromkeys(record.evidence):
+            shown = evidence.weigh(item, states)
+            if not shown:
+                raise Refusal(Flaw.FALSE_EVIDENCE)
+            if not isinstance(item, Rival):
+                self._findings += shown
+        return states
+
+    def _compare(self) -> None:
+        """Hold all that anyone signed, in any record or rival branch, against each other."""
+        commits = [commit for source in self._sources for commit in source.commits]
+        votes = [vote for commit in commits for vote in commit.votes]
+        self._findings += evidence.double_votes(self._charter, votes)
+        committed = [(commit.index, commit.entry) for commit in commits]
+        self._findings += evidence.contradictions(self._charter, committed, self._heads)
+
+    def _peer(
+        self, states: Sequence[Match], seeds: Sequence[Seed], reveal: Reveal, peer: int
+    ) -> PeerReport:
+        last = states[-1]
+        return PeerReport(
+            tuple(seat.name for seat in self._charter.genesis.members[peer].seats),
+            last.pledges[peer].seed.hex() if peer < len(last.pledges) else None,
+            min((seed.seed.hex() for seed in seeds if seed.peer == peer), default=None),
+            peer in reveal.seeds,
+            last.end is not None and self._signed(states, last.end, peer),
+        )
+
+    def _signed(self, states: Sequence[Match], end: End, peer: int) -> bool:
+        return any(
+            head.peer == peer
+            and head.index >= end.index
+            and evidence.state_at(states, head.index, head.hash)
+            for head in self._heads
+        )
+
+    def _gaps(self, peers: Sequence[PeerReport], reveal: Reveal) -> list[Finding]:
+        gaps = [Finding(Remark.SEED_MISSING, p.players[0]) for p in peers if p.seed is None]
+        gaps += [Finding(Remark.END_UNSIGNED, p.players[0]) for p in peers if not p.signed_end]
+        if reveal.faces is None:
+            details = {"seeds": len(reveal.seeds), "needed": self._charter.genesis.majority}
+            gaps.append(Finding(Remark.TOO_FEW_SEEDS, details=details))
+        return gaps
+
+    def _unfinished(self, states: Sequence[Match]) -> list[Finding]:
+        claims = [
+            about_entry(before, after.entry.author, Remark.CLAIMED)
+            for before, after in pairwise(states)
+            if after.entry and after.entry.kind is Kind.CLAIM
+        ]
+        return [Finding(Remark.NO_END), *claims]
+
+    def _step(self, work: int = 1) -> None:
+        self._done = min(self._done + work, self._work)
+        if self._progress:
+            self._progress(self._done / self._work)
+
+
+def _tidied(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Each once, the deeds first, in an order that does not depend on whose record this is."""
+    unique = {(f.entry or 0, f.code, f.player or ""): f for f in findings}
+    order = sorted(unique, key=lambda key: (not isinstance(key[1], Deed), key))
+    return tuple(unique[key] for key in order)
+
+
+def _verdict(codes: set[Deed | Remark | Flaw]) -> Verdict:
+    if any(isinstance(code, Deed) for code in codes):
+        return Verdict.CHEAT
+    if Remark.FORKED in codes:
+        return Verdict.FORK
+    if Remark.NO_END in codes or Flaw.CUT_SHORT in codes:
+        return Verdict.INCOMPLETE
+    if Remark.TOO_FEW_SEEDS in codes:
+        return Verdict.PARTIAL
+    return Verdict.VERIFIED
+
+
+def _checked(states: Sequence[Match], reveal: Reveal) -> Checked:
+    kinds = [state.entry.kind for state in states if state.entry]
+    return Checked(
+        entries=len(kinds),
+        moves=kinds.count(Kind.PLAY),
+        shuffles=kinds.count(Kind.MIX),
+        shuffles_redone=reveal.shuffles,
+        seeds=len(reveal.seeds),
+        goals=len(states[-1].players) if reveal.faces else 0,
+        passes=reveal.passes,
+        declines=reveal.declines,
+    )
+
+
+def _trace(last: Match, reveal: Reveal) -> Trace | None:
+    if reveal.faces is None or last.game is None or not (last.game.table or last.game.history):
+        return None
+    return Trace.of(last.game, last.players, reveal.faces)

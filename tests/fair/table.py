@@ -1,0 +1,129 @@
+"""A whole table in one object, with no network: every entry commits at once, with all votes."""
+
+import random
+from dataclasses import replace
+
+from aquarius_lan.engine.rules import RULE_SETS
+from aquarius_lan.fair.genesis import VERSION, Charter, Genesis, Member, Seat, sign_draft
+from aquarius_lan.fair.keys import Identity
+from aquarius_lan.fair.match import Match, Step
+from aquarius_lan.fair.player import Player
+from aquarius_lan.fair.record import Record
+from aquarius_lan.fair.statements import Commit, Head, Vote
+from aquarius_lan.fair.wire import digest, encode
+
+NAMES = ("Ada", "Tobin", "Cleo", "Dara", "Emil")
+
+
+def identity(peer):
+    return Identity(digest("test-identity", peer))
+
+
+def draft(seats=3, rules="rulebook", nonce=0):
+    """`seats` is a number of peers with one seat each, or each peer's list of seats."""
+    if isinstance(seats, int):
+        seats = [[name] for name in NAMES[:seats]]
+    members = tuple(
+        Member(
+            identity(peer).key,
+            identity(peer).box_key,
+            tuple(Seat(seat) if isinstance(seat, str) else seat for seat in own),
+        )
+        for peer, own in enumerate(seats)
+    )
+    rules = RULE_SETS[rules] if isinstance(rules, str) else rules
+    return Genesis(VERSION, "friday", rules, digest("test-nonce", nonce), members)
+
+
+def signed(genesis):
+    data = encode(genesis)
+    return Charter(data, tuple(sign_draft(identity(peer), data) for peer in range(genesis.n)))
+
+
+class Table:
+    """Seats move at random, unless `choose(view)` is given."""
+
+    def __init__(self, seats=3, rules="rulebook", seed=0, choose=None, seeds=None):
+        self.charter = signed(draft(seats, rules, seed))
+        self.n, self.majority = self.charter.genesis.n, self.charter.genesis.majority
+        self.seeds = seeds or [digest("test-seed", seed, peer) for peer in range(self.n)]
+        self.players = [
+            Player(identity(peer), self.seeds[peer], self.charter, peer) for peer in range(self.n)
+        ]
+        self.states = [Match.start(self.charter)]
+        self.commits = []
+        self.random = random.Random(seed)
+        self.choose = choose or (lambda view: self.random.choice(view.legal_moves()))
+
+    @property
+    def match(self):
+        return self.states[-1]
+
+    @property
+    def actor(self):
+        """The peer that the log waits for."""
+        return self.players[self.match.need.peer or 0]
+
+    @property
+    def view(self):
+        return self.actor.view(self.match, self.match.need.seat)
+
+    def vote(self, peer, entry, term=0, index=None):
+        index = index or len(self.commits) + 1
+        return Vote.make(identity(peer), self.charter.game, peer, term, index, entry.hash)
+
+    def certify(self, entry, voters=None, term=0):
+        votes = tuple(self.vote(peer, entry, term) for peer in voters or range(self.majority))
+        return Commit(len(self.commits) + 1, entry, votes)
+
+    def commit(self, entry, voters=None, term=0, trusted=False):
+        self.states.append(self.match.after(entry, trusted=trusted))
+        self.commits.append(self.certify(entry, voters, term))
+        self.share()
+        return self
+
+    def share(self):
+        for player in self.players:
+            player.open_own(self.match)
+            for other in self.players:
+                if other is not player and (slots := player.lacking(self.match)):
+                    parcel = other.shares_for(self.match, player.peer, slots)
+                    assert player.accept(parcel, self.states) is None
+
+    def next_entry(self):
+        step = self.match.need.step
+        if step is Step.MOVE:
+            return self.actor.play(self.match, self.choose(self.view))
+        return self.actor.opening(self.match) if step is Step.OPEN else self.actor.duty(self.match)
+
+    def until(self, goal):
+        """Play on until the log needs a `Step`, or until `goal(table)`, or to the end."""
+        reached = goal if callable(goal) else lambda table: table.match.need.step is goal
+        while not self.match.end and not reached(self):
+            self.commit(self.next_entry(), trusted=self.match.need.step is Step.MIX)
+        return self
+
+    def finish(self):
+        return self.until(Step.NOTHING)
+
+    def motions(self, kind, target=0, peers=None):
+        peers = range(self.majority) if peers is None else peers
+        return tuple(self.players[peer].motion(self.match, kind, target) for peer in peers)
+
+    def resolve(self, kind, target=0):
+        return self.commit(self.players[target].enact(self.match, self.motions(kind, target)))
+
+    def head(self, peer, index=-1):
+        state = self.states[index]
+        return Head.make(identity(peer), self.charter.game, peer, state.index, state.hash)
+
+    def record(self, **changes):
+        end = self.match.end
+        heads = tuple(map(self.head, range(self.n)))
+        seeds = tuple(player.reveal(end) for player in self.players) if end else ()
+        return replace(Record(self.charter, tuple(self.commits), heads, seeds), **changes)
+
+
+def play_game(seats=3, rules="rulebook", seed=0, choose=None):
+    """The record of one whole game."""
+    return Table(seats, rules, seed, choose).finish().record()
