@@ -1,0 +1,53 @@
+"""Runs one command, and is the one place that prints errors and chooses the exit code."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from aquarius_lan.ui import streams
+from aquarius_lan.ui.cli import arguments
+from aquarius_lan.ui.errors import ANSWER_IS_NO, INTERRUPTED, SUCCESS, Failure
+from aquarius_lan.ui.i18n import _, use_language
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    streams.prepare(ascii_only="--ascii" in words)
+    use_language(arguments.asked_language(words))
+    try:
+        code = _run(words)
+        sys.stdout.flush()
+    except Failure as failure:
+        streams.warn(str(failure))
+        return failure.exit_code
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # Whatever is still buffered would fail again, and noisily, as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if streams.reader_left(error):
+            return SUCCESS
+        streams.warn(_system_error(error))
+        return ANSWER_IS_NO
+    return code
+
+
+def _run(words: list[str]) -> int:
+    try:
+        args = arguments.parse(words)
+    except SystemExit:  # How argparse ends --help.
+        return SUCCESS
+    code: int = importlib.import_module(f"aquarius_lan.ui.cli.{args.command}").run(args)
+    return code
+
+
+def _system_error(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    if error.filename is None:
+        return _("The system refused: {cause}. Check the disk and try again.").format(cause=cause)
+    return _("Cannot use {path}: {cause}. Check the path and its permissions.").format(
+        path=error.filename, cause=cause
+    )

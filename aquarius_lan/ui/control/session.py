@@ -1,0 +1,27 @@
+"""What the controller needs of a peer. The tutorial supplies a scripted one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Protocol
+
+from aquarius_lan.net.commands import Command
+from aquarius_lan.net.events import Event
+from aquarius_lan.net.status import Status
+
+
+class SessionLike(Protocol):
+    on_change: Callable[[], None] | None
+
+    @property
+    def address(self) -> str | None: ...
+
+    def status(self) -> Status: ...
+
+    def command(self, command: Command) -> None: ...
+
+    async def run(self) -> None: ...
+
+
+Connect = Callable[[Callable[[Event], None]], SessionLike]
+"""Makes a session that reports to the given listener."""

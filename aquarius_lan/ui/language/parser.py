@@ -1,0 +1,244 @@
+"""From a finished line to what it asks for: a command for the peer, or something to show."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from typing import TypeVar
+
+from aquarius_lan.engine.moves import Move, move_from_json
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.rules import RULE_SETS
+from aquarius_lan.engine.view import View
+from aquarius_lan.fair.genesis import Seat
+from aquarius_lan.net import commands
+from aquarius_lan.net.codes import Refused
+from aquarius_lan.net.status import LobbyStatus, Status
+from aquarius_lan.ui import values
+from aquarius_lan.ui.cells import parse_cell
+from aquarius_lan.ui.errors import Rejected, did_you_mean
+from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.language.drafts import MOVE_WORDS, is_move, read_draft, too_many
+from aquarius_lan.ui.language.names import find_player, find_word, words_of
+from aquarius_lan.ui.words import codes
+from aquarius_lan.ui.words.text import quoted
+
+T = TypeVar("T")
+
+
+class Topic(StrEnum):
+    """What a player can ask of their own screen. The value is the word to type."""
+
+    GOAL = auto()
+    HINT = auto()
+    LOG = auto()
+    ZOOM = auto()
+    HELP = auto()
+    RULES = auto()
+    TABLE = auto()
+    MOVES = auto()
+    HAND = auto()
+    PLAYERS = auto()
+    REPLAY = auto()
+    EXPORT = auto()
+
+
+@dataclass(frozen=True)
+class Ask:
+    topic: Topic
+    argument: str = ""
+    """A rule set for `rules`, a card for `moves`, a file for `export`."""
+
+
+@dataclass(frozen=True)
+class AddBot:
+    level: str | None
+
+
+Request = commands.Command | Ask | AddBot
+
+_BARE: dict[str, commands.Command] = {
+    "ready": commands.Ready(),
+    "unready": commands.Ready(False),
+    "rematch": commands.Ready(),
+    "pause": commands.Pause(),
+    "resume": commands.Resume(),
+    "abandon": commands.Abandon(),
+    "quit": commands.Quit(),
+}
+LOBBY_WORDS = ("name", "hair", "also", "bot", "remove", "chain", "move-bonus")
+WORDS = (*MOVE_WORDS, *_BARE, *map(str, Topic), *LOBBY_WORDS, "say", "skip", "admit")
+_SYNONYMS = {"?": "help", "exit": "quit", "chat": "say", "score": "players", "bots": "bot"}
+
+
+def parse(line: str, status: Status, seat: int | None) -> Request | None:
+    """None for a blank line. `seat` is who is typing. Raises `Rejected`, with the reason."""
+    try:
+        return _parse(words_of(line), status, seat)
+    except Refusal as refused:
+        raise Rejected(codes.refusal(refused, player_names(status))) from refused
+
+
+def player_names(status: Status) -> tuple[str, ...]:
+    """The game's players in turn order, or else those in the lobby."""
+    if status.game:
+        return tuple(player.name for player in status.game.players)
+    return tuple(player.name for player in status.lobby.players) if status.lobby else ()
+
+
+def _parse(words: list[str], status: Status, seat: int | None) -> Request | None:
+    if not words:
+        return None
+    line, rest = " ".join(words), " ".join(words[1:])
+    word = _SYNONYMS.get(words[0].lower(), words[0].lower())
+    if line.startswith(("{", "[")) or is_move(line):
+        return _play(line, status, seat)
+    if word == "say":
+        return commands.Say(rest, seat if status.game and not status.lobby else None)
+    if word == "skip":
+        return commands.Skip(find_player(rest, player_names(status)) if rest else None)
+    if word == "admit":
+        return commands.Admit(find_player(_given(rest, "admit NAME"), player_names(status)))
+    if word in LOBBY_WORDS or (word == Topic.RULES and rest and status.lobby):
+        if status.lobby is None:
+            raise Refusal(Refused.NOT_IN_LOBBY)
+        return _in_lobby(word, words[1:], status.lobby, status.watchers)
+    if word in (Topic.MOVES, Topic.EXPORT, Topic.HELP):
+        return Ask(Topic(word), rest)
+    if word == Topic.RULES and rest:
+        return Ask(Topic.RULES, find_word(rest, tuple(RULE_SETS)))
+    if word not in WORDS:
+        raise _unknown(words[0])
+    if rest:
+        raise too_many(words[1:])
+    return _BARE.get(word) or Ask(Topic(word))
+
+
+def _unknown(word: str) -> Rejected:
+    if parse_cell(word):
+        return Rejected(_('Type the number of a card, then a cell, as in "2 p49".'))
+    problem = _('There is no command "{word}".').format(word=quoted(word))
+    return Rejected(f"{problem} {did_you_mean(word, WORDS, _('Type help to see them all.'))}")
+
+
+def seat_view(status: Status, seat: int | None) -> View:
+    """The seat's own view of the running game. Raises the `Refusal` that says why it has none."""
+    game = status.game
+    if game is None or game.public is None:
+        raise Refusal(Refused.NO_GAME)
+    if seat is None or seat not in game.views:
+        raise Refusal(Refused.ONLY_WATCHING)
+    return game.views[seat]
+
+
+def turn_view(status: Status, seat: int | None) -> View:
+    """As `seat_view`, for what can be done only on the seat's turn."""
+    view = seat_view(status, seat)
+    if status.game and (status.game.ending or status.game.report):
+        raise Refusal(Refused.GAME_OVER)
+    view.check_can_move()
+    return view
+
+
+def _play(line: str, status: Status, seat: int | None) -> commands.Play:
+    view, players = turn_view(status, seat), player_names(status)
+    draft = read_draft(line, view, players)
+    move = _from_json(line, players) if draft is None else draft.move
+    if move is None:
+        raise Rejected(draft and (draft.problem or draft.needs))
+    view.check(move)
+    return commands.Play(view.turn, move)
+
+
+def _from_json(line: str, players: Sequence[str]) -> Move:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise Rejected(_("That line is not valid JSON. Send one whole move a line.")) from error
+    return move_from_json(data, players)
+
+
+def _in_lobby(word: str, words: list[str], lobby: LobbyStatus, watchers: Sequence[str]) -> Request:
+    rest, rules, seats = " ".join(words), lobby.rules, lobby.own_seats
+    if word == "remove":
+        names = [*(player.name for player in lobby.players), *watchers]
+        return _remove(find_player(_given(rest, "remove NAME"), names), lobby)
+    if not seats:
+        raise Refusal(Refused.ONLY_WATCHING)
+    match word:
+        case "name":
+            name = _value(values.name, _given(rest, "name NAME"))
+            return commands.SetSeats((Seat(name, seats[0].hair), *seats[1:]))
+        case "also":
+            return commands.SetSeats((*seats, Seat(_value(values.name, _given(rest, "also NAME")))))
+        case "hair":
+            return _hair(words, lobby)
+        case "bot":
+            return _bot(words, lobby)
+        case "rules":
+            chosen = RULE_SETS[find_word(rest, tuple(RULE_SETS))]
+            rules = replace(chosen, chain=rules.chain, move_bonus=rules.move_bonus)
+        case "chain":
+            length = _value(values.whole(*values.CHAINS), _given(rest, "chain 5"))
+            rules = replace(rules, chain=length)
+        case "move-bonus":
+            on = find_word(rest, ("on", "off")) == "on" if rest else not rules.move_bonus
+            rules = replace(rules, move_bonus=on)
+    return commands.ProposeRules(rules)
+
+
+def own_names(lobby: LobbyStatus) -> list[str]:
+    """What the table calls each of `own_seats`: it renames those whose name is taken."""
+    names = [player.name for player in lobby.players if player.mine]
+    return names if len(names) == len(lobby.own_seats) else [s.name for s in lobby.own_seats]
+
+
+def _hair(words: list[str], lobby: LobbyStatus) -> commands.SetSeats:
+    length, *who = [word for word in words if word.lower() != "cm"] or [_given("", "hair 30")]
+    hair = _value(values.amount(values.LONGEST_HAIR, "cm"), length)
+    names, seats = own_names(lobby), list(lobby.own_seats)
+    index = names.index(find_player(" ".join(who), names)) if who else 0
+    seats[index] = Seat(seats[index].name, hair, seats[index].bot)
+    return commands.SetSeats(tuple(seats))
+
+
+def _bot(words: list[str], lobby: LobbyStatus) -> Request:
+    first = find_word(words[0], ("add", "remove", *values.LEVELS)) if words else "add"
+    rest = " ".join(words[1:])
+    if first == "add":
+        return AddBot(find_word(rest, values.LEVELS) if rest else None)
+    if first != "remove":
+        if rest:
+            raise too_many(words[1:])
+        return AddBot(first)
+    bots = [name for name, seat in zip(own_names(lobby), lobby.own_seats, strict=True) if seat.bot]
+    if not bots:
+        raise Rejected(_("This laptop has brought no bot."))
+    return _remove(find_player(rest, bots) if rest else bots[-1], lobby)
+
+
+def _remove(name: str, lobby: LobbyStatus) -> Request:
+    """A bot or a friend at this laptop simply gets up. Anyone else is sent away by the peer."""
+    names, seats = own_names(lobby), lobby.own_seats
+    if name not in names[1:]:
+        return commands.Remove(name)
+    index = names.index(name, 1)
+    return commands.SetSeats(seats[:index] + seats[index + 1 :])
+
+
+def _given(text: str, example: str) -> str:
+    if not text:
+        raise Rejected(
+            _('Something is missing. Type it as in "{example}".').format(example=example)
+        )
+    return text
+
+
+def _value(read: Callable[[str], T], text: str) -> T:
+    try:
+        return read(text)
+    except ArgumentTypeError as error:
+        raise Rejected(str(error)) from error

@@ -1,0 +1,74 @@
+"""Standard output and error, whatever they are: a terminal, a pipe, a file, or closed."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import errno
+import io
+import os
+import sys
+
+_SPELL_IN_ASCII = "aquarius-ascii"
+
+
+def prepare(ascii_only: bool) -> None:
+    """Make sure that all three streams exist, and that any text can be written."""
+    codecs.register_error(_SPELL_IN_ASCII, _spell)
+    # In this order each takes its own number, which a socket would otherwise be given.
+    for name, mode in [("stdin", "r"), ("stdout", "w"), ("stderr", "w")]:
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            keep = not ascii_only and codecs.lookup(stream.encoding).name == "utf-8"
+            stream.reconfigure(encoding="utf-8" if keep else "ascii", errors=_SPELL_IN_ASCII)
+
+
+def to_ascii(text: str) -> str:
+    """The text in ASCII letters: `Tomáš` becomes `Tomas`, and `Оля` becomes `Olya`."""
+    if text.isascii():
+        return text
+    from anyascii import anyascii
+
+    return anyascii(text)
+
+
+def _spell(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return to_ascii(error.object[error.start : error.end]) or "?", error.end
+
+
+def ascii_only() -> bool:
+    return codecs.lookup(sys.stdout.encoding).name != "utf-8"
+
+
+def is_capable(stream: object) -> bool:
+    """Whether this is a terminal that can move its cursor."""
+    dumb = os.environ.get("TERM", "" if os.name == "nt" else "dumb") in ("dumb", "unknown")
+    return isinstance(stream, io.IOBase) and stream.isatty() and not dumb
+
+
+def say(*lines: str) -> None:
+    """Write at once, since a person or a program may be waiting for these lines."""
+    sys.stdout.write("".join(line + "\n" for line in lines))
+    sys.stdout.flush()
+
+
+def say_json(value: object) -> None:
+    import json
+
+    say(json.dumps(value))
+
+
+def warn(text: str, end: str = "\n") -> None:
+    # With standard error gone too, there is nobody left to tell.
+    with contextlib.suppress(OSError):
+        print(text, end=end, file=sys.stderr, flush=True)
+
+
+def reader_left(error: OSError) -> bool:
+    """Whether writing failed because the pipe's other end, or the window, was closed."""
+    gone = errno.EINVAL if os.name == "nt" else errno.EIO
+    return isinstance(error, BrokenPipeError) or (error.errno == gone and error.filename is None)

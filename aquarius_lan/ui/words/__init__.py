@@ -1,0 +1,1 @@
+"""Every code, event and move in the player's words. Nothing here prints."""
