@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from aquarius_lan.engine.rules import RULE_SETS
+from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.fair.genesis import VERSION, Charter, Genesis, Member, Seat, sign_draft
 from aquarius_lan.fair.keys import Identity
 from aquarius_lan.fair.match import Match, Step
@@ -14,12 +14,20 @@ from aquarius_lan.fair.wire import digest, encode
 
 NAMES = ("Ada", "Tobin", "Cleo", "Dara", "Emil")
 
+SMALL = RuleSet(
+    "small",
+    (*"EAFWS" * 3, "E|A", "F|W", "S-E", "A-F", "W/S", "EAFW", "*", "zap", "trade-hands")
+    + ("trade-goals", "shuffle-hands", "shuffle-goals"),
+    chain=3,
+)
+"""A third of a deck, so that its proofs are quick and its records short."""
+
 
 def identity(peer):
     return Identity(digest("test-identity", peer))
 
 
-def draft(seats=3, rules="rulebook", nonce=0):
+def draft(seats=3, rules=SMALL, nonce=0):
     """`seats` is a number of peers with one seat each, or each peer's list of seats."""
     if isinstance(seats, int):
         seats = [[name] for name in NAMES[:seats]]
@@ -88,7 +96,11 @@ class Table:
             for other in self.players:
                 if other is not player and (slots := player.lacking(self.match)):
                     parcel = other.shares_for(self.match, player.peer, slots)
-                    assert player.accept(parcel, self.states) is None
+                    if evidence := player.accept(parcel, self.states):
+                        self.accuse(evidence)
+
+    def accuse(self, evidence):
+        raise AssertionError(f"an honest peer was accused: {evidence}")
 
     def next_entry(self):
         step = self.match.need.step

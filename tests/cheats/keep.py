@@ -1,0 +1,23 @@
+"""Write tests/records/cheats anew, with real cryptography: `python -m tests.cheats.keep`."""
+
+from pathlib import Path
+
+from aquarius_lan.fair.record import SUFFIX, write
+from tests.cheats.offline import table_with
+from tests.cheats.plots import PLOTS
+from tests.cheats.tricks import CHEATER_NAME, TRICKS
+
+FOLDER = Path(__file__).parents[1] / "records" / "cheats"
+
+
+def main():
+    for name, trick in TRICKS.items():
+        table = table_with(trick)
+        data = write(table.record(evidence=table.evidence))
+        (FOLDER / f"CHEAT-{CHEATER_NAME}-{name}{SUFFIX}").write_bytes(data)
+    for name, plot in PLOTS.items():
+        (FOLDER / f"{name}{SUFFIX}").write_bytes(plot())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""Cheats that take more than one peer's entries: accomplices, split tables, edited files.
+
+Each returns the bytes of a record, and is named for the verdict and the player that it must give.
+"""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from aquarius_lan.fair import group
+from aquarius_lan.fair.bodies import Play
+from aquarius_lan.fair.entries import Entry, Kind
+from aquarius_lan.fair.evidence import BadEntry, Rival, TwoVotes
+from aquarius_lan.fair.keys import seal
+from aquarius_lan.fair.match import Step
+from aquarius_lan.fair.record import write
+from aquarius_lan.fair.statements import MotionKind
+from tests.fair.table import SMALL, Table
+
+PLOTS = {}
+
+
+def plot(name):
+    return lambda function: PLOTS.setdefault(name, function)
+
+
+def deal_badly(table, victim):
+    """The DEAL that the log waits for, with a wrong value for one peer."""
+    deal = table.actor._dealer.deal(table.match.pledges)
+    values = list(deal.values)
+    values[victim] = seal(table.match.pledges[victim].mailbox, group.pack(1), b"")
+    return table.actor.sign(table.match, Kind.DEAL, structs.replace(deal, values=tuple(values)))
+
+
+def split_table(terms=(0, 1), seed=0):
+    """Tobin votes Cleo away with Ada, and Ada away with Cleo. Ada's side and Cleo's side."""
+    sides = [Table(3, SMALL, seed).until(Step.MOVE) for _ in terms]
+    for side, term, friend, other in zip(sides, terms, (0, 2), (2, 0), strict=True):
+        motions = side.motions(MotionKind.AWAY, other, (friend, 1))
+        side.commit(side.players[1].enact(side.match, motions), (friend, 1), term)
+    return sides
+
+
+def meeting(ours, theirs, heads):
+    return write(ours.record(heads=(), evidence=(Rival((theirs.commits[-1],), heads),)))
+
+
+@plot("CHEAT-Tobin-two-histories")
+def two_histories():
+    ours, theirs = split_table()
+    return meeting(ours, theirs, (ours.head(0), ours.head(1), theirs.head(1), theirs.head(2)))
+
+
+@plot("FORK-nobody-two-histories-unsigned")
+def two_histories_unsigned():
+    """Tobin signs a head on neither side, so he cannot be told from a peer that changed terms."""
+    ours, theirs = split_table()
+    return meeting(ours, theirs, (ours.head(0), theirs.head(2)))
+
+
+@plot("CHEAT-Tobin-two-votes")
+def two_votes():
+    table = Table(3, SMALL).until(Step.MOVE)
+    entries = table.next_entry(), table.players[1].leave(table.match)
+    return write(table.record(evidence=(TwoVotes(*(table.vote(1, entry) for entry in entries)),)))
+
+
+@plot("CHEAT-Tobin-bad-value-for-himself")
+def bad_value_for_himself():
+    """His seed would then open nothing, though he seems to reveal it like everyone else."""
+    table = Table(3, SMALL).until(Step.DEAL)
+    table.commit(table.next_entry())
+    dealer = table.players[1]._dealer
+    dealer.receive = lambda deal, honest=dealer.receive: honest(deal) or dealer.value(1)
+    return write(table.commit(deal_badly(table, 1)).finish().record())
+
+
+@plot("VERIFIED-Tobin-withheld-seed")
+def withheld_seed(peers=3):
+    record = Table(peers, SMALL).finish().record()
+    return write(replace(record, seeds=tuple(seed for seed in record.seeds if seed.peer != 1)))
+
+
+@plot("PARTIAL-Tobin-withheld-seed-at-a-table-of-two")
+def withheld_seed_of_two():
+    return withheld_seed(2)
+
+
+@plot("INVALID-nobody-framed-by-an-edit")
+def framed_by_an_edit():
+    """Ada's move is turned into a pass, and the file's checksums are made anew."""
+    table = Table(3, SMALL).finish()
+    at = next(s.index for s in table.states if s.moved and s.entry.author == 0) - 1
+    passed = table.players[0].sign(table.states[at], Kind.PLAY, Play({"do": "pass"}, None))
+    commit = table.commits[at]
+    table.commits[at] = structs.replace(commit, entry=Entry(passed.data, commit.entry.signature))
+    return write(table.record())
+
+
+@plot("INVALID-nobody-framed-by-false-evidence")
+def framed_by_false_evidence():
+    table = Table(3, SMALL).finish()
+    return write(table.record(evidence=(BadEntry(table.commits[-1].entry),)))
+
+
+@plot("INCOMPLETE-nobody-cut-short")
+def cut_short():
+    data = write(Table(3, SMALL).finish().record())
+    return data[: len(data) * 9 // 10]

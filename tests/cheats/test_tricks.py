@@ -1,0 +1,26 @@
+"""Each trick against the match and the audit alone."""
+
+import pytest
+
+from aquarius_lan.fair.audit import Verdict, audit_files
+from aquarius_lan.fair.codes import Deed
+from aquarius_lan.fair.evidence import proves
+from aquarius_lan.fair.record import write
+from tests.cheats.offline import table_with
+from tests.cheats.tricks import CHEATER_NAME, TRICKS
+from tests.fair.toy import toy_crypto
+
+
+@pytest.mark.parametrize("trick", TRICKS.values(), ids=TRICKS)
+@toy_crypto()
+def test_the_audit_names_the_cheater_and_nobody_else(trick):
+    table = table_with(trick)
+    assert bool(table.evidence) == trick.at_once
+    assert all(proves(evidence, table.states) for evidence in table.evidence)
+
+    report = audit_files([write(table.record(evidence=table.evidence))])
+
+    assert report.verdict is Verdict.CHEAT
+    deeds = [finding for finding in report.findings if isinstance(finding.code, Deed)]
+    assert {finding.player for finding in deeds} == {CHEATER_NAME}
+    assert deeds[0].code is trick.deed
