@@ -1,0 +1,1 @@
+"""The web page that `export` writes: a replay and a fairness report in one file."""
