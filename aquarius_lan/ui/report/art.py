@@ -44,6 +44,11 @@ def card(face: str, x: float = 0, y: float = 0) -> Node:
     return tag("use", href=f"#{_id(face)}", x=x, y=y)
 
 
+def chip(element: Element, words: str) -> Node:
+    """Words on an element's colour, after its letter, which is the same in every language."""
+    return tag(f"span.chip.{element}", tag("b", element), words)
+
+
 def outline(name: str, x: float = 0, y: float = 0) -> Node:
     """A `rect` of a card's shape."""
     return tag(name, x=x, y=y, width=WIDTH, height=HEIGHT, rx=_CORNER)

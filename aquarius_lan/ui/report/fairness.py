@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from aquarius_lan.fair.audit import Finding, Report
+from aquarius_lan.fair.codes import Deed
 from aquarius_lan.fair.findings import PeerReport
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.report.markup import Node, tag
@@ -25,6 +26,11 @@ def fairness(report: Report, turns: int) -> Node:
     )
 
 
+def deeds(report: Report) -> list[Finding]:
+    """The findings that convict somebody."""
+    return [finding for finding in report.findings if isinstance(finding.code, Deed)]
+
+
 def _list(items: list[Node]) -> Node | None:
     return tag("ul", *items) if items else None
 
@@ -40,7 +46,7 @@ def _finding(finding: Finding, words: str, turns: int) -> Node:
 def _proof(report: Report) -> Node:
     expect = f" --expect {short_id(report.game)}" if report.game else ""
     how = _(
-        "Anyone can edit a web page. To check the game yourself, ask a player for its record, "
+        "Anyone can edit a web page. To check the game yourself, ask a player for the record, "
         "compare the game id with the one that the screens showed, and run:"
     )
     game = tag("dl", *_field(_("Game id"), report.game)) if report.game else None

@@ -14,10 +14,10 @@ from aquarius_lan.ui.i18n import _, language
 from aquarius_lan.ui.report import art
 from aquarius_lan.ui.report.board import Board
 from aquarius_lan.ui.report.course import Course
-from aquarius_lan.ui.report.fairness import fairness
+from aquarius_lan.ui.report.fairness import deeds, fairness
 from aquarius_lan.ui.report.markup import Node, tag
 from aquarius_lan.ui.report.replay import Replay
-from aquarius_lan.ui.words import codes
+from aquarius_lan.ui.words import codes, verdict
 from aquarius_lan.ui.words.cards import rules_name
 from aquarius_lan.ui.words.text import all_of, clean, short_id
 
@@ -76,6 +76,7 @@ def _header(report: Report, course: Course | None) -> Node:
         tag("a.badge", report.verdict, href="#fairness"),
         tag("p.soft", " · ".join(filter(None, facts))),
         tag("p.verdict", codes.sentence(report.verdict)) if warn else None,
+        *(tag("p", verdict.finding(deed, report)) for deed in deeds(report)[:1] if warn),
     )
 
 

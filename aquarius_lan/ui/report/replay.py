@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from aquarius_lan.engine.cards import FACES
+from aquarius_lan.engine.cards import FACES, Element
 from aquarius_lan.fair.audit import Report
-from aquarius_lan.fair.codes import Deed
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.report import art
 from aquarius_lan.ui.report.board import Board
 from aquarius_lan.ui.report.chart import chart
 from aquarius_lan.ui.report.course import Course
+from aquarius_lan.ui.report.fairness import deeds
 from aquarius_lan.ui.report.markup import Node, changing, tag
 from aquarius_lan.ui.report.seats import seats
 from aquarius_lan.ui.words import moves, verdict
-from aquarius_lan.ui.words.cards import chain_lengths
+from aquarius_lan.ui.words.cards import element_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +30,14 @@ class Replay:
             "div.stack",
             tag("div", self.board.draw(), id="felt"),
             self._controls(),
-            tag("div.box", *changing(numbers, self._caption), id="caption", aria_live="polite"),
+            tag(
+                "div.box.steady",
+                *changing(numbers, self._caption),
+                id="caption",
+                aria_live="polite",
+            ),
             tag("p.soft.keys.needs-script", keys),
             tag("noscript", _("To step through the game, open this page in a web browser.")),
-            id="stage",
         )
         turns = tag(
             "section.box",
@@ -41,12 +45,12 @@ class Replay:
             tag("ol", *map(self._line, numbers), id="log"),
             id="turns",
         )
+        chains = self._chains() if self.course.final else None
         return tag(
             "div.stack",
             art.sheet(self._faces()),
             table,
-            seats(self.course),
-            self._chains(),
+            tag("div.stack", seats(self.course), chains, id="side"),
             turns,
             id="replay",
         )
@@ -76,18 +80,18 @@ class Replay:
         )
 
     def _chains(self) -> Node:
-        lengths = (chain_lengths(step.table.longest) for step in self.course.steps)
+        lengths = (step.table.longest for step in self.course.steps)
         slips = _(
-            "A missed win, or one given away. This is hindsight: the player may have had no way "
-            "to know."
+            "Marks a win that was missed or given away. This is hindsight: the player may have "
+            "had no way to know."
         )
         return tag(
             "section.box",
             tag("h2", _("Longest chains")),
             chart(self.course),
-            *changing(lengths, lambda words: tag("p.lengths", words)),
+            tag("div.steady", *changing(lengths, _lengths), id="lengths"),
+            tag("p.soft", _("Turns run from left to right. A chain wins at the dashed line.")),
             tag("p.soft.slip", slips) if self.course.slips else None,
-            id="chains",
         )
 
     def _caption(self, number: int) -> Node:
@@ -111,11 +115,16 @@ class Replay:
                 yield tag("span.slip", slip)
         else:
             yield _("The cards are dealt, and {player} starts.").format(player=course.players[0])
-        for finding in report.findings:
-            if finding.turn == number and isinstance(finding.code, Deed):
+        for finding in deeds(report):
+            if finding.turn == number:
                 yield tag("span.deed", verdict.finding(finding, report))
         if number == course.final and course.ending:
             yield tag("span.outcome", course.ending)
+
+
+def _lengths(longest: dict[Element, int]) -> Node:
+    chips = (art.chip(element, f"{element_name(element)} {n}") for element, n in longest.items())
+    return tag("div", tag("p.row", *chips))
 
 
 def _button(name: str, label: str, *paths: Node) -> Node:

@@ -23,9 +23,8 @@ class _Seat(NamedTuple):
 def seats(course: Course) -> Node:
     count = len(course.players)
     rows = (
-        row
+        tag("div.steady", *changing(_states(course, seat), partial(_seat, name)))
         for seat, name in enumerate(course.players)
-        for row in changing(_states(course, seat), partial(_seat, name))
     )
     sealed = _("The cards cannot be opened. Those that the game never showed lie face down.")
     return tag(
@@ -77,7 +76,7 @@ def _card(card: str | None) -> Node:
 def _goal(goal: Element | None) -> Node:
     if goal is None:
         return tag("span.chip.unknown", pgettext("goal", "sealed"))
-    return tag(f"span.chip.{goal}", element_name(goal))
+    return art.chip(goal, element_name(goal))
 
 
 def _spares(goals: tuple[Element | None, ...]) -> Node:
