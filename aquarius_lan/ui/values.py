@@ -86,15 +86,6 @@ def levels(text: str) -> list[str]:
     return chosen
 
 
-def host_and_port(text: str) -> tuple[str, int]:
-    host, _colon, port = text.strip().rpartition(":")
-    if not host or not port.isdecimal() or len(port) > 5 or not 0 < int(port) < 2**16:
-        raise ArgumentTypeError(
-            _('"{text}" is not HOST:PORT. Copy it from the lobby of a friend.').format(text=text)
-        )
-    return host, int(port)
-
-
 def game_id(text: str) -> str:
     digits = "".join(text.lower().replace("-", " ").split())
     if not digits or digits.strip("0123456789abcdef"):

@@ -53,7 +53,7 @@ def _table_flags(parser: Parser) -> None:
     parser.section(_("Network"))
     parser.value("--password", "TEXT", values.password, _("the password of a private table"))
     _join_flag(parser)
-    parser.value("--port", "N", values.whole(0, 2**16 - 1), _("listen on this port"), default=0)
+    parser.value("--port", "N", values.whole(0, 2**16 - 1), _("listen on this port"))
     _interface_flag(parser)
     _screen_flags(parser)
     parser.switch("--json", _("no screen: events out, commands in"))
@@ -61,7 +61,7 @@ def _table_flags(parser: Parser) -> None:
 
 def _join_flag(parser: Parser) -> None:
     meaning = _("reach a laptop that is not found by itself")
-    parser.value("--join", "HOST:PORT", values.host_and_port, meaning, action="append", default=[])
+    parser.value("--join", "HOST:PORT", str.strip, meaning)
 
 
 def _interface_flag(parser: Parser) -> None:
@@ -137,7 +137,7 @@ def _doctor(parser: Parser) -> None:
 
 
 def _completion(parser: Parser) -> None:
-    shells = ("bash", "zsh", "fish", "tcsh")
+    shells = ("bash", "zsh", "fish", "tcsh", "powershell")
     parser.choice("shell", "SHELL", shells, ", ".join(shells))
 
 

@@ -7,9 +7,10 @@ import os
 import sys
 from collections.abc import Sequence
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui import streams
 from aquarius_lan.ui.cli import arguments
-from aquarius_lan.ui.errors import ANSWER_IS_NO, INTERRUPTED, SUCCESS, Failure
+from aquarius_lan.ui.errors import ANSWER_IS_NO, INTERRUPTED, SUCCESS, UNUSABLE, Failure
 from aquarius_lan.ui.i18n import _, use_language
 
 
@@ -23,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Failure as failure:
         streams.warn(str(failure))
         return failure.exit_code
+    except Refusal as refusal:
+        return _refused(refusal)
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
@@ -42,6 +45,16 @@ def _run(words: list[str]) -> int:
         return SUCCESS
     code: int = importlib.import_module(f"aquarius_lan.ui.cli.{args.command}").run(args)
     return code
+
+
+def _refused(refusal: Refusal) -> int:
+    """A table that says no, or cannot be reached, is an answer. The rest is unusable input."""
+    from aquarius_lan.net.codes import Fatal
+    from aquarius_lan.ui.words import codes
+
+    streams.warn(codes.refusal(refusal))
+    answered = isinstance(refusal.code, Fatal) or refusal.code.startswith("join_")
+    return ANSWER_IS_NO if answered else UNUSABLE
 
 
 def _system_error(error: OSError) -> str:

@@ -97,7 +97,7 @@ class Bots:
         level = self.level_of(player.name) if player.bot else player.auto and self._habits.auto
         if level:
             return await asyncio.to_thread(bots.choose, level, view, self._rng)
-        return Pass() if self._habits.passes and _must_pass(view) else None
+        return Pass() if self._habits.passes and must_pass(view) else None
 
     def _is_turn(self, game_id: str, seat: int, number: int) -> bool:
         game = self._session.status().game
@@ -106,5 +106,5 @@ class Bots:
         return game.views[seat].number == number
 
 
-def _must_pass(view: View) -> bool:
+def must_pass(view: View) -> bool:
     return view.legal_moves() == [Pass()]

@@ -22,6 +22,7 @@ from aquarius_lan.net import commands, events
 from aquarius_lan.net.status import Status
 from aquarius_lan.ui.control.bots import Bots, Habits, new_bot
 from aquarius_lan.ui.control.session import Connect
+from aquarius_lan.ui.control.tasks import until_first
 from aquarius_lan.ui.errors import Failure, Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.language.notation import write_move
@@ -106,22 +107,20 @@ class Controller:
             return None
         return game.public if seat is None else game.views.get(seat)
 
+    def plays_by_hand(self, seat: int) -> bool:
+        """Whether a person at this laptop chooses the seat's moves."""
+        game = self.status.game
+        player = game.players[seat] if game else None
+        return player is not None and player.mine and not player.bot and not player.auto
+
     async def run(self) -> None:
         """Until the peer closes. Raises the `Refusal` of a peer that cannot start."""
-        session = asyncio.create_task(self._session.run())
-        tasks = [session, asyncio.create_task(self.bots.run())]
-        try:
-            for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
-                task.result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+        await until_first(self._session.run(), self.bots.run())
 
-    def submit(self, line: str, seat: int | None = None) -> Ask | None:
+    def submit(self, line: str, seat: int | None = None, sure: bool = False) -> Ask | None:
         """Carry out a typed line, or hand back what only the front end can show.
 
-        Raises `Rejected`. A `quit` that would stop the game must be typed twice in a row.
+        Raises `Rejected`. Unless `sure`, a `quit` that would stop the game must be typed twice.
         """
         warned, self._warned = self._warned, False
         request = parse(line, self.status, self.seat if seat is None else seat)
@@ -131,7 +130,7 @@ class Controller:
             self._add_bot(request.level or self.habits.level)
         elif not isinstance(request, commands.Quit):
             self.command(request)
-        elif warned or (warning := self.quit_warning()) is None:
+        elif sure or warned or (warning := self.quit_warning()) is None:
             self.quit()
         else:
             self._warned = True
@@ -140,8 +139,7 @@ class Controller:
 
     def command(self, command: commands.Command) -> None:
         """Raises `Rejected`."""
-        game = self.status.game
-        if isinstance(command, commands.Play) and game and game.players[command.seat].auto:
+        if isinstance(command, commands.Play) and not self.plays_by_hand(command.seat):
             raise Rejected(_("A bot plays your seat. Start without --auto to play yourself."))
         try:
             self._session.command(command)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from aquarius_lan.engine.cards import Element
 from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.status import GameStatus, Presence
@@ -23,6 +24,13 @@ def table(cards: Table) -> list[str]:
 def chains(view: View) -> str:
     return _("Chains ({length} wins): {chains}. Pile: {pile}.").format(
         length=view.rules.chain, chains=chain_lengths(view.chains), pile=view.pile_size
+    )
+
+
+def winning_chain(cards: Table, element: Element) -> str:
+    cells = sorted(cards.chain(element), key=lambda cell: cell[::-1])
+    return _("The chain of {element}: {cells}.").format(
+        element=element_name(element), cells=", ".join(map(cell_name, cells))
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from aquarius_lan.fair.codes import Verdict
@@ -77,6 +78,17 @@ def game_facts(report: Report) -> list[str]:
     if report.reason and report.verdict in (Verdict.VERIFIED, Verdict.PARTIAL):
         lines.append(events.ending(report.winners, report.reason))
     return lines
+
+
+def in_brief(report: Report) -> str:
+    """The verdict's word, and its first reason."""
+    if not report.findings:
+        return headline(report)
+    return f"{report.verdict.value}: {finding(report.findings[0], report)}"
+
+
+def record_line(path: Path) -> str:
+    return _("The record is saved as {path}").format(path=clean(str(path)))
 
 
 def to_json(report: Report) -> dict[str, Any]:

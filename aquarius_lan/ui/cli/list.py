@@ -1,0 +1,34 @@
+"""`list`: the tables that answer on this network."""
+
+from argparse import Namespace
+
+from aquarius_lan.net.io import loop
+from aquarius_lan.net.io.listing import Table, list_tables
+from aquarius_lan.ui import tables
+from aquarius_lan.ui.cli.network import network_of
+from aquarius_lan.ui.cli.progress import note
+from aquarius_lan.ui.errors import SUCCESS
+from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.streams import say, say_json
+
+
+def run(args: Namespace) -> int:
+    network = network_of(args)
+    note(_("Looking for tables on this network."))
+    found = loop.run(list_tables(network) if args.wait is None else list_tables(network, args.wait))
+    if args.json:
+        say_json([_to_json(table) for table in found])
+    elif found:
+        say(*map(tables.describe, found))
+    else:
+        say(_('No table was found. Open one with "aquarius-lan", or try "aquarius-lan doctor".'))
+    return SUCCESS
+
+
+def _to_json(table: Table) -> dict[str, object]:
+    return {
+        "name": table.name,
+        "players": table.players,
+        "rules": table.rules,
+        "state": "playing" if table.playing else "open",
+    }

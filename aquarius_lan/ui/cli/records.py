@@ -1,0 +1,111 @@
+"""Finds and audits the records that a command names: files, game ids, or standard input."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.audit import audit_files
+from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.findings import Report
+from aquarius_lan.fair.record import MAX_RECORD_BYTES
+from aquarius_lan.ui.cli.progress import progress
+from aquarius_lan.ui.errors import ANSWER_IS_NO, Failure
+from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.words import codes, verdict
+from aquarius_lan.ui.words.text import any_of, clean, short_id
+
+_GAME_ID = re.compile(r"[0-9a-fA-F]{1,64}")
+
+
+def audited(names: Sequence[str], plain: bool, expect: str | None = None) -> Report:
+    current = ""
+
+    def files() -> Iterator[bytes]:
+        nonlocal current
+        for name in dict.fromkeys(names):
+            current = _("Standard input") if name == "-" else clean(name)
+            yield _read(name)
+
+    with progress(_("Checking the record:"), plain) as report:
+        try:
+            return audit_files(files(), expect, report)
+        except Refusal as refused:
+            raise Failure(f"{current}: {codes.refusal(refused)}") from refused
+
+
+def nothing_to_show(report: Report) -> Failure:
+    if report.verdict is Verdict.INVALID or report.game is None:
+        advice = _("Ask another player for their copy.")
+        return Failure(f"{verdict.in_brief(report)} {advice}")
+    sealed = _("The cards stay sealed until a game has ended and the seeds are revealed.")
+    return Failure(f"{verdict.in_brief(report)} {sealed}", ANSWER_IS_NO)
+
+
+def latest(finished: bool) -> str:
+    """The newest game's record. With `finished`, one that has ended is preferred."""
+    from aquarius_lan.net.io import shelf
+
+    games = shelf.games()
+    if not games:
+        raise Failure(_("No game has been played here yet. Name a record, or play one first."))
+    return str(next((game for game in games if game.finished and finished), games[0]).path)
+
+
+def _read(name: str) -> bytes:
+    """One byte past the limit is enough to refuse a file, however large it is."""
+    try:
+        if name == "-":
+            return sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
+        with _locate(name).open("rb") as file:
+            return file.read(MAX_RECORD_BYTES + 1)
+    except (OSError, RuntimeError) as error:
+        raise Failure(
+            _("Cannot read {path}: {cause}. Check the path and its permissions.").format(
+                path=clean(name), cause=getattr(error, "strerror", None) or error
+            )
+        ) from error
+
+
+def _locate(name: str) -> Path:
+    path = Path(name)
+    if not path.exists():
+        path = path.expanduser()
+    if name and path.is_dir():
+        raise Failure(
+            _("{path} is a folder. Name the record in it, a file that ends in .aquarius.").format(
+                path=clean(name)
+            )
+        )
+    if name and path.exists():
+        return path
+    if not _GAME_ID.fullmatch(name.strip()):
+        raise Failure(
+            _('There is no file "{path}". "aquarius-lan games" lists your games.').format(
+                path=clean(name)
+            )
+        )
+    return _stored(name.strip())
+
+
+def _stored(start: str) -> Path:
+    from aquarius_lan.net.io import shelf
+
+    games = shelf.find(start)
+    if not games:
+        raise Failure(
+            _(
+                'No file is called "{name}", and no game id here starts so. '
+                '"aquarius-lan games" lists your games.'
+            ).format(name=start)
+        )
+    if len(games) > 1:
+        raise Failure(
+            _('"{word}" could be {choices}. Type more of it.').format(
+                word=start, choices=any_of(short_id(game.game) for game in games)
+            )
+        )
+    return games[0].path

@@ -1,0 +1,36 @@
+"""`simulate`: bots against each other."""
+
+from __future__ import annotations
+
+import random
+from argparse import Namespace
+
+from aquarius_lan.bots.simulate import simulate, traces
+from aquarius_lan.engine.rules import DEFAULT_RULES
+from aquarius_lan.ui.cli.house_rules import rules_of
+from aquarius_lan.ui.cli.progress import progress
+from aquarius_lan.ui.errors import SUCCESS
+from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.streams import say, say_json
+
+
+def run(args: Namespace) -> int:
+    rules = rules_of(args) or DEFAULT_RULES
+    seed = random.randrange(10**6) if args.seed is None else args.seed
+    if args.trace:
+        for trace in traces(args.bots, args.games, seed, rules):
+            say_json(trace.to_json())
+        return SUCCESS
+    with progress(_("Playing:"), args.plain):
+        summary = simulate(args.bots, args.games, seed, rules)
+    if args.json:
+        say_json(summary.to_json())
+        return SUCCESS
+    totals = _("Games: {games}. Moves: {moves}. Seconds: {seconds:.2f}. Seed: {seed}.")
+    say(totals.format(**summary.to_json(), seed=seed))
+    for number, (level, won) in enumerate(zip(args.bots, summary.wins, strict=True), 1):
+        share = _("{player}: won {won} of {played}").format(
+            player=f"{level}-{number}", won=f"{round(won, 2):g}", played=summary.games
+        )
+        say(f"{share} ({won / summary.games:.1%})")
+    return SUCCESS

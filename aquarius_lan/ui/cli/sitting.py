@@ -1,0 +1,113 @@
+"""Sits a peer at a table behind one of the three front ends, for `play` and `watch`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.net import events
+from aquarius_lan.net.io import loop
+from aquarius_lan.net.io.session import Session
+from aquarius_lan.net.options import Options
+from aquarius_lan.ui import settings
+from aquarius_lan.ui.cli.network import network_of
+from aquarius_lan.ui.cli.screen import display_of
+from aquarius_lan.ui.console.display import Display
+from aquarius_lan.ui.control.bots import Habits
+from aquarius_lan.ui.control.controller import Controller
+from aquarius_lan.ui.errors import ANSWER_IS_NO, SUCCESS
+from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.modes import pipes
+from aquarius_lan.ui.streams import say
+from aquarius_lan.ui.words import verdict
+
+_SWITCH_SECONDS = 0.001
+
+
+class Sitting:
+    def __init__(self, args: Namespace, options: Options, habits: Habits) -> None:
+        self._args = args
+        self._options = options
+        self._habits = habits
+        self._network = network_of(args)
+        self._must_choose = not options.table and not self._network.join
+        self._private = options.password is not None
+        self._name = options.name
+
+    def run(self) -> int:
+        """The exit code is 1 after a game that did not verify."""
+        # A thinking bot holds the interpreter for this long each time that a key or a vote comes.
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        if self._args.json:
+            controller = loop.run(self._with_json())
+        elif display := display_of(self._args):
+            if (chosen := loop.run(self._with_console(display))) is None:
+                return SUCCESS
+            controller = chosen
+        else:
+            controller = loop.run(self._with_plain())
+        if controller.error:
+            raise controller.error
+        judged = controller.judged
+        if not self._args.json and judged is None and controller.people:
+            say(_("The game is saved. The same command brings you back to it."))
+        return ANSWER_IS_NO if judged and judged.report.verdict != Verdict.VERIFIED else SUCCESS
+
+    async def _with_json(self) -> Controller:
+        from aquarius_lan.ui.modes.json_mode import JsonMode
+
+        table = self._options.table
+        if self._must_choose:
+            from aquarius_lan.ui.modes.choosing import take_obvious
+
+            table = await take_obvious(self._network, self._private)
+        async with pipes.opened() as (lines, output):
+            controller = self._controller(table)
+            await JsonMode(controller, lines, output, self._options.solo).run()
+        return controller
+
+    async def _with_plain(self) -> Controller:
+        from aquarius_lan.ui.modes.plain import PlainMode
+
+        table = self._options.table
+        async with pipes.opened() as (lines, output):
+            if self._must_choose:
+                from aquarius_lan.ui.modes.choosing import ask
+
+                table = await ask(self._network, self._private, lines, output)
+            controller = self._controller(table)
+            await PlainMode(controller, lines, output, self._options.solo).play()
+        return controller
+
+    async def _with_console(self, display: Display) -> Controller | None:
+        from aquarius_lan.ui.console.play import Console
+
+        async with Console(display) as console:
+            table = self._options.table
+            if self._must_choose:
+                if (picked := await console.pick_table(self._network, self._private)) is None:
+                    return None
+                table = picked
+            controller = self._controller(table)
+            await console.sit(controller)
+        # The full screen is gone, and with it the verdict.
+        if judged := controller.judged:
+            say(*verdict.game_facts(judged.report), verdict.headline(judged.report))
+            if judged.record:
+                say(verdict.record_line(judged.record))
+        return controller
+
+    def _controller(self, table: str) -> Controller:
+        options = replace(self._options, table=table)
+        network = None if options.solo else self._network
+        controller = Controller(lambda listener: Session(options, network, listener), self._habits)
+        controller.listeners.append(self._follow_name)
+        return controller
+
+    def _follow_name(self, event: events.Event) -> None:
+        seats = event.lobby.own_seats if isinstance(event, events.LobbyChanged) else ()
+        if seats and seats[0].name != self._name:
+            self._name = seats[0].name
+            settings.remember_name(self._name)

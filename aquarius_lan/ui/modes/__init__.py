@@ -1,0 +1,1 @@
+"""The front ends that work line by line: `--json` and `--plain`."""
