@@ -12,10 +12,7 @@ PROTOCOL_VERSION = 1
 GREETING = b"H"
 """The first byte of a `Hello`, which no other message starts with."""
 
-Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
-Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
 Name = Annotated[str, Meta(max_length=128)]
-Count = Annotated[int, Meta(ge=0, le=2**48)]
 
 
 class Listing(Struct, frozen=True):
@@ -33,26 +30,24 @@ class Stranger(Struct, frozen=True):
 
     version: int
     table: Name
-    age: Count
+    age: Annotated[int, Meta(ge=0)]
     """Milliseconds at this table. Of two laptops that cannot agree, the newcomer leaves."""
 
 
 class Hello(Stranger, frozen=True):
-    key: Key
-    signature: Signature
+    key: wire.Bytes32
+    signature: wire.Signature
     """By `key`, over both ends' link keys."""
-    run: Key
-    """New at each start, so that the other end knows to shake hands again."""
     private: bool
     listing: Listing | None
     """None from a spectator that has found no table yet."""
+    admits: bool = False
+    """The sender has accepted the receiver, and needs no further greeting."""
     pake: Annotated[bytes, Meta(max_length=64)] = b""
+    answers: Annotated[bytes, Meta(max_length=64)] = b""
+    """The receiver's `pake` that `proof` was made with."""
     proof: Annotated[bytes, Meta(max_length=32)] = b""
     """That the sender has the password."""
-    heard: Annotated[bytes, Meta(max_length=32)] = b""
-    """The receiver's `run`, once the sender has admitted it."""
-    done: bool = False
-    """The sender needs no further greeting."""
 
 
 def read_greeting(data: bytes) -> Stranger:

@@ -1,14 +1,34 @@
 """Bounds on what others can make a peer do or hold. All are well above real use."""
 
+from dataclasses import dataclass
+
 MESSAGE_BYTES = 512 * 1024
+EXTRA_BEATS_PER_SECOND = 30
+"""News travels in an extra heartbeat, but nobody can make us send more than these."""
 GREETING_BYTES = 4096
-"""For a message from a link that has not passed the handshake."""
+GREETINGS_PER_SECOND = 50
+GREETING_BURST = 300
+"""Greetings, and whatever else a link sends before it has passed the handshake."""
 MESSAGES_PER_SECOND = 2000
-MESSAGE_BURST = 10_000
 BYTES_PER_SECOND = 8 * 1024 * 1024
-BYTE_BURST = 32 * 1024 * 1024
+BURST_SECONDS = 4
+"""A sender may use this many seconds of its rate at once."""
 GUESTS = 24
-"""Laptops at a table besides the players of the running game."""
+"""Laptops at a table besides the players of its game. In a lobby, all are guests."""
+GUEST_MESSAGE_BYTES = 64 * 1024
+GUEST_MESSAGES_PER_SECOND = 500
+GUEST_BYTES_PER_SECOND = 256 * 1024
+ALL_GUESTS_SHARE = 3
+"""All guests together are heard at this many times one's rate, so they cannot starve a game."""
+GUEST_RELAYS_PER_SECOND = 100
+"""Well under a guest's rate, so that forwarding never gets an honest laptop dropped."""
+PASSWORD_TRIES_PER_SECOND = 2
+PASSWORD_TRY_BURST = 30
+LOG_BYTES = 40 * 1024
+"""Of entries in one answer to a peer that is catching up."""
+SPECTATOR_BYTES_PER_SECOND = 1024 * 1024
+"""What a player sends to all spectators together, so that they catch up."""
+EVIDENCE = 12
 HANDSHAKES = 64
 """Links that have not passed the handshake yet."""
 ADDRESSES = 32
@@ -16,3 +36,36 @@ ADDRESSES = 32
 CHAT_CHARACTERS = 500
 CHAT_PER_SECOND = 5
 CHAT_BURST = 50
+
+
+@dataclass(slots=True)
+class Allowance:
+    """A token bucket."""
+
+    rate: float
+    burst: float
+    used: float = 0.0
+    at: float = 0.0
+
+    def take(self, now: float, amount: float = 1) -> bool:
+        self.used = max(0.0, self.used - (now - self.at) * self.rate)
+        self.at = now
+        if self.used + amount > self.burst:
+            return False
+        self.used += amount
+        return True
+
+
+class Traffic:
+    """An allowance of messages and of their bytes."""
+
+    def __init__(self, messages_per_second: int, bytes_per_second: int) -> None:
+        self._messages = Allowance(messages_per_second, messages_per_second * BURST_SECONDS)
+        self._bytes = Allowance(bytes_per_second, bytes_per_second * BURST_SECONDS)
+
+    def take(self, now: float, size: int) -> bool:
+        return self._messages.take(now) and self._bytes.take(now, size)
+
+
+def guest_traffic(guests: int = 1) -> Traffic:
+    return Traffic(guests * GUEST_MESSAGES_PER_SECOND, guests * GUEST_BYTES_PER_SECOND)

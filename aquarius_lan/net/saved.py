@@ -7,10 +7,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair import wire
 from aquarius_lan.fair.entries import Entry
 from aquarius_lan.fair.genesis import name_key
 from aquarius_lan.fair.record import Record
 from aquarius_lan.fair.statements import Complaint
+from aquarius_lan.net.codes import Fatal
 from aquarius_lan.net.options import Options
 
 Secret = Annotated[bytes, Meta(min_length=32, max_length=32)]
@@ -51,6 +54,20 @@ Memo = Booted | Promised | Voted
 class Saved:
     secrets: Secrets
     record: Record
+
+
+def next_boot(saved: Saved | None) -> int:
+    """A record without any count has lost its notes, and the votes with them."""
+    if saved is None:
+        return 1
+    try:
+        memos = [wire.decode(note.data, Memo) for note in saved.record.notes]
+    except wire.Malformed:
+        memos = []
+    counts = [memo.count for memo in memos if isinstance(memo, Booted)]
+    if not counts:
+        raise Refusal(Fatal.SAVE_DAMAGED, game=saved.record.charter.game.hex())
+    return max(counts) + 1
 
 
 def resumes(options: Options, saved: Saved) -> bool:

@@ -1,0 +1,63 @@
+"""The peer's whole outside: the time and chance that come in, and the effects that go out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TypeVar
+
+from aquarius_lan.net import timing
+from aquarius_lan.net.effects import Effect, Work
+from aquarius_lan.net.events import Notice
+
+T = TypeVar("T")
+
+
+class World:
+    def __init__(self, entropy: Callable[[int], bytes], clock: float) -> None:
+        self.entropy = entropy
+        self.now = 0.0
+        """Seconds that this peer has been awake. So one that thaws blames nobody for silence."""
+        self._clock = clock
+        self._effects: list[Effect] = []
+
+    def advance(self, clock: float) -> None:
+        self.now += min(max(clock - self._clock, 0.0), timing.LONGEST_STEP)
+        self._clock = clock
+
+    def emit(self, effect: Effect) -> None:
+        self._effects.append(effect)
+
+    def tell(self, code: StrEnum, **details: object) -> None:
+        self.emit(Notice(code, details))
+
+    def work(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Run a long computation elsewhere. It must change nothing: `then` does that, here."""
+
+        def run() -> Callable[[], None]:
+            result = job()
+            return lambda: then(result)
+
+        self.emit(Work(run))
+
+    def drain(self) -> list[Effect]:
+        effects, self._effects = self._effects, []
+        return effects
+
+
+class Throttle:
+    """Lets each of several things happen at most once in a period."""
+
+    def __init__(self, world: World, period: float) -> None:
+        self._world = world
+        self._period = period
+        self._last: dict[object, float] = {}
+
+    def allows(self, what: object = None) -> bool:
+        now = self._world.now
+        if what in self._last and now - self._last[what] < self._period:
+            return False
+        if len(self._last) > 256:
+            self._last = {key: at for key, at in self._last.items() if now - at < self._period}
+        self._last[what] = now
+        return True
