@@ -1,0 +1,119 @@
+"""What must hold after every step, judged from the disks and from the bytes on the wire."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from aquarius_lan.fair import wire
+from aquarius_lan.fair.codes import Deed
+from aquarius_lan.fair.evidence import weigh
+from aquarius_lan.fair.parcels import Shares
+from aquarius_lan.net import messages as m
+from aquarius_lan.net.greeting import GREETING
+
+parse = lru_cache(maxsize=512)(m.parse)
+
+
+class Violation(AssertionError):
+    pass
+
+
+def require(condition, what):
+    if not condition:
+        raise Violation(what)
+
+
+class Invariants:
+    """With a cheat at the table the log may fork, and only what honest laptops do is judged."""
+
+    def __init__(self, sim):
+        self._sim = sim
+        self._log = {}
+        self._ballots = defaultdict(set)
+        self._votes = {}
+        self._holders = defaultdict(set)
+        self._reached = defaultdict(int)
+        self._identities = {}
+        self._last_sent = None
+
+    def after_step(self, laptop):
+        """Called once the step's writes are on the disk, and before anything is sent."""
+        peer = laptop.peer
+        if peer is None:
+            return
+        game, states, me = peer.crew.game, peer.ledger.states, laptop.node.identity
+        self._identities[me.key] = me
+        reached = self._reached[game, me.key]
+        if peer.crew.me is not None:
+            require(len(states) >= reached, f"{laptop.name} lost a committed entry")
+        for state in states[reached:]:
+            self._holders[state.hash].add(peer.crew.me)
+            self._decide(game, state.index, state.hash, "two peers committed different entries")
+        self._reached[game, me.key] = len(states)
+        if peer.accusing.evidence and laptop.honest:
+            self._check_accusations(peer)
+
+    def on_send(self, laptop, data):
+        if data is self._last_sent or data[:1] == GREETING or not laptop.honest:
+            return
+        self._last_sent = data
+        message = parse(data)
+        if isinstance(message, m.Relay) and message.origin == laptop.node.identity.key:
+            message = parse(message.message)
+        body = getattr(message, "body", None) or getattr(message, "pulse", None)
+        peer = laptop.peer
+        if (
+            body is None
+            or peer is None
+            or getattr(message, "game", None) not in (None, peer.crew.game)
+        ):
+            return
+        if getattr(body, "vote", None):
+            self._check_vote(peer, body.vote)
+        elif isinstance(body, m.Shares):
+            self._check_shares(peer, body.parcel)
+        elif isinstance(body, m.Reveal) and any(s.peer == peer.crew.me for s in body.seeds):
+            ends = [state for state in peer.ledger.states if state.end]
+            require(any(map(self._settled, ends)), "a seed left before the end was settled")
+
+    def _decide(self, game, index, hash, otherwise):
+        if all(laptop.honest for laptop in self._sim.laptops):
+            require(self._log.setdefault((game, index), hash) == hash, otherwise)
+
+    def _check_vote(self, peer, vote):
+        game = peer.crew.game
+        cast = self._votes.setdefault((game, vote.peer, vote.term, vote.index), vote.hash)
+        require(cast == vote.hash, "an honest peer voted twice")
+        voters = self._ballots[game, vote.term, vote.index, vote.hash]
+        voters.add(vote.peer)
+        if len(voters) >= peer.crew.majority:
+            self._decide(game, vote.index, vote.hash, "a committed entry was undone")
+
+    def _check_shares(self, peer, parcel):
+        opener = self._identities[peer.crew.keys[parcel.to]]
+        shares = wire.decode(opener.unseal(parcel.sealed), Shares)
+        state = peer.ledger.states[shares.index]
+        require(self._settled(state), "a share left before its state was settled")
+        visible = set(state.need.slots)
+        for seat, owner in enumerate(state.seat_peers):
+            if owner == parcel.to:
+                visible |= {*state.game.hands[seat], state.game.goals[seat]}
+        require({slot for slot, _ in shares.shares} <= visible, "a share reached the wrong peer")
+
+    def _settled(self, state):
+        # A cheat may sign for what it has not committed.
+        cheats = {
+            peer
+            for peer, member in enumerate(state.charter.genesis.members)
+            for laptop in self._sim.laptops
+            if not laptop.honest and member.seats[0].name == laptop.name
+        }
+        holders = (self._holders[state.hash] | cheats) - {None}
+        return len(holders) >= state.charter.genesis.majority and state.present <= holders
+
+    def _check_accusations(self, peer):
+        cheats = {laptop.name for laptop in self._sim.laptops if not laptop.honest}
+        require(cheats, "a game among honest peers was halted")
+        for evidence in peer.accusing.evidence:
+            for finding in weigh(evidence, peer.ledger.states):
+                innocent = isinstance(finding.code, Deed) and finding.player not in cheats
+                require(not innocent, f"honest {finding.player} was accused")

@@ -1,0 +1,210 @@
+"""One game under random faults, which must end and verify once the faults stop."""
+
+from collections import Counter
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+from unittest.mock import patch
+
+from aquarius_lan.engine.cards import ACTIONS
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.rules import RULE_SETS
+from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.net import commands, events, mesh
+from tests.fair.toy import toy_crypto
+from tests.net.simulator import invariants
+from tests.net.simulator.world import Sim, Weather
+
+
+@contextmanager
+def fast():
+    """The stand-in group, and each message parsed once however many receive it."""
+    with toy_crypto(), patch.object(mesh, "parse", invariants.parse):
+        yield
+
+
+def survive(seed, real_crypto=False):
+    """Play the seed's game. Returns a count of what happened in it."""
+    with nullcontext() if real_crypto else fast():
+        try:
+            return Storm(seed).play()
+        except Exception as error:
+            again = f"python -m scripts.storm --first {seed} --games 1"
+            error.add_note(f"Seed {seed}. To see it again: {again}" + " --real" * real_crypto)
+            raise
+
+
+class Storm:
+    def __init__(self, seed):
+        self.sim = sim = Sim(seed)
+        self.rng = rng = sim.rng
+        self.counts = Counter()
+        self.calm = False
+        size = 2 + seed % 4
+        bots = rng.randint(0, 5 - size) if rng.random() < 0.2 else 0
+        self.laptops = [
+            sim.add(
+                f"P{n}",
+                bots * (n == 0),
+                players=size + bots,
+                rules=self._rules() if n == 0 else None,
+            )
+            for n in range(size)
+        ]
+        for laptop in self.laptops:
+            laptop.think = rng.choice([0, 0.05, 0.4])
+
+    def play(self):
+        sim, rng = self.sim, self.rng
+        for laptop in self.laptops:
+            laptop.start()
+        # Faults are set off by progress, so that they hit every phase from the lobby to the reveal.
+        for _ in range(rng.randint(1, 5)):
+            self._await_moment()
+            for _ in range(rng.choice([1, 1, 2, 3])):
+                fault = rng.choice(self.FAULTS)
+                self.counts[fault.__name__.strip("_")] += 1
+                fault(self, rng.choice([0.1, 0.5, 1.5, 2.5, 4]) * rng.uniform(0.5, 1.5))
+                sim.run(rng.choice([0, 0.004, 0.02, 0.3, 1.6]) * rng.random())
+        sim.run(rng.uniform(0, 2))
+        self._calm_down()
+        for _ in range(600):
+            if all(
+                laptop.report and laptop.report.verdict is Verdict.VERIFIED
+                for laptop in self.laptops
+            ):
+                break
+            self._type(commands.Resume(), self.laptops)
+            sim.run(0.2)
+        self._check_end()
+        return self.counts
+
+    def _rules(self):
+        rng = self.rng
+        rules = rng.choice(list(RULE_SETS.values()))
+        if rng.random() < 0.05:
+            return rules
+        # Short games with many actions hold more of what can go wrong, for their time.
+        actions = [card for card in rules.deck if card in ACTIONS]
+        elements = [card for card in rules.deck if card not in ACTIONS]
+        deck = rng.sample(elements, 22) + rng.sample(actions, min(len(actions), 5))
+        return replace(rules, deck=tuple(deck), chain=rng.choice([3, 3, 4, 4, 5, 7]))
+
+    def _await_moment(self):
+        def index():
+            return max((one.peer.head.index for one in self.laptops if one.peer), default=0)
+
+        def ended():
+            return any(one.peer and one.peer.head.end for one in self.laptops)
+
+        goal = index() + self.rng.choice([0, 1, 2, 5, 9, 4 * len(self.laptops) + 2, 25, 1000])
+        deadline = self.sim.now + 3
+        while index() < goal and not ended() and self.sim.now < deadline:
+            self.sim.run(0.004)
+        self.sim.run(self.rng.uniform(0, 0.01))
+        self.counts["faults at the reveal"] += ended()
+
+    def _victim(self):
+        """Most often the host."""
+        playing = [laptop for laptop in self.laptops if laptop.peer]
+        hosts = [one for one in playing if one.peer.election.host == one.peer.crew.me]
+        return self.rng.choice(hosts if hosts and self.rng.random() < 0.6 else self.laptops)
+
+    def _later(self, seconds, action, *arguments):
+        self.sim.after(seconds, lambda: self.calm or action(*arguments))
+
+    def _restart(self, laptop):
+        if laptop.node is None:
+            laptop.start()
+
+    def _stop(self, laptop, seconds):
+        # One that has its verdict has no game to come back to.
+        if laptop.node is not None and not laptop.published:
+            laptop.kill(silently=self.rng.random() < 0.5)
+            self._later(seconds, self._restart, laptop)
+
+    def _type(self, command, laptops):
+        for laptop in laptops:
+            if laptop.node is not None and not laptop.frozen:
+                with suppress(Refusal):
+                    laptop.command(command)
+
+    def _crash(self, seconds):
+        self._stop(self._victim(), seconds)
+
+    def _crash_in_a_write(self, seconds):
+        laptop = self._victim()
+        if laptop.node is not None and not (laptop.peer and not laptop.peer.running):
+            laptop.dying = lambda: self._later(seconds / 4, self._restart, laptop)
+
+    def _blackout(self, seconds):
+        for laptop in self.laptops:
+            self._stop(laptop, seconds * self.rng.random())
+
+    def _freeze(self, seconds):
+        laptop = self._victim()
+        laptop.freeze()
+        self._later(seconds, laptop.thaw)
+
+    def _block(self, pairs, seconds):
+        self.sim.blocked |= pairs
+        self._later(seconds, lambda: self.sim.blocked.difference_update(pairs))
+
+    def _partition(self, seconds):
+        side = {self._victim(), *self.rng.sample(self.laptops, len(self.laptops) // 3)}
+        pairs = {(a, b) for a in self.laptops for b in self.laptops if (a in side) != (b in side)}
+        self._block(pairs, seconds)
+
+    def _one_way(self, seconds):
+        victim, deaf = self._victim(), self.rng.random() < 0.5
+        others = self.rng.sample(self.laptops, self.rng.randint(1, len(self.laptops)))
+        self._block({(one, victim) if deaf else (victim, one) for one in others}, seconds)
+
+    def _dropped_link(self, seconds):
+        self.sim.unlink(self._victim(), self.rng.choice(self.laptops))
+
+    def _bad_weather(self, seconds):
+        choice = self.rng.choice
+        self.sim.weather = Weather(
+            choice([0, 0.1, 0.3, 0.5]), choice([0, 0.3]), choice([0, 0.1, 2.5])
+        )
+        self._later(2 * seconds, setattr, self.sim, "weather", Weather())
+
+    def _quit(self, seconds):
+        laptop = self._victim()
+        if laptop.peer and laptop.peer.running and not laptop.peer.head.end:
+            self._type(commands.Quit(), [laptop])
+            self._later(seconds + 1.1, self._restart, laptop)
+
+    def _skip(self, seconds):
+        self._stop(self._victim(), seconds + 2.5)
+        self._later(2.3, self._type, commands.Skip(), self.laptops)
+
+    def _pause(self, seconds):
+        self._type(commands.Pause(), [self._victim()])
+        self._later(seconds / 4, self._type, commands.Resume(), self.laptops)
+
+    FAULTS = (
+        *(_crash, _crash_in_a_write, _crash_in_a_write, _blackout, _freeze, _partition, _one_way),
+        *(_dropped_link, _dropped_link, _bad_weather, _bad_weather, _quit, _skip, _pause),
+    )
+
+    def _calm_down(self):
+        self.calm = True
+        self.sim.heal()
+        self.sim.weather = Weather()
+        for laptop in self.laptops:
+            laptop.dying = None
+            laptop.thaw()
+        for delay in 0, 1.2:  # One that is quitting takes up to a second to go.
+            for laptop in self.laptops:
+                self.sim.after(delay, self._restart, laptop)
+
+    def _check_end(self):
+        reports = [laptop.report for laptop in self.laptops]
+        verified = all(report and report.verdict is Verdict.VERIFIED for report in reports)
+        invariants.require(verified, f"the game did not end and verify: {self.sim.describe()}")
+        outcomes = {(report.game, report.winners, report.checked.moves) for report in reports}
+        invariants.require(len(outcomes) == 1, f"the laptops disagree: {outcomes}")
+        self.counts["moves"] += reports[0].checked.moves
+        self.counts["elections"] += max(len(one.seen(events.HostChanged)) for one in self.laptops)
+        self.counts["absences"] += max(len(one.seen(events.WentAway)) for one in self.laptops)
