@@ -51,8 +51,7 @@ def run(args: Namespace) -> int:
 
 def _summary(game: StoredGame) -> Summary | None:
     try:
-        with game.path.open("rb") as file:
-            return record.summarise(record.read(file.read(record.MAX_RECORD_BYTES + 1)))
+        return record.summarise(record.read(shelf.read_bytes(game.path)))
     except (OSError, Refusal):
         return None
 

@@ -77,7 +77,7 @@ _SYNONYMS = {"?": "help", "exit": "quit", "chat": "say", "score": "players", "bo
 def parse(line: str, status: Status, seat: int | None) -> Request | None:
     """None for a blank line. `seat` is who is typing. Raises `Rejected`, with the reason."""
     try:
-        return _parse(words_of(line), status, seat)
+        return _parse(line, status, seat)
     except Refusal as refused:
         raise Rejected(codes.refusal(refused, player_names(status))) from refused
 
@@ -89,12 +89,13 @@ def player_names(status: Status) -> tuple[str, ...]:
     return tuple(player.name for player in status.lobby.players) if status.lobby else ()
 
 
-def _parse(words: list[str], status: Status, seat: int | None) -> Request | None:
+def _parse(line: str, status: Status, seat: int | None) -> Request | None:
+    words = words_of(line)
     if not words:
         return None
-    line, rest = " ".join(words), " ".join(words[1:])
+    rest = " ".join(words[1:])
     word = _SYNONYMS.get(words[0].lower(), words[0].lower())
-    if line.startswith(("{", "[")) or is_move(line):
+    if word.startswith(("{", "[")) or is_move(line):
         return _play(line, status, seat)
     if word == "say":
         return commands.Say(rest, seat if status.game and not status.lobby else None)
@@ -155,7 +156,7 @@ def _play(line: str, status: Status, seat: int | None) -> commands.Play:
 
 def _from_json(line: str, players: Sequence[str]) -> Move:
     try:
-        data = json.loads(line)
+        data = json.loads(line.strip().lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise Rejected(_("That line is not valid JSON. Send one whole move a line.")) from error
     return move_from_json(data, players)

@@ -100,4 +100,7 @@ class LineMode(ABC):
     def _nothing_pending(self) -> bool:
         """A move just sent is committed, and a game just ended has its verdict."""
         game = self.controller.status.game
-        return game is None or game.waiting.what not in (Wait.VOTES, Wait.SEEDS, Wait.AUDIT)
+        if game is None or game.report:
+            return True
+        sent = game.to_play is None and any(view.can_move for view in game.views.values())
+        return not game.ending and not (sent and game.waiting.what is Wait.MOVE)

@@ -29,7 +29,7 @@ DEED: Wordings = {
     Deed.TOO_FEW_SHARES: N_("{player} opened a card without the help of a majority."),
     Deed.FALSE_OPENING: N_("{player} passed off a card or a goal as another."),
     Deed.NOT_HELD: N_("{player} played a card that was not in their hand."),
-    Deed.ILLEGAL_MOVE: N_("{player} made an illegal move. {refusal}"),
+    Deed.ILLEGAL_MOVE: N_('{player} made a move that the rules refuse: "{refusal}"'),
     Deed.FALSE_CLAIM: N_("{player} claimed a win without the chain for it."),
     Deed.NO_MAJORITY: N_("{player} acted for the table without a majority."),
     Deed.TWO_VOTES: N_("{player} voted for two different entries in one place."),

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 from aquarius_lan.ui.i18n import _
 
 SHOWN_ID_DIGITS = 16
+# Whole, or a colour or a paste would leave its "[200~" behind.
+_ESCAPE = re.compile(r"\x1b\[[0-?]{0,32}[ -/]?[@-~]")
 _UNSAFE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Emoji and several scripts are spelled with the joiners, and some flags with the tags.
 _SHAPING = frozenset({"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))})
@@ -19,7 +22,7 @@ def clean(text: str) -> str:
         return text
     return "".join(
         char if char in _SHAPING or unicodedata.category(char) not in _UNSAFE else ""
-        for char in " ".join(text.split())
+        for char in " ".join(_ESCAPE.sub("", text).split())
     )
 
 
