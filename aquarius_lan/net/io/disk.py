@@ -1,0 +1,74 @@
+"""Writes that survive a power cut, on each platform, to files that only their owner can read."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+def sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync leaves the data in the drive's cache. Not every file system can do better.
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError:
+            os.fsync(descriptor)
+    elif sys.platform == "linux":
+        os.fdatasync(descriptor)
+    else:
+        os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make its entries durable. Windows cannot open a folder, and NTFS journals them anyway."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # Some network file systems refuse.
+                os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def make_folder(folder: Path) -> None:
+    """Windows may ignore the mode, but there the user's profile is private already."""
+    if not folder.is_dir():
+        if folder.parent != folder:
+            make_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        sync_folder(folder.parent)
+
+
+def open_private(path: Path, mode: str) -> io.FileIO:
+    return io.FileIO(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
+def write_all(file: io.FileIO, data: bytes) -> None:
+    """A filling disk takes part of a write before it fails."""
+    while data:
+        data = data[file.write(data) :]
+
+
+def write_new(path: Path, data: bytes) -> None:
+    with open_private(path, "w") as file:
+        write_all(file, data)
+        sync(file.fileno())
+
+
+def replace(path: Path, data: bytes) -> None:
+    """A reader, or a crash, sees the old file or the new one."""
+    make_folder(path.parent)
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        write_new(draft, data)
+        draft.replace(path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+    sync_folder(path.parent)

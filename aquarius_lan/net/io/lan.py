@@ -1,0 +1,163 @@
+"""A peer's whole presence on the network: its port, its links, its advert, and `--join`."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.keys import Identity
+from aquarius_lan.fair.names import clean_name, name_key
+from aquarius_lan.net.effects import Dial, Drop, Keep, Send
+from aquarius_lan.net.events import Notice
+from aquarius_lan.net.io import door, scout
+from aquarius_lan.net.io.addresses import (
+    LOOPBACK,
+    Interface,
+    advertised,
+    check_interface,
+    interfaces,
+)
+from aquarius_lan.net.io.codes import Failed, Trouble
+from aquarius_lan.net.io.discovery import Advert, not_permitted, table_tag
+from aquarius_lan.net.io.inputs import Inputs
+from aquarius_lan.net.io.journal import Contacts
+from aquarius_lan.net.io.network import Network
+from aquarius_lan.net.io.radar import Beacon, Radar
+from aquarius_lan.net.io.transport import Transport
+
+JOIN_SECONDS = 5.0
+"""The friend who read out the address may still be starting."""
+_JOIN_PAUSE = 0.1
+_REJOIN_PAUSE = 1.0
+_HOPELESS = (Failed.UNKNOWN_HOST, Failed.JOIN_NOT_A_TABLE)
+
+
+def check(network: Network) -> None:
+    check_interface(network.interface)
+    if network.join is not None:
+        scout.check_join(network.join, network.interface)
+
+
+async def table_at(typed: str, interface: str | None) -> str:
+    """The name of the table whose laptop is at this address."""
+    key, address = await _locate_patiently(typed, interface)
+    return clean_name((await scout.ask_greeting(key, address, interface)).table)
+
+
+async def _locate_patiently(typed: str, interface: str | None) -> tuple[bytes, str]:
+    deadline = time.monotonic() + JOIN_SECONDS
+    while True:
+        try:
+            return await scout.locate(typed, interface)
+        except Refusal as refusal:
+            if refusal.code in _HOPELESS or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(_JOIN_PAUSE)
+
+
+class Lan:
+    def __init__(
+        self,
+        network: Network,
+        identity: Identity,
+        table: str,
+        inputs: Inputs,
+        tell: Callable[[Notice], None],
+        returning: Contacts | None,
+    ) -> None:
+        """`returning` is what a resumed game remembers of the network."""
+        self._network = network
+        self._key = identity.box_key
+        self._table = table
+        self._inputs = inputs
+        self._tell = tell
+        self._returning = returning
+        self._told: set[Trouble] = set()
+        try:
+            # The others are still dialling the old port.
+            last_port = returning.port if returning else None
+            listener = door.listen(network.interface, network.port or last_port)
+        except Refusal:
+            if network.port:
+                raise
+            listener = door.listen(network.interface, None)
+        self._port: int = listener.getsockname()[1]
+        self.transport = Transport(identity, network.interface, inputs, listener)
+        self.address = ""
+        self.moved(interfaces(network.interface))
+        for link, addresses in returning.links if returning else ():
+            inputs.discovered(link, addresses, False)
+
+    @property
+    def alone(self) -> bool:
+        return self.transport.alone
+
+    def contacts(self) -> Contacts:
+        return Contacts(1, self._port, tuple(self.transport.dialler.addresses().items()))
+
+    def carry_out(self, effect: Send | Dial | Keep | Drop) -> None:
+        match effect:
+            case Send():
+                self.transport.send(effect.link, effect.data)
+            case Dial():
+                self.transport.dial(effect.link, effect.addresses)
+            case Keep():
+                self.transport.keep(effect.link)
+            case Drop():
+                self.transport.drop(effect.link)
+
+    async def advertise(self) -> None:
+        """Until cancelled."""
+        beacon = Beacon(self._key, table_tag(self._table), self._port)
+        await Radar(self._network.interface, self, beacon).run()
+
+    async def join(self, typed: str) -> None:
+        """Until cancelled. Raises a `Refusal` if the address leads nowhere at first."""
+        interface = self._network.interface
+        try:
+            await self._introduce(*await _locate_patiently(typed, interface))
+        except Refusal as refusal:
+            if refusal.code is Failed.JOIN_OTHER_TABLE or (self.alone and not self._returning):
+                raise
+            if self.alone:
+                self._tell_once(Trouble.JOIN_PENDING, address=typed)
+        # That laptop may start again, with a new key.
+        while True:
+            await asyncio.sleep(_REJOIN_PAUSE)
+            if self.alone:
+                with suppress(Refusal):
+                    await self._introduce(*await scout.locate(typed, interface))
+
+    def heard(self, advert: Advert) -> None:
+        if not self.transport.offline:
+            self._inputs.discovered(advert.key, advert.addresses, False)
+
+    def moved(self, found: tuple[Interface, ...]) -> None:
+        hosts = advertised(found) or (self._network.interface or LOOPBACK,)
+        addresses = tuple(f"{host}:{self._port}" for host in hosts)
+        self.address = addresses[0]
+        self.transport.dialler.own = addresses
+        self.transport.moved({interface.address for interface in found})
+        self._inputs.moved(addresses)
+        if not_permitted(found):
+            self._tell_once(Trouble.NOT_PERMITTED)
+
+    def no_mdns(self, reason: str) -> None:
+        self._tell_once(Trouble.NO_MDNS, reason=reason)
+
+    async def _introduce(self, key: bytes, address: str) -> None:
+        if key == self._key:
+            return  # Everyone may type the same line, the laptop that it names too.
+        table = (await scout.ask_greeting(key, address, self._network.interface)).table
+        if name_key(table) != name_key(self._table):
+            details = {"address": address, "table": clean_name(table), "wanted": self._table}
+            raise Refusal(Failed.JOIN_OTHER_TABLE, **details)
+        self._inputs.discovered(key, (address,), True)
+
+    def _tell_once(self, trouble: Trouble, **details: object) -> None:
+        if trouble not in self._told:
+            self._told.add(trouble)
+            self._tell(Notice(trouble, details))

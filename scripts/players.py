@@ -1,0 +1,181 @@
+"""Real `aquarius-lan play --json` processes on the laptops of a LAN, and what they print."""
+
+from __future__ import annotations
+
+import json
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from scripts.lan import Lan, Laptop
+
+PROGRAM = (sys.executable, "-m", "aquarius_lan")
+NAMES = ("Ada", "Tobin", "Mira", "Jonas", "Wren")
+PATIENCE = 90.0
+
+Event = dict[str, Any]
+
+# A player whose test was killed would otherwise wait at its table for ever.
+_MORTAL = ("setpriv", "--pdeathsig", "KILL") if shutil.which("setpriv") else ()
+
+
+class Player:
+    def __init__(self, name: str, laptop: Laptop, home: Path, command: list[str]) -> None:
+        self.name = name
+        self.laptop = laptop
+        self.home = home
+        self._command = command
+        self._changed = threading.Condition()
+        self.start()
+
+    def start(self, *more: str) -> None:
+        """Run the same command, again if it has ended."""
+        self.events: list[Event] = []
+        self._ended = False
+        self._errors = self.home.with_name(f"{self.home.name}-{secrets.token_hex(3)}.stderr")
+        self.started = time.time()
+        with self._errors.open("w") as errors:
+            self.process = subprocess.Popen(
+                [*self.laptop.enter, *_MORTAL, *self._command, *more],
+                env=self.laptop.environment() | {"AQUARIUS_HOME": str(self.home), "LANGUAGE": "en"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                bufsize=1,
+                encoding="utf-8",
+            )
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    @property
+    def errors(self) -> str:
+        return self._errors.read_text(encoding="utf-8")
+
+    def all(self, kind: str) -> list[Event]:
+        return [event for event in self.events if event["event"] == kind]
+
+    def wait(
+        self, kind: str, test: Callable[[Event], object] = bool, since: float = 0, **fields: object
+    ) -> Event:
+        """The first such event printed after the Unix time `since`, now or later."""
+        deadline, read = time.monotonic() + PATIENCE, 0
+        with self._changed:
+            while True:
+                for event in self.events[read:]:
+                    wanted = event["event"] == kind and event["time"] >= since
+                    if wanted and fields.items() <= event.items() and test(event):
+                        return event
+                read = len(self.events)
+                if self._ended or not self._changed.wait(deadline - time.monotonic()):
+                    raise TimeoutError(f"{self.name} printed no {kind} {fields}.\n{self._story()}")
+
+    def type(self, line: str | Event) -> None:
+        print(line if isinstance(line, str) else json.dumps(line), file=self.process.stdin)
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self._reader.join()
+        self.process.communicate()
+
+    def freeze(self) -> None:
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self) -> None:
+        self.process.send_signal(signal.SIGCONT)
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        """Resident memory now, or with `VmHWM` at its peak. Linux only."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6
+
+    def cpu_seconds(self) -> float:
+        """Of the threads that are running. Linux only."""
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((one / "schedstat").read_text().split()[0]) for one in threads) / 1e9
+
+    def _read(self) -> None:
+        try:
+            for line in self.process.stdout or ():
+                if line.endswith("\n"):
+                    with self._changed:
+                        self.events.append(json.loads(line))
+                        self._changed.notify_all()
+        finally:
+            with self._changed:
+                self._ended = True
+                self._changed.notify_all()
+
+    def _story(self) -> str:
+        long = ("table", "legal", "hand", "move")
+        last = [{k: v for k, v in event.items() if k not in long} for event in self.events[-12:]]
+        return "\n".join([*map(str, last), f"exit code {self.process.poll()}", self.errors])
+
+
+class Party:
+    """A LAN, a scratch folder and a table name. Its players are killed when it ends."""
+
+    def __init__(self, laptops: int, default_route: bool = True) -> None:
+        self.lan = Lan(laptops, default_route)
+        self._scratch = tempfile.TemporaryDirectory(prefix="aquarius-")
+        self.folder = Path(self._scratch.name)
+        # On loopback, other parties are within earshot.
+        self.table = "friday" if self.lan[0].enter else f"friday-{secrets.token_hex(4)}"
+        self.players: list[Player] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for player in self.players:
+            if player.process.stdout and not player.process.stdout.closed:
+                player.kill()
+        self.lan.close()
+        self._scratch.cleanup()
+
+    def start(
+        self, at: int, *arguments: str, name: str | None = None, program: Iterable[str] = PROGRAM
+    ) -> Player:
+        """Run the program with these arguments on laptop number `at`."""
+        name = name or NAMES[at % len(NAMES)]
+        home = self.folder / f"home{len(self.players)}"
+        self.players.append(Player(name, self.lan[at], home, [*program, *arguments]))
+        return self.players[-1]
+
+    def play(self, at: int, *flags: str, name: str | None = None) -> Player:
+        name = name or NAMES[at % len(NAMES)]
+        return self.start(
+            at, "play", "--table", self.table, "--json", "--name", name, *flags, name=name
+        )
+
+    def seat(self, count: int, *flags: str) -> list[Player]:
+        """Start the first `count` laptops at once, ready as soon as all are there."""
+        return [self.play(at, "--players", str(count), *flags) for at in range(count)]
+
+    def run(self, at: int, *arguments: str) -> subprocess.CompletedProcess[str]:
+        """Run a command of the program to its end."""
+        laptop = self.lan[at]
+        home = {"AQUARIUS_HOME": str(self.folder / "visitor"), "LANGUAGE": "en"}
+        return subprocess.run(
+            [*laptop.enter, *PROGRAM, *arguments],
+            env=laptop.environment() | home,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE,
+            check=False,
+        )
+
+
+def host_of(players: list[Player]) -> Player:
+    """The host, as the first of these players last heard."""
+    name = [event["host"] for event in players[0].events if "host" in event][-1]
+    return next(player for player in players if player.name == name)

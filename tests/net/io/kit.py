@@ -1,0 +1,156 @@
+"""Transports on loopback, and waiting for what they do."""
+
+import asyncio
+import functools
+import os
+import socket
+import time
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+from aquarius_lan.fair import wire
+from aquarius_lan.fair.keys import Identity
+from aquarius_lan.net.greeting import GREETING, PROTOCOL_VERSION, Hello, Listing
+from aquarius_lan.net.io import door, loop
+from aquarius_lan.net.io.discovery import table_tag
+from aquarius_lan.net.io.radar import Beacon, Radar
+from aquarius_lan.net.io.transport import Transport
+
+HOST = "127.0.0.1"
+
+
+def on_loop(test):
+    """Runs an async test, and fails it if a callback raised."""
+
+    @functools.wraps(test)
+    def run(*args, **kwargs):
+        faults = []
+
+        async def main():
+            asyncio.get_running_loop().set_exception_handler(lambda _, fault: faults.append(fault))
+            await test(*args, **kwargs)
+
+        loop.run(main())
+        assert not faults
+
+    return run
+
+
+async def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        await asyncio.sleep(0.005)
+    return result
+
+
+def free_port():
+    with socket.create_server((HOST, 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def hello(table, players=("Ada",), playing=False, game=b"", private=False, age=0):
+    listing = Listing(playing, game, players, "rulebook")
+    return Hello(PROTOCOL_VERSION, table, age, bytes(32), bytes(64), private, listing)
+
+
+class End:
+    """One end of any number of links. It keeps them all, unless told otherwise."""
+
+    def __init__(self, identity=None, keeps=True, greeting=None):
+        self.identity = identity or Identity(os.urandom(32))
+        self.key = self.identity.box_key
+        self.keeps = keeps
+        self.greeting = greeting
+        self.links = set()
+        self.changes = []
+        self.inbox = []
+        listener = door.listen(HOST, None)
+        self.port = listener.getsockname()[1]
+        self.address = f"{HOST}:{self.port}"
+        self.transport = Transport(self.identity, HOST, self, listener)
+
+    async def __aenter__(self):
+        return self
+
+    async def __aexit__(self, *_):
+        await self.transport.close()
+
+    def linked(self, link):
+        assert link not in self.links
+        self.links.add(link)
+        self.changes.append("linked")
+        if self.keeps:
+            self.transport.keep(link)
+        if self.greeting:
+            self.transport.send(link, GREETING + wire.encode(self.greeting))
+
+    def unlinked(self, link):
+        self.links.remove(link)
+        self.changes.append("unlinked")
+
+    def received(self, link, data):
+        assert link in self.links
+        self.inbox.append((link, data))
+
+    async def reach(self, other, *addresses):
+        self.transport.dial(other.key, addresses or (other.address,))
+        await until(lambda: other.key in self.links and self.key in other.links)
+
+    async def tell(self, other, data=b"hello"):
+        self.transport.send(other.key, data)
+        await until(lambda: (self.key, data) in other.inbox)
+
+
+class Cable:
+    """Forwards TCP to a port, remembers what passed, and can go dead without a word."""
+
+    def __init__(self, port):
+        self.port = port
+        self.alive = True
+        self.seen = b""
+        self._writers = []
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._serve, HOST, 0)
+        self.address = f"{HOST}:{self._server.sockets[0].getsockname()[1]}"
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        for writer in self._writers:
+            writer.close()
+        await asyncio.sleep(0.01)
+
+    async def _serve(self, reader, writer):
+        self._writers.append(writer)
+        if self.alive:
+            far_reader, far_writer = await asyncio.open_connection(HOST, self.port)
+            self._writers.append(far_writer)
+            copies = self._copy(reader, far_writer), self._copy(far_reader, writer)
+            await asyncio.gather(*copies, return_exceptions=True)
+
+    async def _copy(self, reader, writer):
+        while data := await reader.read(1 << 16):
+            if self.alive:
+                self.seen += data
+                writer.write(data)
+        if self.alive:
+            writer.write_eof()
+
+
+@asynccontextmanager
+async def running(coroutine):
+    task = asyncio.create_task(coroutine)
+    try:
+        yield task
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+        if not task.cancelled():
+            task.result()
+
+
+def advertising(end, table):
+    deaf = SimpleNamespace(alone=True, heard=id, moved=id, no_mdns=id)
+    return running(Radar(HOST, deaf, Beacon(end.key, table_tag(table), end.port)).run())

@@ -1,0 +1,66 @@
+"""On loopback. Firewalls, isolation and missing networks are tried for real in tests/lan."""
+
+import errno
+import secrets
+
+import pytest
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.net.greeting import PROTOCOL_VERSION, Stranger
+from aquarius_lan.net.io import discovery, doctor, scout
+from aquarius_lan.net.io.addresses import Interface
+from aquarius_lan.net.io.codes import Advice, Diagnosis, Failed
+from aquarius_lan.net.io.network import Network
+from tests.net.io.kit import HOST, End, advertising, free_port, hello, on_loop
+
+
+@on_loop
+async def test_it_tries_multicast_and_each_laptops_port(monkeypatch):
+    monkeypatch.setattr(doctor, "LISTEN_SECONDS", 1)
+    monkeypatch.setattr(doctor, "_MOST_LAPTOPS", 1000)  # Other tests are within earshot.
+    name, nobody = secrets.token_hex(4), f"{HOST}:{free_port()}"
+    async with (
+        End(keeps=False, greeting=hello(name)) as ada,
+        End(keeps=False, greeting=Stranger(PROTOCOL_VERSION + 1, name, 0)) as later,
+        advertising(ada, name),
+        advertising(later, name),
+    ):
+        checkup = await doctor.examine(Network(HOST, join=nobody))
+    found = {(finding.code, finding.details.get("address")) for finding in checkup.findings}
+    assert found >= {
+        (Diagnosis.ONLY_LOOPBACK, HOST),
+        (Diagnosis.CAN_LISTEN, None),
+        (Diagnosis.MULTICAST_WORKS, HOST),
+        (Diagnosis.TABLE_ANSWERS, ada.address),
+        (Diagnosis.TABLE_OTHER_VERSION, later.address),
+        (Diagnosis.TABLE_GONE, nobody),
+    }
+    assert not checkup.healthy and checkup.advice[0] is Advice.UPGRADE
+
+
+@pytest.fixture
+def macos_without_permission(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EHOSTUNREACH, "No route to host")
+
+    monkeypatch.setattr(discovery, "_MACOS", True)
+    monkeypatch.setattr(discovery, "multicast", refuse)
+    monkeypatch.setattr(scout, "connect", refuse)
+    for module in (doctor, scout):
+        monkeypatch.setattr(module, "interfaces", lambda _: (Interface("en0", "203.0.113.99"),))
+
+
+@on_loop
+async def test_it_names_the_macos_setting(macos_without_permission):
+    checkup = await doctor.examine(Network(HOST))
+    assert checkup.findings[-1].code is Diagnosis.NOT_PERMITTED
+    assert checkup.advice == (Advice.GRANT_ACCESS,)
+
+
+@on_loop
+async def test_join_names_the_macos_setting_only_there(macos_without_permission, monkeypatch):
+    with pytest.raises(Refusal, match=Failed.JOIN_NOT_PERMITTED):
+        await scout.ask_key(f"{HOST}:9", HOST)
+    monkeypatch.setattr(discovery, "_MACOS", False)
+    with pytest.raises(Refusal, match=Failed.JOIN_NO_ROUTE):
+        await scout.ask_key(f"{HOST}:9", HOST)
