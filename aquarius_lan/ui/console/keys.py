@@ -1,0 +1,64 @@
+"""What a player can do besides typing: press a key, or click."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Key(StrEnum):
+    """The values are prompt_toolkit's names."""
+
+    ENTER = "c-m"
+    TAB = "c-i"
+    BACK_TAB = "s-tab"
+    UP = "up"
+    DOWN = "down"
+    LEFT = "left"
+    RIGHT = "right"
+    SCROLL_UP = "s-up"
+    SCROLL_DOWN = "s-down"
+    SCROLL_LEFT = "s-left"
+    SCROLL_RIGHT = "s-right"
+    PAGE_UP = "pageup"
+    PAGE_DOWN = "pagedown"
+    HOME = "home"
+    END = "end"
+    ESCAPE = "escape"
+    CLEAR = "c-u"
+    TURN = "c-r"
+    INTERRUPT = "c-c"
+    HELP = "f1"
+    GOAL = "f2"
+    LOG = "f3"
+    ZOOM = "f4"
+    HINT = "f5"
+
+
+ARROWS = {Key.UP: (0, -1), Key.DOWN: (0, 1), Key.LEFT: (-1, 0), Key.RIGHT: (1, 0)}
+SCROLLS = {
+    Key.SCROLL_UP: (0, -1),
+    Key.SCROLL_DOWN: (0, 1),
+    Key.SCROLL_LEFT: (-1, 0),
+    Key.SCROLL_RIGHT: (1, 0),
+    Key.PAGE_UP: (0, -4),
+    Key.PAGE_DOWN: (0, 4),
+}
+
+
+@dataclass(frozen=True)
+class Write:
+    """Put this on the command line. A second click enters it."""
+
+    line: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """Enter this command at once."""
+
+    line: str
+
+
+Click = Write | Run | Key
+"""The mouse does nothing that the keyboard cannot."""

@@ -1,0 +1,234 @@
+"""What the command line means for the screen: the marks, the ghost, and where keys lead.
+
+The line is the only draft. Every key and click below is a function from one line to the next,
+and what the line means is decided by the same parser that Enter uses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from aquarius_lan.engine.cards import ACTIONS, WILD, Action, turned
+from aquarius_lan.engine.grid import Cell, site_of
+from aquarius_lan.engine.legal import legal_moves
+from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place, Zap
+from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.engine.table import Table
+from aquarius_lan.engine.view import View
+from aquarius_lan.ui.cells import cell_name
+from aquarius_lan.ui.console.board import Marks, Spot
+from aquarius_lan.ui.console.chrome import Button
+from aquarius_lan.ui.console.hand import Hand
+from aquarius_lan.ui.console.keys import Click, Write
+from aquarius_lan.ui.errors import Rejected
+from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.language.drafts import ACTION_WORDS, Draft, read_draft
+from aquarius_lan.ui.language.notation import choices, write_move
+from aquarius_lan.ui.words.cards import action_name
+from aquarius_lan.ui.words.moves import proposal
+
+
+@dataclass(frozen=True)
+class Stop:
+    """One place that Tab stops at: a cell, or else a button."""
+
+    line: str
+    cell: Cell | None = None
+    spot: Spot | None = None
+    label: str = ""
+    move: Move | None = None
+
+
+def card_line(view: View, index: int) -> str:
+    """The line that chooses a card."""
+    card = view.hand[index]
+    return f"{ACTION_WORDS[Action(card)]} " if card in ACTIONS else f"{index + 1} "
+
+
+def expanded(line: str, view: View) -> str:
+    """An action card's number becomes its words, once no longer number can be meant."""
+    digits = line.strip()
+    if not (digits.isascii() and digits.isdigit() and 1 <= int(digits[:4]) <= len(view.hand)):
+        return line
+    number = int(digits[:4])
+    final = line.endswith(" ") or number * 10 > len(view.hand)
+    return card_line(view, number - 1) if final and view.hand[number - 1] in ACTIONS else line
+
+
+@lru_cache(maxsize=64)
+def _is_stuck(card: str, table: Table, rules: RuleSet, seats: int) -> bool:
+    return isinstance(legal_moves(rules, table, [card], 0, seats)[0], Pass)
+
+
+class Plan:
+    def __init__(self, line: str, view: View, players: Sequence[str]) -> None:
+        self.line = line
+        self.view = view
+        self._players = players
+        self.draft = draft = read_draft(line, view, players) or Draft()
+        self._head = self._start_of_line()
+        # Tab walks the cards that Move can lift until a space says that this is the one.
+        self.lifting = draft.action is Action.MOVE and (
+            draft.source is None or not (draft.target or draft.turned or line.endswith(" "))
+        )
+        moves = choices(draft, view)
+        self._landings = self._cells(moves) if draft.face else []
+        self.stops = self._sources() if self.lifting else self._landings or self._targets(moves)
+        self.cursor = draft.source if self.lifting else draft.target
+
+    @property
+    def stuck(self) -> set[int]:
+        """The cards that have no legal play."""
+        view = self.view
+        cards = enumerate(view.hand)
+        return {i for i, card in cards if _is_stuck(card, view.table, view.rules, view.seats)}
+
+    @property
+    def preview(self) -> Table | None:
+        return self.view.preview(self.draft.move).table if self.draft.move else None
+
+    def marks(self, last: Move | None) -> Marks:
+        draft = self.draft
+        clicks: dict[Cell, Click] = {}
+        if draft.face:
+            # A click on a cell that is not legal is answered with the reason.
+            clicks = {cell: Write(self._line_to(cell)) for cell in self.view.table.open_cells}
+        if draft.action is Action.MOVE:
+            clicks |= {cell: Write(f"{self._head}{cell_name(cell)} ") for cell in self.view.table}
+        for stop in self._landings if self.lifting else self.stops:
+            if stop.cell:
+                clicks[stop.cell] = Write(stop.line)
+        if draft.move and draft.target:
+            clicks[draft.target] = Write(self.line)
+        return Marks(
+            spots={stop.cell: stop.spot for stop in self._landings if stop.cell and stop.spot},
+            clicks=clicks,
+            cursor=self.cursor or draft.source,
+            ghost=draft.face if draft.move else None,
+            lifted=draft.source if draft.move else None,
+            last=last,
+        )
+
+    def hand(self) -> Hand:
+        view, draft = self.view, self.draft
+        cards: list[str | None] = [*view.hand, *[None] * view.unopened]
+        clicks: list[Click] = [Write(card_line(view, index)) for index in range(len(view.hand))]
+        if draft.card is not None:
+            if draft.turned and draft.action is None:
+                cards[draft.card] = draft.face
+            if draft.move and not draft.target:
+                clicks[draft.card] = Write(self.line.strip())
+        return Hand(cards, clicks, draft.card, self.stuck)
+
+    def buttons(self) -> list[Button]:
+        draft, view = self.draft, self.view
+        if draft.face == WILD and draft.action is None and view.rules.wild_as_action:
+            return [
+                Button(action_name(action), Write(f"wild {ACTION_WORDS[action]} "))
+                for action in view.rules.actions
+            ]
+        return [
+            Button(stop.label, Write(self.line.strip() if on else stop.line), on)
+            for stop in self.stops
+            if stop.label
+            for on in [stop.move == draft.move]
+        ]
+
+    def stepped(self, step: int) -> str:
+        """The line after Tab, or with -1 after Shift-Tab."""
+        for index, stop in enumerate(self.stops):
+            if stop.cell == self.cursor if stop.cell else stop.move == self.draft.move:
+                return self.stops[(index + step) % len(self.stops)].line
+        return self.stops[min(0, step)].line
+
+    def walked(self, right: int, down: int) -> str:
+        """The line after an arrow: the nearest stop that way."""
+        if self.cursor is None:
+            return self.stepped(right + down)
+        ahead = []
+        for stop in self.stops:
+            if stop.cell:
+                x, y = stop.cell[0] - self.cursor[0], stop.cell[1] - self.cursor[1]
+                along, aside = x * right + y * down, abs(x * down + y * right)
+                if along > 0:
+                    ahead.append((along + 2 * aside, stop.line))
+        return min(ahead)[1] if ahead else self.line
+
+    def advanced(self) -> str | None:
+        """The line after Enter, if that is one step nearer to a move and not the move itself."""
+        if self.draft.needs is None or not self.stops:
+            return None
+        return f"{self.line} " if self.lifting and self.cursor else self.stepped(1)
+
+    def turned(self) -> str:
+        """The line after Ctrl-R."""
+        draft = self.draft
+        if draft.face is None:
+            raise Rejected(_("Choose a card first, then turn it."))
+        if turned(draft.face) == draft.face:
+            raise Rejected(_("This card is the same either way round."))
+        if isinstance(draft.move, Place | MoveCard):
+            other = replace(draft.move, card=turned(draft.face))
+            if other not in choices(draft, self.view):
+                raise Rejected(_("Here it fits only this way round."))
+            return write_move(other, self.view, self._players, draft.card)
+        return self._line_to(draft.target, turn=not draft.turned)
+
+    def _start_of_line(self) -> str:
+        if self.draft.action:
+            return f"{'wild ' * self.draft.wild}{ACTION_WORDS[self.draft.action]} "
+        return "" if self.draft.card is None else str(self.draft.card + 1)
+
+    def _line_to(self, cell: Cell | None, *, turn: bool = False) -> str:
+        name = cell_name(cell) if cell else ""
+        if self.draft.source:
+            words = [cell_name(self.draft.source), name, "r" * turn]
+            return self._head + " ".join(filter(None, words)) + " " * (not name)
+        return f"{self._head}{'r' * turn} {name}"
+
+    def _cells(self, moves: Sequence[Move]) -> list[Stop]:
+        """Of two ways round, a cell takes the one with the larger bonus, or else the one shown."""
+        view, draft = self.view, self.draft
+        card = view.table[draft.source] if draft.source else view.hand[draft.card or 0]
+        shown = turned(card) if draft.turned else card
+        under = view.table.lifted(site_of(draft.source)) if draft.source else view.table
+        most = view.pile_size if draft.source is None or view.rules.move_bonus else 0
+        ways: dict[Cell, dict[str, int]] = {}
+        for move in moves:
+            if isinstance(move, Place | MoveCard):
+                bonus = min(most, under.bonus(move.card, site_of(move.at)))
+                ways.setdefault(move.at, {})[move.card] = bonus
+        return [self._landing(cell, ways[cell], card, shown) for cell in _reading_order(ways)]
+
+    def _landing(self, cell: Cell, bonuses: Mapping[str, int], card: str, shown: str) -> Stop:
+        face = max(bonuses, key=lambda way: (bonuses[way], way == shown))
+        # The parser turns a card that fits only turned, so that needs no `r`.
+        line = self._line_to(cell, turn=face != card and (card in bonuses or self.draft.turned))
+        return Stop(line, cell, Spot(shown not in bonuses, bonuses[face]))
+
+    def _sources(self) -> list[Stop]:
+        moves = choices(replace(self.draft, source=None), self.view)
+        cells = {move.source for move in moves if isinstance(move, MoveCard)}
+        return [Stop(self._head + cell_name(cell), cell) for cell in _reading_order(cells)]
+
+    def _targets(self, moves: Sequence[Move]) -> list[Stop]:
+        view, players = self.view, self._players
+        if self.draft.action is Action.ZAP:
+            cells = _reading_order({move.at for move in moves if isinstance(move, Zap)})
+            return [Stop(self._head + cell_name(cell), cell) for cell in cells]
+        return [
+            Stop(
+                write_move(move, view, players),
+                None,
+                None,
+                proposal(move, players, view.table),
+                move,
+            )
+            for move in moves
+        ]
+
+
+def _reading_order(cells: Mapping[Cell, object] | set[Cell]) -> list[Cell]:
+    return sorted(cells, key=lambda cell: cell[::-1])

@@ -1,0 +1,76 @@
+"""The console of `play` and `watch`: one full screen, from choosing a table to leaving it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING
+
+from aquarius_lan.fair.names import name_key
+from aquarius_lan.net.events import Event, LobbyChanged, Started
+from aquarius_lan.ui.console.display import Display
+from aquarius_lan.ui.console.picker import Picker
+from aquarius_lan.ui.console.shell import Shell
+from aquarius_lan.ui.console.table import TablePage
+from aquarius_lan.ui.control.controller import Controller
+from aquarius_lan.ui.tables import is_open
+
+if TYPE_CHECKING:
+    from aquarius_lan.net.io.listing import Table
+    from aquarius_lan.net.io.network import Network
+
+
+class Console:
+    """Use it with `async with`, which takes the terminal and gives it back."""
+
+    def __init__(self, display: Display) -> None:
+        self._shell = Shell(display)
+        self._stack = AsyncExitStack()
+        self._watching = AsyncExitStack()
+        self._with_password = False
+        self._tables: Callable[[], Sequence[Table]] = tuple
+
+    async def __aenter__(self) -> Console:
+        await self._stack.enter_async_context(self._shell.running())
+        self._stack.push_async_callback(self._watching.aclose)
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self._stack.aclose()
+
+    async def pick_table(self, network: Network, with_password: bool = False) -> str | None:
+        """None if the player has left instead."""
+        self._with_password = with_password
+        picker = Picker(self._shell, lambda: self._tables(), with_password)
+        # The first screen does not wait for zeroconf to be imported.
+        await self._shell.present(picker)
+        from aquarius_lan.net.io.listing import TableWatcher
+
+        watcher = TableWatcher(network, self._shell.redraw)
+        self._tables = (await self._watching.enter_async_context(watcher)).tables
+        await self._shell.show(picker)
+        return picker.chosen
+
+    async def sit(self, controller: Controller) -> str | None:
+        """Until the peer closes. Returns another table's name if the player wants to go there.
+
+        Someone who picked a table and sits alone is told of other tables that appear.
+        """
+
+        def others() -> list[str]:
+            here = name_key(controller.status.table)
+            tables = [table for table in self._tables() if is_open(table, self._with_password)]
+            return [table.name for table in tables if name_key(table.name) != here]
+
+        def stop_watching(event: Event) -> None:
+            joined = isinstance(event, LobbyChanged) and not all(
+                s.mine for s in event.lobby.players
+            )
+            if (joined or isinstance(event, Started)) and self._tables is not tuple:
+                self._tables = tuple
+                self._shell.spawn(self._watching.aclose())
+
+        controller.listeners.append(stop_watching)
+        page = TablePage(self._shell, controller, others)
+        await self._shell.show(page)
+        return page.next_table

@@ -1,0 +1,63 @@
+"""The tutorial on the full screen: the page of a real game, with the lesson under the table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from aquarius_lan.net.events import Event
+from aquarius_lan.ui.console import lessons
+from aquarius_lan.ui.console.canvas import Box, Canvas
+from aquarius_lan.ui.console.chrome import Said, Tone, draw_heading, draw_lines, wrapped
+from aquarius_lan.ui.console.display import Display
+from aquarius_lan.ui.console.ending import Ending
+from aquarius_lan.ui.console.lessons import LEARNER, LESSONS
+from aquarius_lan.ui.console.page import Host
+from aquarius_lan.ui.console.scripted import TutorialSession
+from aquarius_lan.ui.console.shell import show_alone
+from aquarius_lan.ui.console.table import Screen, TablePage
+from aquarius_lan.ui.console.theme import Theme
+from aquarius_lan.ui.control.bots import Habits
+from aquarius_lan.ui.control.controller import Controller
+from aquarius_lan.ui.i18n import _
+
+_LEAST_ROWS = 3
+
+
+def run(display: Display, pace: float = 1.0) -> None:
+    show_alone(lambda host: Tutorial(host, pace), display)
+
+
+class Tutorial(TablePage):
+    def __init__(self, host: Host, pace: float) -> None:
+        def connect(listener: Callable[[Event], None]) -> TutorialSession:
+            self._session = TutorialSession(listener, pace)
+            return self._session
+
+        super().__init__(host, Controller(connect, Habits()))
+
+    def enter(self, line: str) -> None:
+        over = isinstance(self.screen(), Ending)
+        super().enter(line or ("quit" if over else ""))
+
+    def standing_remark(self, screen: Screen) -> Said:
+        if isinstance(screen, Ending):
+            return Said(_("Enter: leave the tutorial"), Tone.NOTE)
+        return super().standing_remark(screen)
+
+    def draw_body(self, canvas: Canvas, theme: Theme, box: Box, screen: Screen) -> None:
+        session = self._session
+        lesson, view = session.lesson, session.dealer.view(LEARNER)
+        if isinstance(screen, Ending):
+            text = lessons.farewell()
+        elif view.can_move:
+            text = lesson.text(view, session.players, keys=True)
+        else:
+            text = _("Well done.")
+        lines = wrapped(theme, [Said(text, Tone.STRONG)], box.width - 2)
+        rows = 1 + max(_LEAST_ROWS, len(lines))
+        super().draw_body(canvas, theme, box._replace(height=box.height - rows), screen)
+        panel = Box(1, box.bottom - rows, box.width - 2, rows)
+        canvas.cover(panel._replace(x=0, width=box.width), theme.text)
+        progress = f"{session.number}/{len(LESSONS)}"
+        draw_heading(canvas, theme, panel, _(lesson.title), progress, style=f"{theme.note} bold")
+        draw_lines(canvas, panel._replace(y=panel.y + 1), lines)
