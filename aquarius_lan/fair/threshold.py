@@ -91,7 +91,7 @@ def make_share(game: bytes, peer: int, secret: int, card: Sealed) -> Share:
     statement = (game, peer, group.base(secret), card.a, card.b, point)
     # From the secret and the whole statement: one nonce under two challenges gives the key away.
     nonce = group.hash_to_scalar("share-nonce", group.pack(secret), *statement)
-    e = group.hash_to_scalar("share", *statement, group.base(nonce), group.times(nonce, card.a))
+    e = challenge(statement, [group.base(nonce), group.times(nonce, card.a)])
     return Share(peer, point, group.pack(e), group.pack(nonce - e * secret))
 
 
@@ -99,12 +99,15 @@ def make_share(game: bytes, peer: int, secret: int, card: Sealed) -> Share:
 def share_holds(game: bytes, public: Point, card: Sealed, share: Share) -> bool:
     """Check a share against its peer's public part Y_j. Raises BadElement."""
     e, z = group.unpack(share.e), group.unpack(share.z)
-    return e == group.hash_to_scalar(
-        "share",
-        *(game, share.peer, public, card.a, card.b, share.point),
+    commitments = [
         group.add(group.base(z), group.times(e, public)),
         group.add(group.times(z, card.a), group.times(e, share.point)),
-    )
+    ]
+    return e == challenge((game, share.peer, public, card.a, card.b, share.point), commitments)
+
+
+def challenge(statement: Sequence[bytes | int], commitments: Sequence[Point]) -> int:
+    return group.hash_to_scalar("share", *statement, *commitments)
 
 
 @lru_cache(maxsize=64)

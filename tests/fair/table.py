@@ -6,7 +6,7 @@ from dataclasses import replace
 from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.fair.genesis import VERSION, Charter, Genesis, Member, Seat, sign_draft
 from aquarius_lan.fair.keys import Identity
-from aquarius_lan.fair.match import Match, Step
+from aquarius_lan.fair.match import Invalid, Match, Step
 from aquarius_lan.fair.player import Player
 from aquarius_lan.fair.record import Record
 from aquarius_lan.fair.statements import Commit, Head, Vote
@@ -14,12 +14,9 @@ from aquarius_lan.fair.wire import digest, encode
 
 NAMES = ("Ada", "Tobin", "Cleo", "Dara", "Emil")
 
-SMALL = RuleSet(
-    "small",
-    (*"EAFWS" * 3, "E|A", "F|W", "S-E", "A-F", "W/S", "EAFW", "*", "zap", "trade-hands")
-    + ("trade-goals", "shuffle-hands", "shuffle-goals"),
-    chain=3,
-)
+_FACES = (*"EAFWS" * 3, "E|A", "F|W", "S-E", "A-F", "W/S", "EAFW", "*")
+_ACTIONS = ("zap", "trade-hands", "trade-goals", "shuffle-hands", "shuffle-goals")
+SMALL = RuleSet("small", _FACES + _ACTIONS, chain=3)
 """A third of a deck, so that its proofs are quick and its records short."""
 
 
@@ -134,6 +131,21 @@ class Table:
         heads = tuple(map(self.head, range(self.n)))
         seeds = tuple(player.reveal(end) for player in self.players) if end else ()
         return replace(Record(self.charter, tuple(self.commits), heads, seeds), **changes)
+
+
+def table_where(goal, seats=3, rules=SMALL):
+    """The first seeded game that comes to a point where `goal(table)`, stopped there."""
+    tables = (Table(seats, rules, seed).until(goal) for seed in range(100))
+    return next(table for table in tables if not table.match.end)
+
+
+def judged(match, entry, trusted=False):
+    """The deed that an entry would be, or None if it is valid."""
+    try:
+        match.after(entry, trusted=trusted)
+    except Invalid as deed:
+        return deed.code
+    return None
 
 
 def play_game(seats=3, rules="rulebook", seed=0, choose=None):

@@ -1,0 +1,37 @@
+"""Fuzz a parser with atheris: `python -m scripts.fuzz record|message [SECONDS]`.
+
+Needs `pip install atheris`. It stops at the first crash, at an input that takes over 10 s, or at
+512 MB of memory, and leaves that input in the current folder. The default is ten minutes.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parser", choices=["record", "message"])
+    parser.add_argument("seconds", nargs="?", type=int, default=600)
+    arguments = parser.parse_args()
+
+    with atheris.instrument_imports(include=["aquarius_lan"]):
+        from tests.fair.targets import MessageTarget, RecordTarget
+        from tests.fair.toy import toy_crypto
+
+    with toy_crypto(), tempfile.TemporaryDirectory() as corpus:
+        target = RecordTarget() if arguments.parser == "record" else MessageTarget()
+        for number, example in enumerate(target.examples()):
+            Path(corpus, str(number)).write_bytes(example)
+        limits = ["-max_len=16384", "-timeout=10", "-rss_limit_mb=512", "-print_final_stats=1"]
+        atheris.Setup(
+            [sys.argv[0], corpus, f"-max_total_time={arguments.seconds}", *limits], target
+        )
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

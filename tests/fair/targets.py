@@ -1,0 +1,123 @@
+"""What the fuzzer and the property tests feed with arbitrary bytes.
+
+A target says whether the input was accepted. Any exception that escapes it is a fault.
+
+Checksums and signatures would stop nearly every input at the door. So the first byte picks how far
+in the rest is put: as a whole file, as one frame with true checksums, or as the body of an entry
+with a true signature. Use `RecordTarget` inside `toy_crypto`.
+"""
+
+import random
+import struct
+import zlib
+
+from msgspec import inspect
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.fair import record
+from aquarius_lan.fair.audit import Verdict, audit_files
+from aquarius_lan.fair.codes import Flaw, Invalid
+from aquarius_lan.fair.entries import Entry, Kind
+from aquarius_lan.fair.evidence import BadEntry, Rival, TwoVotes
+from aquarius_lan.fair.genesis import Charter
+from aquarius_lan.fair.match import Step
+from aquarius_lan.fair.statements import MotionKind
+from aquarius_lan.fair.wire import Malformed, encode
+from aquarius_lan.net import messages
+from tests.fair.table import SMALL, Table, identity
+
+FILE, FRAME, BODY = range(3)
+
+
+def raw_frame(kind, payload):
+    parts = (b"\xa9Q" + struct.pack(">BI", kind, len(payload)), payload)
+    return b"".join(part + zlib.crc32(part).to_bytes(4) for part in parts)
+
+
+class RecordTarget:
+    def __init__(self):
+        table = self.table = Table(2, SMALL).until(Step.MOVE)
+        table.resolve(MotionKind.EXPEL, 1).resolve(MotionKind.ADMIT, 1).finish()
+        self.start = record.header() + record.frame(table.charter)
+
+    def examples(self):
+        table, whole = self.table, self.table.record()
+        first, last = table.commits[0], table.commits[-1]
+        items = [
+            *(table.charter, first, whole.heads[0], whole.seeds[0], record.Note(b"memo")),
+            *(BadEntry(first.entry), TwoVotes(*last.votes), Rival((first,), whole.heads)),
+        ]
+        frames = [record.frame(item) for item in items]
+        yield bytes([FILE]) + self.start + b"".join(frames[1:5])
+        yield bytes([FILE]) + record.write(record.Record(table.charter, (first,)))
+        for frame in frames:
+            yield bytes([FRAME, frame[2]]) + frame[11:-4]
+        for commit in table.commits:
+            entry = commit.entry
+            yield bytes([BODY, commit.index - 1, entry.author, entry.kind]) + entry.body
+
+    def __call__(self, data):
+        mode, first, second, third = data[:4].ljust(4, b"\0")
+        if mode % 3 == FILE:
+            return self.file(data[1:])
+        if mode % 3 == FRAME:
+            before = record.header() if first == 1 else self.start
+            return self.file(before + raw_frame(first, data[2:]))
+        return self.body(first, second % self.table.n, Kind(third % len(Kind)), data[4:])
+
+    def file(self, data):
+        try:
+            assert audit_files([data]).verdict is not Verdict.VERIFIED
+            record.summarise(record.read(data))
+        except Refusal as refusal:
+            assert isinstance(refusal.code, Flaw)
+            return False
+        return True
+
+    def body(self, index, author, kind, body):
+        state = self.table.states[index % len(self.table.states)]
+        data = encode((state.charter.game, state.hash, author, kind, body))
+        try:
+            after = state.after(Entry(data, identity(author).sign("entry", data)))
+        except Invalid:
+            return False
+        assert all(slot < len(after.deck.slots) for slot in after.owed(author))
+        return True
+
+
+def example(kind, rng, ready):
+    """A value of a msgspec type, so that every kind of message has examples without a list."""
+    if getattr(kind, "cls", None) in ready:
+        return ready[kind.cls]
+    match kind:
+        case inspect.StructType():
+            return kind.cls(*(example(field.type, rng, ready) for field in kind.fields))
+        case inspect.UnionType():
+            return example(rng.choice(kind.types), rng, ready)
+        case inspect.TupleType():
+            return tuple(example(item, rng, ready) for item in kind.item_types)
+        case inspect.VarTupleType():
+            return tuple(example(kind.item_type, rng, ready) for _ in range(rng.randint(1, 2)))
+        case inspect.BytesType():
+            return rng.randbytes(kind.min_length or 8)
+        case inspect.EnumType():
+            return rng.choice(list(kind.cls))
+    plain = {inspect.IntType: 1, inspect.FloatType: 1.5, inspect.StrType: "Žofie"}
+    return {**plain, inspect.BoolType: True, inspect.NoneType: None}[type(kind)]
+
+
+class MessageTarget:
+    def examples(self):
+        table, rng = Table(2, SMALL), random.Random(0)
+        ready = {Entry: table.next_entry(), Charter: table.charter, RuleSet: SMALL}
+        kind = inspect.type_info(messages.Message)
+        return dict.fromkeys(encode(example(kind, rng, ready)) for _ in range(400))
+
+    def __call__(self, data):
+        try:
+            message = messages.parse(data)
+        except Malformed:
+            return False
+        assert messages.parse(encode(message)) == message
+        return True
