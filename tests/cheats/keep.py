@@ -2,12 +2,26 @@
 
 from pathlib import Path
 
+from aquarius_lan.fair.audit import audit_files
+from aquarius_lan.fair.codes import Deed
 from aquarius_lan.fair.record import SUFFIX, write
 from tests.cheats.offline import table_with
 from tests.cheats.plots import PLOTS
 from tests.cheats.tricks import CHEATER_NAME, TRICKS
 
 FOLDER = Path(__file__).parents[1] / "records" / "cheats"
+
+
+def check_as_named(name, data):
+    """Assert that a record gives what its name, VERDICT-PLAYER-deed, says."""
+    verdict, player, deed = name.split("-", 2)
+    report = audit_files([data])
+    assert report.verdict == verdict
+    named = {finding.player for finding in report.findings} - {None}
+    assert named == {player} - {"nobody"}
+    assert any(isinstance(f.code, Deed) for f in report.findings) == (verdict == "CHEAT")
+    if deed in TRICKS:
+        assert report.findings[0].code is TRICKS[deed].deed
 
 
 def main():

@@ -4,7 +4,7 @@ from aquarius_lan.fair.codes import Invalid
 from aquarius_lan.fair.evidence import BadEntry
 from aquarius_lan.fair.match import Step
 from tests.cheats.tricks import CHEATER, Cheater
-from tests.fair.table import SMALL, Table, identity
+from tests.fair.table import SMALL, Table
 
 
 class Caught(Exception):
@@ -14,8 +14,7 @@ class Caught(Exception):
 class CrookedTable(Table):
     def __init__(self, trick, seed):
         super().__init__(3, SMALL, seed)
-        self.cheater = Cheater(identity(CHEATER), self.seeds[CHEATER], self.charter, CHEATER, trick)
-        self.players[CHEATER] = self.cheater
+        self.cheater = Cheater.corrupt(self.players[CHEATER], trick)
         self.tried = trick.entry is None
         self.evidence = ()
 

@@ -24,12 +24,12 @@ def plot(name):
     return lambda function: PLOTS.setdefault(name, function)
 
 
-def deal_badly(table, victim):
-    """The DEAL that the log waits for, with a wrong value for one peer."""
-    deal = table.actor._dealer.deal(table.match.pledges)
+def bad_deal(player, match, victim):
+    """A DEAL with a wrong value for one peer."""
+    deal = player._dealer.deal(match.pledges)
     values = list(deal.values)
-    values[victim] = seal(table.match.pledges[victim].mailbox, group.pack(1), b"")
-    return table.actor.sign(table.match, Kind.DEAL, structs.replace(deal, values=tuple(values)))
+    values[victim] = seal(match.pledges[victim].mailbox, group.pack(1), b"")
+    return player.sign(match, Kind.DEAL, structs.replace(deal, values=tuple(values)))
 
 
 def split_table(terms=(0, 1), seed=0):
@@ -72,7 +72,7 @@ def bad_value_for_himself():
     table.commit(table.next_entry())
     dealer = table.players[1]._dealer
     dealer.receive = lambda deal, honest=dealer.receive: honest(deal) or dealer.value(1)
-    return write(table.commit(deal_badly(table, 1)).finish().record())
+    return write(table.commit(bad_deal(table.actor, table.match, 1)).finish().record())
 
 
 @plot("VERIFIED-Tobin-withheld-seed")

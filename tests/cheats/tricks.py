@@ -63,9 +63,12 @@ def trick(deed, *steps, own=True, at_once=True, part="entry", seed=None):
 class Cheater(Player):
     """A player with one trick, who is honest in all else."""
 
-    def __init__(self, identity, seed, charter, peer, trick):
-        super().__init__(identity, seed, charter, peer)
-        self.trick, self.seed, self.dealer = trick, seed, self._dealer
+    @classmethod
+    def corrupt(cls, player, trick):
+        """Turn a player in place, since a running peer has handed it to its parts."""
+        player.__class__ = cls
+        player.trick, player.seed, player.dealer = trick, player._seed, player._dealer
+        return player
 
     def crooked(self, match):
         return self.trick.entry(self, match) if self.trick.entry else None

@@ -25,6 +25,7 @@ from aquarius_lan.fair.match import Step
 from aquarius_lan.fair.statements import MotionKind
 from aquarius_lan.fair.wire import Malformed, encode
 from aquarius_lan.net import messages
+from aquarius_lan.net.greeting import GREETING, Hello, read_greeting
 from tests.fair.table import SMALL, Table, identity
 
 FILE, FRAME, BODY = range(3)
@@ -112,10 +113,14 @@ class MessageTarget:
         table, rng = Table(2, SMALL), random.Random(0)
         ready = {Entry: table.next_entry(), Charter: table.charter, RuleSet: SMALL}
         kind = inspect.type_info(messages.Message)
-        return dict.fromkeys(encode(example(kind, rng, ready)) for _ in range(400))
+        hello = inspect.type_info(Hello)
+        greetings = [GREETING + encode(example(hello, rng, ready)) for _ in range(20)]
+        return dict.fromkeys([*greetings, *(encode(example(kind, rng, ready)) for _ in range(400))])
 
     def __call__(self, data):
         try:
+            if data.startswith(GREETING):
+                return read_greeting(data).age >= 0
             message = messages.parse(data)
         except Malformed:
             return False

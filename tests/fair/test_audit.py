@@ -16,7 +16,7 @@ from aquarius_lan.fair.evidence import Rival
 from aquarius_lan.fair.match import Step
 from aquarius_lan.fair.record import header, write
 from aquarius_lan.fair.statements import Commit, Head, MotionKind, Seed
-from tests.cheats.plots import deal_badly, split_table
+from tests.cheats.plots import bad_deal, split_table
 from tests.fair.table import SMALL, Table, identity, table_where
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -82,7 +82,7 @@ def test_an_invalid_entry_convicts_its_author_even_if_a_majority_voted_for_it():
 def test_a_bad_value_that_was_confirmed_convicts_both_and_the_rest_open_the_cards():
     table = Table(3, SMALL).until(Step.DEAL)
     true = table.players[0]._dealer.value(2)
-    table.commit(deal_badly(table, victim=2))
+    table.commit(bad_deal(table.actor, table.match, victim=2))
     victim = table.players[2]._dealer
     victim.receive = lambda deal, honest=victim.receive: honest(deal) or true
     record = table.finish().record()

@@ -10,7 +10,7 @@ from aquarius_lan.fair.match import Step
 from aquarius_lan.fair.parcels import Parcel, Shares
 from aquarius_lan.fair.player import Player
 from aquarius_lan.fair.wire import decode, encode
-from tests.cheats.plots import deal_badly
+from tests.cheats.plots import bad_deal
 from tests.fair.table import SMALL, Table, identity, table_where
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -82,7 +82,9 @@ def test_a_peer_alone_opens_only_what_it_is_owed_and_each_seat_sees_only_its_own
 
 def test_a_bad_dealt_value_is_not_confirmed_and_names_its_dealer():
     table = Table(3, SMALL).until(Step.DEAL)
-    table.commit(table.next_entry()).commit(deal_badly(table, victim=0)).until(Step.CONFIRM)
+    table.commit(table.next_entry()).commit(bad_deal(table.actor, table.match, victim=0)).until(
+        Step.CONFIRM
+    )
     refusal = refusal_of(table.players[0].duty, table.match)
     assert (refusal.code, refusal.details) == (Deed.BAD_DEAL, {"dealer": 1})
 

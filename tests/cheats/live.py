@@ -1,0 +1,142 @@
+"""A simulated table of real peers, one of whom, Tobin, can be bent."""
+
+from aquarius_lan.fair import wire
+from aquarius_lan.fair.codes import Deed
+from aquarius_lan.fair.match import Step
+from aquarius_lan.fair.parcels import Shares
+from aquarius_lan.net import messages as m
+from aquarius_lan.net.greeting import GREETING
+from tests.cheats.tricks import CHEATER, CHEATER_NAME, Cheater
+from tests.fair.table import NAMES, SMALL, judged
+from tests.net.simulator.world import Sim
+
+HOST = 0
+
+
+class Den(Sim):
+    """Stopped just as the game is chartered. `seats` are the laptops in roster order."""
+
+    def __init__(self, seed, size, rules):
+        super().__init__(seed)
+        self.traffic = []
+        """Each message as (sender, receiver, bytes), whether or not it was let through."""
+        self.censor = lambda sender, receiver, body: False
+        self.tamper = self._tap
+        for name in NAMES[:size]:
+            self.add(name, players=size, rules=rules).start()
+        self.tobin = self.laptops[NAMES.index(CHEATER_NAME)]
+        self.tobin.honest = False
+        self.honest = [laptop for laptop in self.laptops if laptop.honest]
+        self.until(lambda: all(laptop.peer for laptop in self.laptops))
+        self.seats = sorted(self.laptops, key=lambda laptop: laptop.peer.crew.me)
+        self.identities = [laptop.node.identity for laptop in self.seats]
+
+    def _tap(self, sender, receiver, data):
+        self.traffic.append((sender, receiver, data))
+        return [] if self.censor(sender, receiver, body_of(data)) else [data]
+
+    def sent(self, kind, since=0):
+        """The game messages of one kind that honest peers sent."""
+        bodies = (body_of(data) for sender, _, data in self.traffic[since:] if sender.honest)
+        return [body for body in bodies if isinstance(body, kind)]
+
+    def shares(self, since=0):
+        """What honest peers put in their parcels."""
+        parcels = [body.parcel for body in self.sent(m.Shares, since)]
+        return [wire.decode(self.identities[p.to].unseal(p.sealed), Shares) for p in parcels]
+
+    def say(self, body, to=None):
+        """Send as Tobin, around all of his own peer's checks."""
+        for laptop in to or self.honest:
+            self.tobin.peer.crew.send(self.seats.index(laptop), body)
+        self.tobin._wake()
+
+    def hold_at(self, condition):
+        """Play on, and let the table come to rest at a move where `condition(match)`."""
+        strategies = {laptop: laptop.strategy for laptop in self.laptops}
+        for laptop in self.laptops:
+            laptop.strategy = None
+        while True:
+            self.until(lambda: self.tobin.peer.head.end or self._mover())
+            head = self.tobin.peer.head
+            assert not head.end, "the game ended too early"
+            if condition(head):
+                self.run(0.05)
+                self._strategies = strategies
+                return head
+            mover = self._mover()
+            mover.strategy = strategies[mover]
+            mover.consider_move()
+            self.until(lambda head=head: self.tobin.peer.head is not head)
+            mover.strategy = None
+
+    def play_on(self):
+        for laptop, strategy in self._strategies.items():
+            laptop.strategy = strategy
+            laptop.consider_move()
+
+    def verdicts(self, laptops=None):
+        """The one outcome that all honest laptops come to: the verdict, and who did what."""
+        reports = self.finish(laptops or self.honest)
+        outcomes = {
+            (r.verdict, *((f.player, f.code) for f in r.findings if isinstance(f.code, Deed)))
+            for r in reports
+        }
+        assert len(outcomes) == 1, outcomes
+        return outcomes.pop()
+
+    def _mover(self):
+        head = self.tobin.peer.head
+        if head.need.step is Step.MOVE:
+            laptop = self.seats[head.need.peer]
+            if laptop.peer.head.index == head.index and not laptop.peer.player.lacking(head):
+                return laptop
+        return None
+
+
+def dens(size=3, place=CHEATER, rules=SMALL):
+    """Seeded tables at which Tobin has this place in the roster."""
+    for seed in range(200):
+        den = Den(seed, size, rules)
+        if den.seats[place] is den.tobin:
+            yield den
+
+
+def body_of(data):
+    """The game message in these bytes, however it travels."""
+    if data.startswith(GREETING):
+        return None
+    message = m.parse(data)
+    if isinstance(message, m.Relay):
+        return body_of(message.message)
+    return getattr(message, "body", None) or getattr(message, "pulse", None)
+
+
+def bend(den, trick):
+    """Give Tobin a trick. Returns the list of crooked entries that he comes to send."""
+    peer, tried = den.tobin.peer, {}
+    cheater, honest_entry = Cheater.corrupt(peer.player, trick), peer._next_entry
+
+    def next_entry(player, pending):
+        head = peer.head
+        if head.hash not in tried and (entry := cheater.crooked(head)):
+            tried[head.hash] = entry
+            den.say(m.Submit(entry))
+        if head.hash not in tried:
+            return honest_entry(player, pending)
+        return None if judged(head, tried[head.hash]) else tried[head.hash]
+
+    peer._next_entry = next_entry
+    return tried
+
+
+def den_with(trick):
+    """The first seeded game in which the trick gets its chance, played to the verdicts."""
+    for den in dens():
+        tried = bend(den, trick)
+        for laptop in den.honest:
+            laptop.think = 0.02
+        den.finish(den.honest)
+        if tried or trick.entry is None:
+            return den
+    raise AssertionError("the trick never got its chance")

@@ -1,0 +1,157 @@
+"""All that the host ever held or received opens no card that its own seat may not see.
+
+A game runs on the real curve until its cards have all but run out. The host is given more than it
+could get: every byte that any laptop sent to any other, with one link cut so that parcels pass
+through others' hands, and at a table of five an accomplice's secrets as well.
+"""
+
+import gc
+import types
+from itertools import combinations, pairwise
+
+import pytest
+
+from aquarius_lan.engine.moves import Pass, ShuffleGoals, ShuffleHands, TradeGoals, TradeHands
+from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.fair import group, wire
+from aquarius_lan.fair.bodies import read_body
+from aquarius_lan.fair.entries import Kind
+from aquarius_lan.fair.parcels import Shares
+from aquarius_lan.fair.shuffle import Secrets, Shuffle
+from aquarius_lan.net import messages as m
+from tests.cheats.live import HOST, body_of, dens
+from tests.fair.table import SMALL
+
+ACTIONS = ("shuffle-hands", "shuffle-goals", "trade-hands", "trade-goals")
+RULES = RuleSet("secret", SMALL.deck + ACTIONS + tuple("EAFWS"), chain=12)
+
+
+def stir(view):
+    moves = view.legal_moves()
+    stirring = ShuffleHands | ShuffleGoals | TradeHands | TradeGoals
+    return next((move for move in moves if isinstance(move, stirring)), moves[0])
+
+
+def nearly_over(match):
+    return match.moved and isinstance(match.moved.move, Pass) and not match.game.pile
+
+
+def reachable(roots):
+    """Every object in a program's memory, short of modules and classes."""
+    found, todo = {}, list(roots)
+    while todo:
+        item = todo.pop()
+        if id(item) not in found and not isinstance(item, type | types.ModuleType):
+            found[id(item)] = item
+            function = isinstance(item, types.FunctionType)
+            todo += (item.__closure__ or ()) if function else gc.get_referents(item)
+            if isinstance(item, wire.Packed):
+                todo += [getattr(item, field) for field in item.__struct_fields__]
+    return list(found.values())
+
+
+class Hoard:
+    """What some laptops have, together with everything on the wire."""
+
+    def __init__(self, den, laptops):
+        self.deck = den.tobin.peer.head.deck
+        self.players = [laptop.peer.player for laptop in laptops]
+        held = reachable([*(laptop.node for laptop in laptops), *(one.files for one in laptops)])
+        wire_bytes = {data for _, _, data in den.traffic}
+        sealed = [b.parcel.sealed for b in map(body_of, wire_bytes) if isinstance(b, m.Shares)]
+        dealt = [value for deal in den.tobin.peer.head.deals for value in deal.values]
+        keys = [key for p in self.players for key in (p.identity, p._dealer._mailbox)]
+        parcels = list(filter(None, (key.unseal(box) for key in keys for box in sealed)))
+        values = list(filter(None, (key.unseal(box) for key in keys for box in dealt)))
+        numbers = [group.pack(item) for item in held if isinstance(item, int)]
+        blobs = [item for item in held if isinstance(item, bytes)]
+        self.bytes = b"".join([*wire_bytes, *parcels, *values, *numbers, *blobs])
+        self.shares = [pair for data in parcels for pair in wire.decode(data, Shares).shares]
+
+    def opens(self, head):
+        """The slots that some set of its shares turns into a card."""
+        opened = set()
+        for slot in range(len(self.deck.slots)):
+            own = [player._share(head, slot) for player in self.players]
+            shares = {s.peer: s for s in [*own, *(s for at, s in self.shares if at == slot)]}
+            sets = (
+                c for size in range(len(shares)) for c in combinations(shares.values(), size + 1)
+            )
+            if any(self.deck.card_in(slot, some) is not None for some in sets):
+                opened.add(slot)
+        return opened
+
+
+@pytest.fixture(scope="module", params=[3, 5], ids=["three", "five"])
+def den(request):
+    den = next(dens(request.param, HOST, RULES))
+    for laptop in den.laptops:
+        laptop.strategy = stir
+    first, second = den.seats[-2:]
+    den.blocked |= {(first, second), (second, first)}
+    den.until(lambda: nearly_over(den.tobin.peer.head))
+    assert any(isinstance(m.parse(data), m.Relay) for _, _, data in den.traffic if body_of(data))
+    return den
+
+
+def test_the_host_opens_its_own_cards_and_no_other(den):
+    states, head = den.tobin.peer.ledger.states, den.tobin.peer.head
+    minority = range(head.charter.genesis.majority - 1)
+    hoard = Hoard(den, [den.seats[peer] for peer in minority])
+    own = {
+        slot
+        for state in states
+        if state.game
+        for peer in minority
+        for seat in state.seats_of(peer)
+        for slot in (*state.game.hands[seat], state.game.goals[seat])
+    }
+    hidden = set(range(len(head.deck.slots))) - own - set(head.deck.shown)
+    opened = hoard.opens(head)
+    assert len(hidden) > 15 and len(opened & own) > 5
+    assert not opened & hidden
+    # Nor is any of it there in a form that the search above would overlook.
+    assert den.tobin.peer.player._seed in hoard.bytes
+    for laptop in den.seats[len(minority) :]:
+        player = laptop.peer.player
+        numbers = [player._key_part(head), *player._dealer.polynomial]
+        secrets = [player._seed, player.identity.secret, *map(group.pack, numbers)]
+        secrets += [player._share(head, slot).point for slot in hidden]
+        assert not any(secret in hoard.bytes for secret in secrets)
+
+
+def test_one_more_laptop_would_open_everything(den):
+    head = den.tobin.peer.head
+    hoard = Hoard(den, den.seats[: head.charter.genesis.majority])
+    assert hoard.opens(head) == set(range(len(head.deck.slots)))
+
+
+def test_the_wire_and_a_running_record_hold_no_secret_and_no_share_of_a_hidden_card(den):
+    head = den.tobin.peer.head
+    records = [record for laptop in den.laptops for _, record in laptop.files.values()]
+    public = b"".join([*{data for _, _, data in den.traffic}, *records])
+    shown = next(iter(head.deck.shown))
+    assert any(laptop.peer.player._share(head, shown).point in public for laptop in den.laptops)
+    for player in (laptop.peer.player for laptop in den.laptops):
+        secrets = [player._seed, player.identity.secret, group.pack(player._key_part(head))]
+        secrets += [group.pack(player._dealer.value(peer)) for peer in range(len(den.seats))]
+        hidden = set(range(len(head.deck.slots))) - set(head.deck.shown)
+        secrets += [player._share(head, slot).point for slot in hidden]
+        assert not any(secret in public for secret in secrets)
+
+
+def test_no_card_can_be_followed_through_a_shuffle(den):
+    """Each honest shuffler reseals every card, and moves them as only its own seed tells."""
+    states, moved = den.tobin.peer.ledger.states, set()
+    for before, after in pairwise(states):
+        if before.game and after.entry.kind is Kind.MIX and after.entry.author != HOST:
+            [task] = before.tasks(before.hash, after.entry.author)
+            [made] = read_body(after.entry, tuple[Shuffle, ...])
+            old = {
+                point for card in (*before.deck.slots, *task.inputs) for point in (card.a, card.b)
+            }
+            assert not old & {point for card in made.outputs for point in (card.a, card.b)}
+            order = Secrets(den.seats[after.entry.author].peer.player._seed, task).order
+            if order not in (sorted(order), Secrets(den.tobin.peer.player._seed, task).order):
+                moved.add("goals" if before.game.waiting.goals else "hands")
+    assert moved == {"goals", "hands"}

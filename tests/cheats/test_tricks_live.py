@@ -1,0 +1,20 @@
+"""Each trick inside a peer, against honest peers that run the real code."""
+
+import pytest
+
+from aquarius_lan.fair.audit import Verdict, audit_files
+from tests.cheats.live import den_with
+from tests.cheats.tricks import CHEATER_NAME, TRICKS
+
+
+@pytest.mark.parametrize("trick", TRICKS.values(), ids=TRICKS)
+def test_every_honest_laptop_names_the_cheater(trick, fast):
+    den = den_with(trick)
+
+    verdict, first, *others = den.verdicts()
+
+    assert (verdict, first) == (Verdict.CHEAT, (CHEATER_NAME, trick.deed))
+    assert all(player == CHEATER_NAME for player, _ in others)
+    for laptop in den.honest:
+        assert audit_files([laptop.published[-1].record]).verdict is Verdict.CHEAT
+        assert (laptop.peer.head.end is None) == trick.at_once
