@@ -10,6 +10,7 @@ from typing import Any
 
 from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.game import goals_after
+from aquarius_lan.engine.grid import site_of
 from aquarius_lan.engine.moves import (
     Move,
     Place,
@@ -91,7 +92,7 @@ def explain(view: View, move: Move) -> Hint:
     for rival in rivals:
         if (
             isinstance(move, Place)
-            and move.at in view.table.ends(rival)
+            and view.table.ends(ELEMENTS.index(rival)) >> site_of(move.at) & 1
             and after[rival] == before[rival]
         ):
             return because(Reason.BLOCKS, element=rival.value, length=before[rival])

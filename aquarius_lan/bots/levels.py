@@ -12,7 +12,8 @@ Bot = Callable[[View, Random], Move]
 
 def easy(view: View, rng: Random) -> Move:
     """Any legal move, all equally likely."""
-    return rng.choice(view.legal_moves())
+    moves = view.legal_moves()
+    return moves[int(rng.random() * len(moves))]
 
 
 _BOTS: dict[str, Bot] = {"easy": easy, "normal": normal, "hard": normal}

@@ -1,7 +1,7 @@
 """Bots against each other in one process, with a dealer in place of the sealed deck."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -43,15 +43,24 @@ class Played:
 
 
 def simulate(
-    bots: Sequence[str | Bot], games: int = 100, seed: int = 0, rules: RuleSet = DEFAULT_RULES
+    bots: Sequence[str | Bot],
+    games: int = 100,
+    seed: int = 0,
+    rules: RuleSet = DEFAULT_RULES,
+    progress: Callable[[float], None] | None = None,
 ) -> Summary:
-    """Play games between bots, each a level's name or a function, and count their wins."""
+    """Play games between bots, each a level's name or a function, and count their wins.
+
+    `progress` hears after each game what part of them is done.
+    """
     started = time.perf_counter()
     moves, wins = 0, [0.0] * len(bots)
     for number in range(games):
         played = play_game(bots, number, seed, rules)
-        moves += len(played.dealer.game.history)
+        moves += played.dealer.game.number - 1
         wins = [won + share for won, share in zip(wins, played.shares, strict=True)]
+        if progress:
+            progress((number + 1) / games)
     return Summary(games, moves, time.perf_counter() - started, tuple(wins))
 
 
@@ -72,13 +81,15 @@ def play_game(bots: Sequence[str | Bot], number: int, seed: int, rules: RuleSet)
     # The bots never get the dealer's generator, whose state would tell them the cards.
     deal = Random(f"{seed} {number}")
     rng = Random(deal.getrandbits(64))
-    dealer = Dealer(rules, len(bots), deal.shuffle)
+    dealer = Dealer(rules, len(bots), lambda cards: cards.sort(key=lambda _: deal.random()))
     game = dealer.game
     while not isinstance(end := game.waiting, Over):
         bot = seated[game.turn]
-        # The same choice as `easy` makes, without building a view that it would not look at.
-        move = rng.choice(dealer.legal_moves()) if bot is easy else bot(dealer.view(game.turn), rng)
-        dealer.play(move)
+        if bot is easy:
+            # The same choice, without building a view that `easy` would not look at.
+            dealer.play_any(rng.random())
+        else:
+            dealer.play(bot(dealer.view(game.turn), rng))
     winners = [order[seat] for seat in end.winners]
     shares = tuple(1 / len(winners) if bot in winners else 0.0 for bot in range(len(bots)))
     return Played(dealer, order, shares)

@@ -4,7 +4,8 @@ A card is its string: a face as it lies on the screen (`E`, `E|A`, `E-A`, `E/A`,
 `*`) or an action's name. No face shows an element twice, so an element and a cell name a panel.
 
 Each side of a card has two halves, and each half belongs to one panel. A *port* is one element on
-one half: 40 in all, one bit each. Whether a card fits a cell is then a single `&`.
+one half, numbered 8 * element + half: 40 in all. Two cards connect where they have ports that face
+each other.
 """
 
 from collections.abc import Iterator
@@ -60,9 +61,12 @@ class Face:
     """This face, then the turned one if that differs."""
     elements: tuple[int, ...]
     """Indices into `ELEMENTS`."""
-    ports: int
-    offers: tuple[int, ...]
-    """For each side, the ports with which the neighbour there would connect."""
+    ports: tuple[int, ...]
+    port_bits: int
+    facing: tuple[tuple[int, int], ...]
+    """For each port, its side, and the port with which a neighbour there connects to it."""
+    facing_bits: tuple[int, ...]
+    """The same by side, as bits."""
 
 
 def _box(left: float, top: float, right: float, bottom: float) -> tuple[Point, ...]:
@@ -83,9 +87,7 @@ _LAYOUTS: dict[str, tuple[str, tuple[tuple[Point, ...], ...]]] = {
     ),
 }
 
-SIDES = tuple(sum(0b11 << (8 * element + 2 * side) for element in range(5)) for side in range(4))
-"""All the ports of each side."""
-ALL_PORTS = sum(SIDES)
+PORTS = 8 * len(ELEMENTS)
 
 
 def _layout(face: str) -> str:
@@ -111,12 +113,17 @@ def turned(card: str) -> str:
 def _face(face: str) -> Face:
     elements = tuple(map(ELEMENTS.index, elements_of(face)))
     owners = _LAYOUTS[_layout(face)][0]
-    ports, offers = 0, [0] * 4
-    for half, owner in enumerate(owners):
-        for element in elements if face == WILD else (elements[int(owner)],):
-            ports |= 1 << (8 * element + half)
-            offers[half // 2] |= 1 << (8 * element + (half ^ 4))
-    return Face(tuple(dict.fromkeys((face, face[::-1]))), elements, ports, tuple(offers))
+    ports = tuple(
+        8 * element + half
+        for half, owner in enumerate(owners)
+        for element in (elements if face == WILD else (elements[int(owner)],))
+    )
+    facing = tuple((port % 8 // 2, port ^ 4) for port in ports)
+    facing_bits = [0] * 4
+    for side, port in facing:
+        facing_bits[side] |= 1 << port
+    ways = tuple(dict.fromkeys((face, face[::-1])))
+    return Face(ways, elements, ports, sum(1 << port for port in ports), facing, tuple(facing_bits))
 
 
 def _every_face() -> Iterator[str]:

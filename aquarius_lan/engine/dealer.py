@@ -3,13 +3,20 @@
 from collections.abc import Callable, Sequence
 
 from aquarius_lan.engine.cards import ELEMENTS
-from aquarius_lan.engine.game import Game
-from aquarius_lan.engine.legal import legal_moves
-from aquarius_lan.engine.moves import Move
+from aquarius_lan.engine.game import Game, check_turn
+from aquarius_lan.engine.legal import check_pass, legal_moves, slot_for
+from aquarius_lan.engine.moves import Move, Pass
+from aquarius_lan.engine.moveset import move_set, pick
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.trace import Trace
 from aquarius_lan.engine.view import View
-from aquarius_lan.engine.waits import AwaitAnswer, AwaitFirstCard, AwaitGoals, AwaitShuffle
+from aquarius_lan.engine.waits import (
+    AwaitAnswer,
+    AwaitFirstCard,
+    AwaitGoals,
+    AwaitMove,
+    AwaitShuffle,
+)
 
 Shuffle = Callable[[list[str]], None]
 """Reorders a list in place, as `random.Random.shuffle` does."""
@@ -51,11 +58,28 @@ class Dealer:
 
     def play(self, move: Move) -> None:
         """Make a move for the seat whose turn it is, or raise its `Refusal`."""
-        view = self.view(self.game.turn)
-        view.check(move)
-        slot = view.slot_for(move)
-        self.game.play(view.turn, move, slot, None if slot is None else self.faces[slot])
+        game, seat = self.game, self.game.turn
+        check_turn(game.waiting, seat)
+        if isinstance(move, Pass):
+            check_pass(self.legal_moves())
+            game.play(seat, move)
+        else:
+            slot = slot_for(move, game.hands[seat], self.faces)
+            game.play(seat, move, slot, self.faces[slot])
         self.settle()
+
+    def play_any(self, fraction: float) -> None:
+        """Play the move that lies this far along `legal_moves`, without building the others."""
+        game, seat = self.game, self.game.turn
+        slots = game.hands[seat]
+        hand = [*map(self.faces.__getitem__, slots)]
+        if moves := move_set(game.rules, game.table, hand, seat, game.seats):
+            move, card = pick(moves, fraction)
+            game.play(seat, move, slots[hand.index(card)], card)
+        else:
+            game.play(seat, Pass())
+        if not isinstance(game.waiting, AwaitMove):
+            self.settle()
 
     def settle(self) -> None:
         """Answer what the game asks. Call it after making a seat dormant or waking it."""

@@ -10,11 +10,12 @@ a decline was honest takes hidden faces to tell: that is for a `View` that has t
 
 import copy
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from aquarius_lan.engine.cards import ACTIONS, ELEMENTS, WILD, Element, turned
 from aquarius_lan.engine.grid import ORIGIN, Cell, site_of
-from aquarius_lan.engine.history import Position, Turn
+from aquarius_lan.engine.history import Layout, Position, Turn
 from aquarius_lan.engine.legal import carry_out
 from aquarius_lan.engine.moves import (
     ActionMove,
@@ -48,6 +49,7 @@ from aquarius_lan.engine.waits import (
 )
 
 T = TypeVar("T")
+_NOBODY: frozenset[int] = frozenset()
 _MOVE_OF = tuple(map(AwaitMove, range(MAX_SEATS)))
 
 
@@ -65,18 +67,20 @@ class Game:
         self._admit(goals, len(ELEMENTS))
         dealt = seats * HAND_SIZE
         self.rules = rules
+        self._cards = _either_way(rules.deck)
         self.seats = seats
         self.table = EMPTY_TABLE
         self.hands = _deal(deck[:dealt], seats, 0)
         self.goals = tuple(goals)
         self.pile = tuple(deck[dealt:])
-        self.dormant: frozenset[int] = frozenset()
+        self.dormant = _NOBODY
         self.discards: tuple[str, ...] = ()
         self.known: dict[int, str] = {}
         """What everybody has seen: the cards and goals, by slot."""
         self.declined: frozenset[tuple[int, int, Element]] = frozenset()
         """Each seat, goal slot and element of which the seat has said that it is not its goal."""
-        self.history: list[Turn] = []
+        self._log: list[tuple[int, Move, int, Layout, Layout]] = []
+        self._history: tuple[Turn, ...] = ()
         self.start = self.position
         """Before the first draw."""
         self.waiting: Wait = AwaitFirstCard(self.pile[0])
@@ -84,14 +88,16 @@ class Game:
         """Whose turn it is; or whose it was, while its shuffle or its answers are awaited."""
         self._drawn = False
         self._laid: dict[Cell, int] = {}
-        self._passed: frozenset[int] = frozenset()
+        self._passed = _NOBODY
         self._claims: tuple[int, ...] = ()
+        self._answered: object = None
+        """What stood when the last round of answers ended, so as not to go through it again."""
 
     def copy(self) -> "Game":
         """An independent game in the same state."""
         twin = copy.copy(self)
         twin.known = self.known.copy()
-        twin.history = self.history.copy()
+        twin._log = self._log.copy()
         twin._laid = self._laid.copy()
         return twin
 
@@ -100,9 +106,19 @@ class Game:
         return Position(self.table, self.hands, self.goals, self.pile, self.dormant)
 
     @property
+    def history(self) -> tuple[Turn, ...]:
+        """The turns so far. They are dressed up on demand, since most simulations never look."""
+        history = self._history
+        for seat, move, bonus, before, after in self._log[len(history) :]:
+            number = len(history) + 1
+            history += (Turn(number, seat, move, bonus, Position(*before), Position(*after)),)
+        self._history = history
+        return history
+
+    @property
     def number(self) -> int:
         """The number that the next move will have."""
-        return len(self.history) + 1
+        return len(self._log) + 1
 
     def turn_up(self, card: str) -> None:
         """Show the top card of the pile, to start the table with."""
@@ -123,7 +139,7 @@ class Game:
     def play(self, seat: int, move: Move, slot: int | None = None, card: str | None = None) -> None:
         """Make a move with the card in a slot, which is `card`. A pass has neither."""
         check_turn(self.waiting, seat)
-        before = self.position
+        before = (self.table, self.hands, self.goals, self.pile, self.dormant)
         bonus = 0
         shuffle = None
         if isinstance(move, Pass):
@@ -140,7 +156,7 @@ class Game:
             self.table, bonus = carry_out(self.rules, self.table, move, seat, self.seats)
 
             self.known[slot] = card
-            self._passed = frozenset()
+            self._passed = _NOBODY
             index = hand.index(slot)
             hand = hand[:index] + hand[index + 1 :]
             if bonus:
@@ -152,7 +168,8 @@ class Game:
                 self._laid[move.at] = slot
             else:
                 shuffle = self._act(seat, move)
-        self.history.append(Turn(self.number, seat, move, bonus, before, self.position))
+        after = (self.table, self.hands, self.goals, self.pile, self.dormant)
+        self._log.append((seat, move, bonus, before, after))
         self._drawn = False
         if shuffle:
             self.waiting = shuffle
@@ -167,7 +184,8 @@ class Game:
             self.goals = tuple(slots)
         else:
             self.hands = _deal(slots, self.seats, self.turn)
-        self.history[-1] = self.history[-1]._replace(after=self.position)
+        self._log[-1] = (*self._log[-1][:4], self.position)
+        self._history = self._history[: len(self._log) - 1]
         self._advance()
 
     def answer(self, seat: int, goal: str | None) -> None:
@@ -252,7 +270,7 @@ class Game:
             self.waiting = _MOVE_OF[self.turn]
 
     def _begin_turn(self) -> None:
-        seat = (self.turn + 1) % self.seats if self.history or self._drawn else 0
+        seat = (self.turn + 1) % self.seats if self._log or self._drawn else 0
         while seat in self.dormant:
             seat = (seat + 1) % self.seats
         self.turn = seat
@@ -262,17 +280,21 @@ class Game:
             self.pile = self.pile[1:]
 
     def _question(self) -> AwaitAnswer | None:
-        standing = [e for e, length in self.table.longest.items() if length >= self.rules.chain]
+        chain, lengths = self.rules.chain, self.table.lengths
+        standing = [ELEMENTS[index] for index in range(5) if lengths[index] >= chain]
+        if (asked := (standing, self.goals, self.dormant)) == self._answered:
+            return None
         for step in range(self.seats):
             seat = (self.turn + step) % self.seats
             slot = self.goals[seat]
             unanswered = any((seat, slot, element) not in self.declined for element in standing)
             if unanswered and seat not in self.dormant and seat not in self._claims:
                 return AwaitAnswer(seat, slot, tuple(standing))
+        self._answered = asked
         return None
 
     def _give(self, seat: int, hand: tuple[int, ...]) -> None:
-        hands = list(self.hands)
+        hands = [*self.hands]
         hands[seat] = hand
         self.hands = tuple(hands)
 
@@ -289,7 +311,7 @@ class Game:
         self._slots = admitted
 
     def _check_face(self, slot: int, card: str) -> None:
-        if card not in self.rules.deck and turned(card) not in self.rules.deck:
+        if card not in self._cards:
             raise Refusal(Rule.BAD_CARD, card=brief(card))
         known = self.known.get(slot, card)
         if known != card and known != turned(card):
@@ -320,6 +342,11 @@ def goals_after(goals: tuple[T, ...], move: Move, seat: int, seats: int) -> tupl
             cut = -1 if way == Way.LEFT else 1
             return goals[cut:] + goals[:cut]
     return goals
+
+
+@lru_cache(maxsize=8)
+def _either_way(deck: tuple[str, ...]) -> frozenset[str]:
+    return frozenset((*deck, *map(turned, deck)))
 
 
 def _swapped(items: tuple[T, ...], one: int, other: int) -> tuple[T, ...]:

@@ -16,8 +16,8 @@ Cell = tuple[int, int]
 ORIGIN: Cell = (0, 0)
 REACH = MAX_DECK
 """No game gets further from the origin, since each step outwards takes a card."""
-NOWHERE = -1
-"""The site of every cell beyond `REACH`. It is never on a table or next to one."""
+NOWHERE = (2 * REACH + 1) ** 2
+"""The one site of all cells beyond `REACH`, so that no input can ask for a huge bitboard."""
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -59,11 +59,13 @@ def _around(site: int) -> tuple[int, ...]:
 CELLS = Memo(_cell_of)
 AROUND = Memo(_around)
 """A site's neighbours: above, right, below, left."""
+AROUND_BITS = Memo[int, tuple[int, ...]](lambda site: tuple(1 << near for near in AROUND[site]))
+RING = Memo[int, int](lambda site: sum(AROUND_BITS[site]))
 
 
 def sites_in(board: int) -> Iterator[int]:
-    """The sites of a bitboard."""
+    """The sites of a bitboard, lowest first."""
     while board:
-        site = board.bit_length() - 1
-        board ^= 1 << site
-        yield site
+        lowest = board & -board
+        board ^= lowest
+        yield lowest.bit_length() - 1

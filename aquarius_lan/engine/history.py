@@ -1,13 +1,12 @@
-"""The public course of a game. It names hidden cards by slot only, so anybody may see it.
-
-These are named tuples, not dataclasses, because every move builds them and a tuple is built
-several times faster.
-"""
+"""The public course of a game. It names hidden cards by slot only, so anybody may see it."""
 
 from typing import NamedTuple
 
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.table import Table
+
+Layout = tuple[Table, tuple[tuple[int, ...], ...], tuple[int, ...], tuple[int, ...], frozenset[int]]
+"""A `Position` as a plain tuple, which is several times cheaper to build."""
 
 
 class Position(NamedTuple):

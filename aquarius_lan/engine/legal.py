@@ -1,102 +1,52 @@
-"""Which moves are legal: all of them listed, or one of them checked and carried out.
+"""Whether a move is legal, and if not, why.
 
-The list feeds the console's marks, the bots and the JSON mode. The check is written apart from it,
-because it must say why, and the tests hold the two against each other.
+This is written apart from `moveset`, which lists the legal moves, and the tests hold the two
+against each other.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from aquarius_lan.engine.cards import ELEMENTS, FACES, WILD, Action, elements_of, turned
-from aquarius_lan.engine.grid import CELLS, ORIGIN, Cell, Memo, site_of
+from aquarius_lan.engine.cards import ELEMENTS, FACES, elements_of, turned
+from aquarius_lan.engine.grid import ORIGIN, Cell, site_of
 from aquarius_lan.engine.moves import (
     ActionMove,
     Move,
     MoveCard,
     Pass,
     Place,
-    RotateGoals,
-    ShuffleGoals,
-    ShuffleHands,
     TradeGoals,
     TradeHands,
     TradeSpare,
-    Way,
     Zap,
+    card_for,
 )
+from aquarius_lan.engine.moveset import listed, move_set
 from aquarius_lan.engine.refusal import Refusal, Rule, brief
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table
-
-
-def _places(face: str) -> Memo[int, Place]:
-    return Memo(lambda site: Place(face, CELLS[site]))
-
-
-# Moves are frozen, so each placement is built once.
-_PLACES = Memo(_places)
+from aquarius_lan.engine.table import Table, bonus_for
 
 
 def legal_moves(
     rules: RuleSet, table: Table, hand: Iterable[str], seat: int, seats: int
 ) -> list[Move]:
     """Every distinct legal move of a hand, in a fixed order. A forced pass is one."""
-    moves: list[Move] = []
-    frontier = table.frontier.items()
-    done = set()
-    for card in hand:
-        if card in done:
-            continue
-        if card not in FACES:
-            done.add(card)
-            moves += _action_moves(Action(card), False, table, seat, seats)
-            continue
-        for face in FACES[card].ways:
-            done.add(face)
-            ports, places = FACES[face].ports, _PLACES[face]
-            moves += [places[site] for site, offered in frontier if offered & ports]
-        if card == WILD and rules.wild_as_action:
-            for action in rules.actions:
-                moves += _action_moves(action, True, table, seat, seats)
-    return moves or [Pass()]
+    return listed(move_set(rules, table, hand, seat, seats)) or [Pass()]
 
 
-def _action_moves(
-    action: Action, wild: bool, table: Table, seat: int, seats: int
-) -> Iterable[ActionMove]:
-    others = [other for other in range(seats) if other != seat]
-    match action:
-        case Action.ZAP:
-            return [Zap(cell, wild) for cell in table]
-        case Action.MOVE:
-            return _card_moves(table, wild)
-        case Action.TRADE_HANDS:
-            return [TradeHands(other, wild) for other in others]
-        case Action.TRADE_GOALS:
-            spares = [TradeSpare(spare + 1, wild) for spare in range(len(ELEMENTS) - seats)]
-            return [*(TradeGoals(other, wild) for other in others), *spares]
-        case Action.ROTATE_GOALS:
-            return [RotateGoals(way, wild) for way in Way]
-        case Action.SHUFFLE_GOALS:
-            return [ShuffleGoals(wild)]
-        case Action.SHUFFLE_HANDS:
-            return [ShuffleHands(wild)]
+def check_pass(moves: list[Move]) -> None:
+    """Refuse a pass, unless it is the legal move."""
+    if not isinstance(moves[0], Pass):
+        raise Refusal(Rule.MUST_PLAY, card=card_for(moves[0]))
 
 
-def _card_moves(table: Table, wild: bool) -> list[MoveCard]:
-    moves = []
-    for source, card in table.faces.items():
-        cell = CELLS[source]
-        if len(table) == 1:
-            return [MoveCard(cell, face, cell, wild) for face in FACES[card].ways[1:]]
-        frontier = table.frontier_without(source)
-        for face in FACES[card].ways:
-            ports = FACES[face].ports
-            moves += [
-                MoveCard(cell, face, CELLS[site], wild)
-                for site, offered in frontier.items()
-                if offered & ports and (site != source or face != card)
-            ]
-    return moves
+def slot_for(move: Place | ActionMove, hand: Iterable[int], faces: Mapping[int, str]) -> int:
+    """The first slot of a hand whose card makes this move."""
+    card = card_for(move)
+    ways = FACES[card].ways if card in FACES else (card,)
+    for slot in hand:
+        if faces.get(slot) in ways:
+            return slot
+    raise Refusal(Rule.NOT_IN_HAND, card=brief(card))
 
 
 def carry_out(
@@ -136,19 +86,19 @@ def _place(table: Table, face: str, at: Cell) -> tuple[Table, int]:
     if face not in FACES:
         raise Refusal(Rule.BAD_CARD, card=brief(face))
     site = site_of(at)
-    offered = table.frontier.get(site, 0)
-    if offered & FACES[face].ports:
-        return table.placed(face, site), table.bonus(face, site)
-    if not table:
-        raise Refusal(Rule.FIRST_CELL, at=ORIGIN)
-    if not offered:
+    if not table.edge >> site & 1:
+        if not table:
+            raise Refusal(Rule.FIRST_CELL, at=ORIGIN)
         raise Refusal(Rule.CELL_TAKEN if site in table.faces else Rule.NO_NEIGHBOUR, at=at)
+    after = table.placed(face, site)
+    if after.joined or not table.taken:
+        return after, bonus_for(face, after.joined)
     raise Refusal(
         Rule.NO_MATCH,
         at=at,
         card=face,
         elements=tuple(map(str, elements_of(face))),
-        fits_turned=bool(offered & FACES[turned(face)].ports),
+        fits_turned=bool(table.fits(turned(face)) >> site & 1),
     )
 
 

@@ -3,54 +3,63 @@
 A table never changes: placing or lifting a card makes a new one. So views, histories and a bot's
 search share tables freely, across threads too.
 
-Two things are kept up to date, so that no question needs a walk over the table. The *frontier*
-holds, for each empty cell beside a card, the ports that would connect there. Each chain is a
-bitboard of its cells, and its length is the number of its bits.
+Two things are kept up to date as bitboards, so that no question needs a walk over the table. For
+each port, a *plane* holds the cells where that port would connect, so the cells where a face fits
+are the union of eight planes. And each chain is the set of its cells, its length their number.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import or_
 
-from aquarius_lan.engine.cards import ALL_PORTS, ELEMENTS, FACES, SIDES, WILD, Element
-from aquarius_lan.engine.grid import AROUND, CELLS, ORIGIN, REACH, Cell, Memo, site_of, sites_in
+from aquarius_lan.engine.cards import ELEMENTS, FACES, PORTS, WILD, Element
+from aquarius_lan.engine.grid import (
+    AROUND,
+    AROUND_BITS,
+    CELLS,
+    REACH,
+    RING,
+    Cell,
+    Memo,
+    site_of,
+    sites_in,
+)
 from aquarius_lan.engine.refusal import Refusal, Rule, brief
 
-Chains = tuple[tuple[int, ...], ...]
-
-
-def _links(ports: int) -> tuple[tuple[int, tuple[int, ...]], ...]:
-    by_element = (ports & 0xFF << 8 * element for element in range(5))
-    return tuple(
-        (element, tuple(side for side in range(4) if own & SIDES[side]))
-        for element, own in enumerate(by_element)
-        if own
-    )
-
-
-LINKS = Memo(_links)
-"""For the ports by which a card connects: each element among them, with its sides."""
+_ELEMENTS_IN = Memo[int, tuple[int, ...]](
+    lambda ports: tuple(element for element in range(5) if ports >> 8 * element & 0xFF)
+)
 
 
 class Table(Mapping[Cell, str]):
     """A mapping from cells to the faces that lie there. It does not judge what is legal."""
 
-    __slots__ = ("boards", "faces", "frontier", "lengths")
+    __slots__ = ("boards", "edge", "faces", "joined", "lengths", "planes", "taken")
 
     def __init__(
         self,
         faces: dict[int, str],
-        frontier: dict[int, int],
-        boards: Chains,
-        lengths: tuple[int, ...],
+        taken: int,
+        edge: int,
+        planes: list[int],
+        boards: list[tuple[int, ...]],
+        lengths: list[int],
+        joined: int = 0,
     ) -> None:
         """Start from `EMPTY_TABLE` or `Table.of` instead. These fields are for reading only."""
         self.faces = faces
         """By site."""
-        self.frontier = frontier
-        """By site. On an empty table, the origin takes every card."""
+        self.taken = taken
+        self.edge = edge
+        """The empty sites beside a card. On an empty table, the origin."""
+        self.planes = planes
+        """By port. They cover taken cells too, since Move can free one."""
         self.boards = boards
-        """For each element, its chains, those of one panel too."""
+        """For each element, its chains of two panels or more."""
         self.lengths = lengths
         """For each element, the length of its longest chain."""
+        self.joined = joined
+        """If `placed` made this table: the elements that its card connected, a bit for each."""
 
     @staticmethod
     def of(cards: Mapping[Cell, str]) -> "Table":
@@ -82,7 +91,7 @@ class Table(Mapping[Cell, str]):
     @property
     def open_cells(self) -> tuple[Cell, ...]:
         """The empty cells where some card could go."""
-        return tuple(CELLS[site] for site in self.frontier)
+        return _cells(self.edge)
 
     @property
     def longest(self) -> dict[Element, int]:
@@ -91,94 +100,96 @@ class Table(Mapping[Cell, str]):
 
     def chain(self, element: Element) -> frozenset[Cell]:
         """The cells of an element's longest chain. Each holds one panel of that element."""
-        board = max(self.boards[ELEMENTS.index(element)], key=_rank, default=0)
-        return frozenset(CELLS[site] for site in sites_in(board))
+        # Among equals the choice must not depend on the order in which the cards came.
+        chains = self.chains(ELEMENTS.index(element))
+        return frozenset(_cells(max(sorted(chains), key=int.bit_count, default=0)))
 
-    def ends(self, element: Element) -> frozenset[Cell]:
-        """The empty cells where an element's longest chain could grow."""
-        own = 0xFF << 8 * ELEMENTS.index(element)
-        return frozenset(
-            CELLS[near]
-            for cell in self.chain(element)
-            for near, offer in zip(AROUND[site_of(cell)], FACES[self[cell]].offers, strict=True)
-            if offer & own and near not in self.faces
-        )
+    def chains(self, element: int) -> list[int]:
+        """All the chains of an element, by its index, those of one panel too."""
+        linked = sum(self.boards[element])
+        return [*self.boards[element]] + [
+            1 << site
+            for site, face in self.faces.items()
+            if element in FACES[face].elements and not linked >> site & 1
+        ]
 
-    def joined(self, face: str, site: int) -> tuple[Element, ...]:
-        """The elements that a face would connect at an empty site."""
-        ports = self.frontier.get(site, 0) & FACES[face].ports if self.faces else 0
-        return tuple(ELEMENTS[element] for element, _ in LINKS[ports])
+    def ends(self, element: int) -> int:
+        """The empty sites where a longest chain of an element, by its index, could grow."""
+        ends = 0
+        for board in self.chains(element):
+            for site in sites_in(board) if board.bit_count() == self.lengths[element] else ():
+                for side, port in FACES[self.faces[site]].facing:
+                    if port >> 3 == element:
+                        ends |= AROUND_BITS[site][side]
+        return ends & self.edge
+
+    def fits(self, face: str) -> int:
+        """The empty sites where a face connects. On an empty table, that is the origin."""
+        return connecting(self.planes, face) & self.edge if self.taken else self.edge
 
     def bonus(self, face: str, site: int) -> int:
         """The cards that a face earns at a site where it fits, if the pile has them."""
-        if face == WILD or not self.faces:
-            return 0
-        return len(LINKS[self.frontier[site] & FACES[face].ports]) - 1
+        return bonus_for(face, self.placed(face, site).joined)
 
     def placed(self, face: str, site: int) -> "Table":
         """This table with a card on an empty site."""
         shape = FACES[face]
-        frontier = self.frontier.copy() if self.faces else {}
-        ports = frontier.pop(site, 0) & shape.ports
-        faces = self.faces.copy()
+        faces, planes = self.faces.copy(), self.planes.copy()
+        boards, lengths = self.boards.copy(), self.lengths.copy()
         faces[site] = face
-        around = AROUND[site]
-        for side, near in enumerate(around):
-            if near not in faces:
-                frontier[near] = frontier.get(near, 0) | shape.offers[side]
+        bits = AROUND_BITS[site]
+        for side, port in shape.facing:
+            planes[port] |= bits[side]
+        if 0 in lengths:
+            for element in shape.elements:
+                lengths[element] = lengths[element] or 1
 
         bit = 1 << site
-        boards, lengths = list(self.boards), list(self.lengths)
-        for element in shape.elements:
-            if not ports >> 8 * element & 0xFF:
-                boards[element] += (bit,)
-                lengths[element] = lengths[element] or 1
-        for element, sides in LINKS[ports]:
-            merged = bit
-            for side in sides:
-                merged |= 1 << around[side]
-            apart = []
-            for board in boards[element]:
-                if board & merged:
-                    merged |= board
-                else:
-                    apart.append(board)
-            boards[element] = (*apart, merged)
-            if merged.bit_count() > lengths[element]:
-                lengths[element] = merged.bit_count()
-        return Table(faces, frontier, tuple(boards), tuple(lengths))
+        joined = 0
+        for side, near in enumerate(AROUND[site]):
+            if near in faces:
+                for element in _ELEMENTS_IN[shape.facing_bits[side] & FACES[faces[near]].port_bits]:
+                    joined |= 1 << element
+                    merged = bit | 1 << near
+                    apart: tuple[int, ...] = ()
+                    for board in boards[element]:
+                        if board & merged:
+                            merged |= board
+                        else:
+                            apart += (board,)
+                    boards[element] = (*apart, merged) if apart else (merged,)
+                    if merged.bit_count() > lengths[element]:
+                        lengths[element] = merged.bit_count()
+        taken = self.taken | bit
+        edge = ((self.edge if self.taken else 0) | RING[site] | taken) ^ taken
+        return Table(faces, taken, edge, planes, boards, lengths, joined)
 
     def lifted(self, site: int) -> "Table":
         """This table without the card on a site."""
         if len(self.faces) == 1:
             return EMPTY_TABLE
-        faces = self.faces.copy()
+        faces, boards, lengths = self.faces.copy(), self.boards.copy(), self.lengths.copy()
         bit = 1 << site
-        boards, lengths = list(self.boards), list(self.lengths)
         for element in FACES[faces.pop(site)].elements:
             pieces: list[int] = []
             for board in boards[element]:
-                pieces += self._pieces(board ^ bit, element) if board & bit else (board,)
-            boards[element] = tuple(pieces)
-            lengths[element] = max(map(int.bit_count, pieces), default=0)
-        return Table(faces, self.frontier_without(site), tuple(boards), tuple(lengths))
+                pieces += self.pieces(board ^ bit, element) if board & bit else (board,)
+            boards[element] = tuple(piece for piece in pieces if piece & piece - 1)
+            lengths[element] = max(map(int.bit_count, pieces), default=0) or int(
+                any(element in FACES[face].elements for face in faces.values())
+            )
+        taken = self.taken ^ bit
+        edge = reduce(or_, map(RING.__getitem__, faces), taken) ^ taken
+        return Table(faces, taken, edge, self.planes_without(site), boards, lengths)
 
-    def frontier_without(self, site: int) -> dict[int, int]:
-        """The frontier of the other cards, once the one on a site is lifted."""
-        frontier = self.frontier.copy()
-        here = 0
-        for side, near in enumerate(AROUND[site]):
-            if near in self.faces:
-                here |= FACES[self.faces[near]].offers[side ^ 2]
-            elif rest := frontier[near] & ~SIDES[side ^ 2]:
-                frontier[near] = rest
-            else:
-                del frontier[near]
-        if here:
-            frontier[site] = here
-        return frontier
+    def planes_without(self, site: int) -> list[int]:
+        """The planes of the other cards, once the one on a site is lifted."""
+        planes, bits = self.planes.copy(), AROUND_BITS[site]
+        for side, port in FACES[self.faces[site]].facing:
+            planes[port] ^= bits[side]
+        return planes
 
-    def _pieces(self, board: int, element: int) -> Iterator[int]:
+    def pieces(self, board: int, element: int) -> Iterator[int]:
         """Split what is left of a chain into the parts that still hold together."""
         own = 0xFF << 8 * element
         faces = self.faces
@@ -187,17 +198,38 @@ class Table(Mapping[Cell, str]):
             before = board
             board ^= 1 << todo[0]
             for site in todo:
-                offers = FACES[faces[site]].offers
+                facing = FACES[faces[site]].facing_bits
                 for side, near in enumerate(AROUND[site]):
-                    if board >> near & 1 and offers[side] & own & FACES[faces[near]].ports:
+                    if board >> near & 1 and facing[side] & own & FACES[faces[near]].port_bits:
                         board ^= 1 << near
                         todo.append(near)
             yield before ^ board
 
 
-def _rank(board: int) -> tuple[int, int]:
-    # Among equals the choice must not depend on the order in which the cards came.
-    return board.bit_count(), board
+def connecting(planes: list[int], face: str) -> int:
+    """The sites, taken or not, where some port of a face would connect."""
+    if face == WILD:
+        return reduce(or_, planes)
+    a, b, c, d, e, f, g, h = FACES[face].ports
+    return (
+        planes[a]
+        | planes[b]
+        | planes[c]
+        | planes[d]
+        | planes[e]
+        | planes[f]
+        | planes[g]
+        | planes[h]
+    )
 
 
-EMPTY_TABLE = Table({}, {site_of(ORIGIN): ALL_PORTS}, ((),) * 5, (0,) * 5)
+def bonus_for(face: str, joined: int) -> int:
+    """The cards earned by connecting these elements, a bit for each."""
+    return joined.bit_count() - 1 if joined and face != WILD else 0
+
+
+def _cells(board: int) -> tuple[Cell, ...]:
+    return tuple(CELLS[site] for site in sites_in(board))
+
+
+EMPTY_TABLE = Table({}, 0, 1, [0] * PORTS, [()] * len(ELEMENTS), [0] * len(ELEMENTS))

@@ -7,13 +7,12 @@ saw through trades, Zap and rotation, until a shuffle makes new slots.
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from aquarius_lan.engine.cards import Element, turned
+from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.game import Game, check_turn
-from aquarius_lan.engine.grid import site_of
 from aquarius_lan.engine.history import Position, Turn
-from aquarius_lan.engine.legal import carry_out, legal_moves
-from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place, card_for
-from aquarius_lan.engine.refusal import Refusal, Rule, brief
+from aquarius_lan.engine.legal import carry_out, check_pass, legal_moves, slot_for
+from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place
+from aquarius_lan.engine.refusal import Refusal, Rule
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.waits import AwaitMove, Wait
@@ -151,27 +150,17 @@ class View:
         """What a move would do, or its `Refusal`. A seat may also ask out of turn."""
         seat = self._seated()
         if isinstance(move, Pass):
-            first = legal_moves(self.rules, self.table, self.hand, seat, self.seats)[0]
-            if not isinstance(first, Pass):
-                raise Refusal(Rule.MUST_PLAY, card=card_for(first))
+            check_pass(legal_moves(self.rules, self.table, self.hand, seat, self.seats))
             return Preview(self.table, (), 0)
         self.slot_for(move)
         after, bonus = carry_out(self.rules, self.table, move, seat, self.seats)
-        joined: tuple[Element, ...] = ()
-        if isinstance(move, Place | MoveCard):
-            under = self.table if isinstance(move, Place) else after.lifted(site_of(move.at))
-            joined = under.joined(move.card, site_of(move.at))
+        bits = after.joined if isinstance(move, Place | MoveCard) else 0
+        joined = tuple(element for index, element in enumerate(ELEMENTS) if bits >> index & 1)
         return Preview(after, joined, min(bonus, self.pile_size))
 
     def slot_for(self, move: Move) -> int | None:
         """The slot of the oldest card in the hand that makes this move. A pass has none."""
-        if isinstance(move, Pass):
-            return None
-        card = card_for(move)
-        for slot in self._slots:
-            if self.seen.get(slot) in (card, turned(card)):
-                return slot
-        raise Refusal(Rule.NOT_IN_HAND, card=brief(card))
+        return None if isinstance(move, Pass) else slot_for(move, self._slots, self.seen)
 
     @property
     def _slots(self) -> tuple[int, ...]:
