@@ -55,6 +55,10 @@ class Evening:
         crew.remember(Booted(self._mesh.boot))
         self._enter(peer, peer.head.index)
 
+    def pulse(self) -> m.Pulse | None:
+        """None in a game that we have closed alone, so that the others count us as gone."""
+        return self.peer.pulse() if self.peer and not self.peer.closing.given_up else None
+
     def expects(self, link: bytes) -> bool:
         return any(
             member.box_key == link for peer in self._games() for member in peer.crew.genesis.members
@@ -88,7 +92,7 @@ class Evening:
             return
 
     def step(self) -> None:
-        if self._gathering and (charter := self.lobby.step()):
+        if self._gathering and (charter := self.lobby.step(bool(self._sought))):
             self._begin(charter)
         peer = self.peer
         if peer is None or self._narrator is None:
@@ -156,7 +160,7 @@ class Evening:
         self._enter(peer, 0)
 
     def _enter(self, peer: Peer, start: int) -> None:
-        if self.peer is not None and self.peer.done:
+        if self.peer is not None and self.peer.done and not self.peer.closing.given_up:
             self._previous = self.peer
         self.peer, self._narrator, self._gathering = peer, Narrator(peer, start), False
         self._sought = {}

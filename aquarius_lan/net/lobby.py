@@ -75,9 +75,11 @@ class Lobby:
     def has_company(self) -> bool:
         return self._identity.key in self._draft.queue and len(self._draft.queue) > 1
 
-    def step(self) -> Charter | None:
+    def step(self, game_in_sight: bool) -> Charter | None:
         self._refresh()
-        if self._wants_ready():
+        # Latecomers who arrive together should watch the running game, not start a second one.
+        looking = self._world.now < timing.ALONE and (game_in_sight or self._mesh.connecting())
+        if not looking and self._wants_ready():
             self._sign()
         status = self.status()
         if status != self._told:

@@ -8,6 +8,7 @@ So the layers above see a sender's key and a message, and any connected network 
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -67,6 +68,7 @@ class Mesh:
         self._banned: dict[bytes, float] = {}
         self._relayed: dict[bytes, None] = {}
         self._dialled: dict[bytes, tuple[str, ...]] = {}
+        self._newest_dials: deque[tuple[bytes, float]] = deque(maxlen=MAX_LAPTOPS)
         self._addresses: tuple[str, ...] = ()
         self._directory_due = False
         self._directories = Throttle(world, timing.RETRY)
@@ -139,8 +141,18 @@ class Mesh:
             if stale is None:
                 return
             self.hang_up(stale)
+        if link not in self._dialled:
+            self._newest_dials.append((link, self._world.now))
         self._dialled[link] = addresses
         self._world.emit(Dial(link, addresses))
+
+    def connecting(self) -> bool:
+        """Whether a laptop that we have only just dialled has yet to say anything."""
+        return any(
+            self._world.now - at < timing.CONNECT
+            and (link not in self._by_link or self._by_link[link].beat is None)
+            for link, at in self._newest_dials
+        )
 
     def hang_up(self, link: bytes) -> None:
         self._dialled.pop(link, None)
@@ -249,7 +261,9 @@ class Mesh:
             return False
         if self._world.now - laptop.linked_at < timing.DIRECT_SILENCE:
             return True
-        return laptop.beat is not None and self._identity.key in laptop.beat.hears
+        # If the link broke both ways at once, its last word is still that it hears us.
+        fresh = self._world.now - laptop.heard < timing.DIRECT_SILENCE
+        return fresh and laptop.beat is not None and self._identity.key in laptop.beat.hears
 
     def _forward(self, neighbour: Laptop, relay: Relay) -> Laptop | None:
         """Pass a relay on, and return its origin if it is for us too."""

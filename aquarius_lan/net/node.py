@@ -208,7 +208,7 @@ class Node:
                 int(min(now, timing.NEWCOMER) * 1000),
                 mesh.hears(),
                 evening.lobby.offer() if evening.in_lobby else None,
-                evening.peer.pulse() if evening.peer else None,
+                evening.pulse(),
             )
         )
 

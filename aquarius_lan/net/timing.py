@@ -6,7 +6,7 @@ LAG = 0.1
 """A peer that is behind for less than this is about to commit by itself."""
 LONGEST_STEP = 0.25
 """A longer gap between two inputs means that this laptop slept, not that the others did."""
-DIRECT_SILENCE = 1.0
+DIRECT_SILENCE = 0.8
 """After this, a link is routed around."""
 HOST_SILENCE = 1.5
 AWAY_SILENCE = 2.0
@@ -19,6 +19,8 @@ BAN = 10.0
 """For a laptop that went past a limit."""
 LOOK_AROUND = 1.0
 """A laptop with enough seats of its own still listens this long for a table to join."""
+CONNECT = 0.5
+"""A laptop that we have just dialled may be about to tell us of a running game."""
 NEWCOMER = 10.0
 ALONE = 3.0
 HANDSHAKE = 10.0

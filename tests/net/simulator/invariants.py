@@ -30,6 +30,7 @@ class Invariants:
         self._log = {}
         self._ballots = defaultdict(set)
         self._votes = {}
+        self._promises = defaultdict(int)
         self._holders = defaultdict(set)
         self._reached = defaultdict(int)
         self._identities = {}
@@ -69,6 +70,8 @@ class Invariants:
             return
         if getattr(body, "vote", None):
             self._check_vote(peer, body.vote)
+        elif isinstance(body, m.Standing):
+            self._promises[peer.crew.game, peer.crew.me] = body.term
         elif isinstance(body, m.Shares):
             self._check_shares(peer, body.parcel)
         elif isinstance(body, m.Reveal) and any(s.peer == peer.crew.me for s in body.seeds):
@@ -81,7 +84,10 @@ class Invariants:
 
     def _check_vote(self, peer, vote):
         game = peer.crew.game
-        cast = self._votes.setdefault((game, vote.peer, vote.term, vote.index), vote.hash)
+        place = game, vote.peer, vote.term, vote.index
+        promised = self._promises[game, vote.peer]
+        require(place in self._votes or vote.term >= promised, "a promise was broken")
+        cast = self._votes.setdefault(place, vote.hash)
         require(cast == vote.hash, "an honest peer voted twice")
         voters = self._ballots[game, vote.term, vote.index, vote.hash]
         voters.add(vote.peer)

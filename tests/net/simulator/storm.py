@@ -1,5 +1,6 @@
 """One game under random faults, which must end and verify once the faults stop."""
 
+import itertools
 from collections import Counter
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -169,6 +170,26 @@ class Storm:
         )
         self._later(2 * seconds, setattr, self.sim, "weather", Weather())
 
+    def _churn(self, seconds):
+        """Election upon election while votes are in flight, with movers that change their minds."""
+        rng, slow = self.rng, {}
+
+        def shake():
+            victim, roll = self._victim(), rng.random()
+            if roll < 0.4:
+                for other in self.laptops:
+                    self.sim.unlink(victim, other)
+            elif roll < 0.8:
+                self._stop(rng.choice([victim, *self.laptops]), 0.01)
+            for link in itertools.permutations(self.laptops, 2):
+                slow[link] = rng.choice([0, 0, 0, 0.05, 0.3])
+
+        self.sim.lag = slow
+        for _ in range(12):
+            self._later(rng.uniform(0, 1.5), shake)
+        self._later(1.6, slow.clear)
+        self.sim.run(1)
+
     def _quit(self, seconds):
         laptop = self._victim()
         if laptop.peer and laptop.peer.running and not laptop.peer.head.end:
@@ -186,11 +207,13 @@ class Storm:
     FAULTS = (
         *(_crash, _crash_in_a_write, _crash_in_a_write, _blackout, _freeze, _partition, _one_way),
         *(_dropped_link, _dropped_link, _bad_weather, _bad_weather, _quit, _skip, _pause),
+        *(_churn, _churn),
     )
 
     def _calm_down(self):
         self.calm = True
         self.sim.heal()
+        self.sim.lag = {}
         self.sim.weather = Weather()
         for laptop in self.laptops:
             laptop.dying = None

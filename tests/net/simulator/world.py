@@ -228,6 +228,8 @@ class Sim:
         self.weather = Weather()
         self.blocked = set()
         """Pairs of laptops: nothing gets from the first to the second."""
+        self.lag = {}
+        """Extra seconds, by sender and receiver."""
         self.multicast = True
         self.tamper = None
         """If set, `tamper(sender, receiver, data)` gives the messages to deliver in its place."""
@@ -320,6 +322,7 @@ class Sim:
         for message in self.tamper(sender, receiver, data) if self.tamper else (data,):
             for _ in range((chance() >= weather.loss) * (1 + (chance() < weather.duplication))):
                 delay = weather.delay + weather.jitter * chance() ** 4
+                delay += self.lag.get((sender, receiver), 0)
                 self.after(delay, self._deliver, receiver, receiver.node, sender.link, message)
 
     def _deliver(self, receiver, node, link, data):
