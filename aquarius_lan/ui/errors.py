@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.streams import to_ascii
 
 SUCCESS = 0
 ANSWER_IS_NO = 1
@@ -28,8 +29,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that a slip of the fingers would turn into this one."""
     import difflib
 
-    folded = {name.casefold(): name for name in known}
-    matches = difflib.get_close_matches(word.casefold()[:100], folded, n=1, cutoff=0.65)
+    folded = {to_ascii(name).lower(): name for name in known}
+    matches = difflib.get_close_matches(to_ascii(word[:100]).lower(), folded, n=1, cutoff=0.65)
     return folded[matches[0]] if matches else None
 
 

@@ -24,9 +24,9 @@ def run(args: Namespace) -> int:
     if args.json:
         say_json(trace.to_json())
     elif display := display_of(args):
-        from aquarius_lan.ui.console import replay
+        from aquarius_lan.ui.console.replay import run as show
 
-        replay.run(trace, display)
+        show(trace, display)
     elif sys.stdin.isatty() and sys.stdout.isatty():
         _step_through(trace)
     else:

@@ -40,14 +40,15 @@ class Sitting:
         """The exit code is 1 after a game that did not verify."""
         # A thinking bot holds the interpreter for this long each time that a key or a vote comes.
         sys.setswitchinterval(_SWITCH_SECONDS)
+        controller: Controller | None
         if self._args.json:
             controller = loop.run(self._with_json())
         elif display := display_of(self._args):
-            if (chosen := loop.run(self._with_console(display))) is None:
-                return SUCCESS
-            controller = chosen
+            controller = loop.run(self._with_console(display))
         else:
             controller = loop.run(self._with_plain())
+        if controller is None:
+            return SUCCESS
         if controller.error:
             raise controller.error
         judged = controller.judged
@@ -84,16 +85,16 @@ class Sitting:
     async def _with_console(self, display: Display) -> Controller | None:
         from aquarius_lan.ui.console.play import Console
 
+        controller = None
         async with Console(display) as console:
-            table = self._options.table
+            table: str | None = self._options.table
             if self._must_choose:
-                if (picked := await console.pick_table(self._network, self._private)) is None:
-                    return None
-                table = picked
-            controller = self._controller(table)
-            await console.sit(controller)
+                table = await console.pick_table(self._network, self._private)
+            while table is not None:
+                controller = self._controller(table)
+                table = await console.sit(controller)
         # The full screen is gone, and with it the verdict.
-        if judged := controller.judged:
+        if controller and (judged := controller.judged):
             say(*verdict.game_facts(judged.report), verdict.headline(judged.report))
             if judged.record:
                 say(verdict.record_line(judged.record))

@@ -34,7 +34,8 @@ def completions(line: str, status: Status, seat: int | None) -> list[str]:
         if head and not fitting:
             fitting = matching(start, options)
         found += [f"{head} {word}".lstrip() for word in fitting]
-    return list(dict.fromkeys(found))
+    finished = " ".join(words).lower() if not words[-1] else None
+    return [whole for whole in dict.fromkeys(found) if whole.lower() != finished]
 
 
 def _after(head: str, status: Status, view: View | None) -> list[str]:

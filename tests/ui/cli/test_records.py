@@ -1,0 +1,159 @@
+import io
+import json
+import os
+import shutil
+
+import pytest
+
+from aquarius_lan.fair import record
+from aquarius_lan.net.io import shelf
+from aquarius_lan.ui.cli import progress
+from tests.ui.kit import RECORDS, SAMPLE, run
+
+GAME = record.read(SAMPLE.read_bytes()).charter.game.hex()
+CHEAT = RECORDS / "cheats/CHEAT-Tobin-false-pass.aquarius"
+
+
+def shelve(source, age=0):
+    game = record.read(source.read_bytes()).charter.game
+    path = shelf.home() / shelf.FINISHED / f"{shelf.stem(game, b'abc')}{record.SUFFIX}"
+    path.parent.mkdir(exist_ok=True)
+    shutil.copy(source, path)
+    os.utime(path, (10**9 - age,) * 2)
+
+
+@pytest.fixture
+def small():
+    """A fair game that is quick to audit."""
+    return next((RECORDS / "cheats").glob("VERIFIED-*"))
+
+
+def test_verify_says_what_was_checked(command):
+    code, text, errors = command("verify", SAMPLE)
+    assert (code, errors) == (0, "")
+    assert text.startswith("VERIFIED: The game was fair.")
+    for part in "commitment", "Each shuffle", "Each secret goal", "Each move", GAME, "Žofie":
+        assert part in text
+
+
+def test_verify_names_the_cheat(command):
+    code, text, _errors = command("verify", CHEAT, "--json")
+    report = json.loads(text)
+    assert list(report) == ["verdict", "game", "players", "winners", "findings"]
+    assert (code, report["verdict"], report["findings"][0]["player"]) == (1, "CHEAT", "Tobin")
+    assert "Tobin passed, but could have played" in report["findings"][0]["message"]
+
+
+def test_a_record_is_found_however_it_is_handled(command, small, tmp_path, monkeypatch):
+    expected = command("verify", small, "--json")
+    game = json.loads(expected[1])["game"]
+    renamed = tmp_path / "pátek večer (1).txt"
+    shutil.copy(small, renamed)
+    renamed.chmod(0o444)
+    shelve(small)
+    shelve(SAMPLE, age=60)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(small.read_bytes())))
+    for names in [renamed], ["-"], [game[:8].upper()], [game], [], [renamed, small]:
+        assert command("verify", *names, "--json") == expected
+
+
+def test_expect(command, small):
+    game = record.read(small.read_bytes()).charter.game.hex()
+    assert command("verify", small, "--expect", game[:6].upper())[0] == 0
+    code, text, _errors = command("verify", small, "--expect", GAME)
+    assert code == 1 and text.startswith("INVALID")
+
+
+@pytest.mark.parametrize("verb", [["verify"], ["replay"], ["export", "--output", "page.html"]])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "The file is empty"),
+        (b"PK\x03\x04" + bytes(100), "not the record of a game"),
+        (b"<!DOCTYPE html><title>Aquarius</title>", "exported web page"),
+        (record.header(record.VERSION + 1), "newer aquarius-lan"),
+        ("huge", "too large"),
+        ("folder", "is a folder"),
+        ("missing", "There is no file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_record_gets_a_sentence(command, tmp_path, monkeypatch, verb, content, cause):
+    monkeypatch.chdir(tmp_path)
+    path = tmp_path / "thing"
+    if content == "folder":
+        path.mkdir()
+    elif content == "huge":
+        path.write_bytes(record.header())
+        os.truncate(path, 4 * record.MAX_RECORD_BYTES)
+    elif content != "missing":
+        path.write_bytes(content)
+    code, output, errors = command(*verb, path)
+    assert (code, output, errors.count("\n")) == (2, "", 1)
+    assert cause in errors and "thing" in errors
+    assert not (tmp_path / "page.html").exists()
+
+
+def test_nothing_to_verify(command):
+    assert "No game has been played" in command("verify")[2]
+    assert "no game id here starts so" in command("verify", "abc123")[2]
+
+
+def test_damage_is_a_verdict_for_verify_and_an_error_for_the_rest(command, small, tmp_path):
+    data = bytearray(small.read_bytes())
+    data[2000] ^= 1
+    damaged, cut = tmp_path / "damaged", tmp_path / "cut"
+    damaged.write_bytes(data)
+    cut.write_bytes(small.read_bytes()[: len(data) // 2])
+    for path, verdict, replay_code in (damaged, "INVALID", 2), (cut, "INCOMPLETE", 1):
+        code, text, _errors = command("verify", path, "--json")
+        assert (code, json.loads(text)["verdict"]) == (1, verdict)
+        code, text, errors = command("replay", path, "--json")
+        assert (code, text) == (replay_code, "") and errors.startswith(verdict)
+
+
+def test_replay_tells_every_turn(command, small):
+    trace = json.loads(command("replay", small, "--json")[1])
+    story = command("replay", small)[1]
+    assert trace["turns"] and "holds:" in story
+    for turn in trace["turns"]:
+        assert f"Turn {turn['number']}: {turn['player']} " in story
+
+
+def test_the_replay_of_a_cheat_warns(command):
+    code, text, errors = command("replay", CHEAT, "--json")
+    assert code == 0 and json.loads(text)["turns"] and errors.startswith("CHEAT")
+
+
+def test_export_never_writes_over_a_record(command, small, tmp_path):
+    copy, page = tmp_path / "mine.aquarius", tmp_path / "hra č. 1.html"
+    shutil.copy(small, copy)
+    for _twice in range(2):
+        assert command("export", copy, "--output", page)[0] == 0
+    assert "exported web page" in command("verify", page)[2]
+    for output, cause in (copy, "not a web page"), (tmp_path, "folder"), (page / "x", "Cannot"):
+        code, _text, errors = command("export", copy, "--output", output)
+        assert code == 2 and cause in errors
+    assert copy.read_bytes() == small.read_bytes()
+
+
+def test_games_counts_wins_and_survives_a_damaged_record(command):
+    assert json.loads(command("games", "--json")[1]) == {"games": [], "wins": []}
+    shelve(SAMPLE)
+    (shelf.home() / shelf.FINISHED / f"{'0' * 16}-abc{record.SUFFIX}").write_bytes(b"x")
+    listing = json.loads(command("games", "--json")[1])
+    assert [game["state"] for game in listing["games"]] == ["unreadable", "finished"]
+    assert listing["wins"][0] == {"player": "Robot", "won": 1, "played": 1}
+    text = command("games")[1]
+    assert GAME[:16] in text and "Robot: won 1 of 1" in text and "Ada: won 0 of 1" in text
+
+
+def test_slow_work_shows_progress_at_a_terminal(command, small, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", -1)
+    assert command("verify", small)[2] == ""
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert "Checking the record: 50%\n" in command("verify", small, "--plain")[2]
+
+
+def test_output_that_is_not_utf8_is_ascii():
+    assert b"Zofie" in run("verify", SAMPLE, PYTHONIOENCODING="cp1250").stdout

@@ -1,0 +1,45 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from aquarius_lan.net.io import shelf
+from aquarius_lan.ui import settings
+
+SAMPLE = Path(__file__).parents[1] / "settings/version-1.json"
+
+
+@pytest.fixture
+def file(monkeypatch):
+    monkeypatch.setenv("LOGNAME", "login")
+    return shelf.home() / "settings.json"
+
+
+def test_the_sample_is_read_and_is_what_we_write(file):
+    shutil.copy(SAMPLE, file)
+    assert settings.default_name() == "Žofie"
+    file.unlink()
+    settings.remember_name("Žofie")
+    assert json.loads(file.read_bytes()) == json.loads(SAMPLE.read_bytes())
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\xfe\x00", b"[1]", b'{"name": 3}', b"[" * 10**5])
+def test_a_damaged_file_gives_the_login_name_and_is_replaced(file, content):
+    file.write_bytes(content)
+    assert settings.default_name() == "login"
+    settings.remember_name("Ann")
+    assert settings.default_name() == "Ann"
+
+
+def test_what_a_newer_version_wrote_is_kept(file):
+    file.write_text('{"version": 2, "name": "Ann", "theme": "dark"}')
+    settings.remember_name("Bo")
+    assert json.loads(file.read_text()) == {"version": 2, "name": "Bo", "theme": "dark"}
+
+
+def test_a_home_that_cannot_be_written_stops_nobody(file, monkeypatch):
+    file.write_text("")
+    monkeypatch.setenv("AQUARIUS_HOME", str(file / "below-a-file"))
+    settings.remember_name("Ann")
+    assert settings.default_name() == "login"
