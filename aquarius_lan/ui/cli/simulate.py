@@ -21,8 +21,8 @@ def run(args: Namespace) -> int:
         for trace in traces(args.bots, args.games, seed, rules):
             say_json(trace.to_json())
         return SUCCESS
-    with progress(_("Playing:"), args.plain):
-        summary = simulate(args.bots, args.games, seed, rules)
+    with progress(_("Playing:"), args.plain) as report:
+        summary = simulate(args.bots, args.games, seed, rules, report)
     if args.json:
         say_json(summary.to_json())
         return SUCCESS
