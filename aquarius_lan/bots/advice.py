@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from aquarius_lan.bots.reading import blocked
 from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.game import goals_after
-from aquarius_lan.engine.grid import site_of
 from aquarius_lan.engine.moves import (
     Move,
     Place,
@@ -89,12 +89,9 @@ def explain(view: View, move: Move) -> Hint:
         return because(Reason.BONUS, cards=preview.bonus)
     if isinstance(move, Zap):
         return because(Reason.TAKES_CARD, card=view.table[move.at])
+    covered = blocked(view.table, move, preview.table) if isinstance(move, Place) else set()
     for rival in rivals:
-        if (
-            isinstance(move, Place)
-            and view.table.ends(ELEMENTS.index(rival)) >> site_of(move.at) & 1
-            and after[rival] == before[rival]
-        ):
+        if ELEMENTS.index(rival) in covered:
             return because(Reason.BLOCKS, element=rival.value, length=before[rival])
     return because(Reason.WAITS)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from aquarius_lan.bots.hard import Hard
 from aquarius_lan.bots.normal import normal
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.view import View
@@ -16,7 +17,7 @@ def easy(view: View, rng: Random) -> Move:
     return moves[int(rng.random() * len(moves))]
 
 
-_BOTS: dict[str, Bot] = {"easy": easy, "normal": normal, "hard": normal}
+_BOTS: dict[str, Bot] = {"easy": easy, "normal": normal, "hard": Hard()}
 
 
 def bot_of(level: str) -> Bot:

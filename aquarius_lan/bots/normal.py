@@ -5,10 +5,11 @@ It knows the goals that its seat has seen, and takes any other goal to be equall
 
 from random import Random
 
+from aquarius_lan.bots.ahead import outcomes
 from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.game import goals_after
-from aquarius_lan.engine.legal import carry_out
-from aquarius_lan.engine.moves import Move, Pass, Place, ShuffleGoals, TradeHands, Zap
+from aquarius_lan.engine.moves import Move, Place, ShuffleGoals, TradeHands, Zap
+from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 
 _WIN = 100.0
@@ -22,14 +23,14 @@ def normal(view: View, rng: Random) -> Move:
     moves = view.legal_moves()
     rng.shuffle(moves)
     goals = view.goals
-    return max(moves, key=lambda move: _score(view, goals, move))
+    options = outcomes(view.rules, view.table, moves)
+    return max(options, key=lambda option: _score(view, goals, *option))[0]
 
 
-def _score(view: View, goals: tuple[Element | None, ...], move: Move) -> float:
-    if isinstance(move, Pass):
-        return 0.0
+def _score(
+    view: View, goals: tuple[Element | None, ...], move: Move, table: Table, bonus: int
+) -> float:
     seat, seats = view.turn, view.seats
-    table, bonus = carry_out(view.rules, view.table, move, seat, seats)
     worth = {
         element: _WIN if length >= view.rules.chain else length
         for element, length in zip(ELEMENTS, table.lengths, strict=True)

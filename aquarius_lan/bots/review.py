@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from aquarius_lan.bots.ahead import outcomes
 from aquarius_lan.engine.cards import ELEMENTS
 from aquarius_lan.engine.game import goals_after
-from aquarius_lan.engine.legal import carry_out, legal_moves
+from aquarius_lan.engine.legal import legal_moves
 from aquarius_lan.engine.moves import (
     Move,
-    Pass,
     ShuffleGoals,
     ShuffleHands,
     TradeHands,
@@ -91,10 +91,10 @@ def _outcomes(rules: RuleSet, state: State, seat: int) -> Iterator[tuple[Move, S
     The mover's own new cards are left out: nothing here looks as far as its next turn.
     """
     seats = len(state.hands)
-    for move in legal_moves(rules, state.table, state.hands[seat], seat, seats):
-        if isinstance(move, Pass | ShuffleGoals | ShuffleHands):
+    moves = legal_moves(rules, state.table, state.hands[seat], seat, seats)
+    for move, table, bonus in outcomes(rules, state.table, moves):
+        if isinstance(move, ShuffleGoals | ShuffleHands):
             continue
-        table, bonus = carry_out(rules, state.table, move, seat, seats)
         hands = list(state.hands)
         if isinstance(move, TradeHands):
             rest, card = list(hands[seat]), card_for(move)

@@ -113,16 +113,6 @@ class Table(Mapping[Cell, str]):
             if element in FACES[face].elements and not linked >> site & 1
         ]
 
-    def ends(self, element: int) -> int:
-        """The empty sites where a longest chain of an element, by its index, could grow."""
-        ends = 0
-        for board in self.chains(element):
-            for site in sites_in(board) if board.bit_count() == self.lengths[element] else ():
-                for side, port in FACES[self.faces[site]].facing:
-                    if port >> 3 == element:
-                        ends |= AROUND_BITS[site][side]
-        return ends & self.edge
-
     def fits(self, face: str) -> int:
         """The empty sites where a face connects. On an empty table, that is the origin."""
         return connecting(self.planes, face) & self.edge if self.taken else self.edge
