@@ -43,6 +43,8 @@ class Marks:
     last: Move | None = None
     chains: Collection[Element] = ()
     """These elements' longest chains stand out."""
+    stage: Collection[Cell] = ()
+    """The cells to keep in sight, where that is not the table and its ring of empty cells."""
 
 
 def landing(move: Move | None) -> Cell | None:
@@ -120,12 +122,13 @@ def draw_board(
     last = landing(marks.last)
     chain = frozenset[Cell]().union(*lit.values())
     focus = (marks.cursor,) if marks.cursor else chain or ((last,) if last else ())
-    # Once the game is won nothing more is placed, so the ring of empty cells can go.
-    zoom, sight = camera.aim(_extent(table or [ORIGIN], ring=0 if lit else 1), room, focus)
+    extent = _extent(marks.stage or table or [ORIGIN], ring=0 if marks.stage else 1)
+    zoom, sight = camera.aim(extent, room, focus)
     left = room.x + (room.width - sight.width * zoom.width) // 2
+    top = room.y + (room.height - sight.height * zoom.height) // 2
     boxes = {
         (sight.x + i, sight.y + j): Box(
-            left + i * zoom.width, room.y + j * zoom.height, zoom.width, zoom.height
+            left + i * zoom.width, top + j * zoom.height, zoom.width, zoom.height
         )
         for j in range(sight.height)
         for i in range(sight.width)
@@ -160,7 +163,7 @@ def draw_board(
     if marks.cursor in boxes:
         sprites.frame(canvas, boxes[marks.cursor], zoom, theme, strong=True)
     _draw_rulers(canvas, theme, box, sight, boxes, marks.cursor)
-    _draw_hidden(canvas, theme, box, sight, faces)
+    _draw_hidden(canvas, theme, box, sight, boxes, faces)
 
 
 def _vacated(move: Move | None) -> Cell | None:
@@ -189,17 +192,21 @@ def _draw_rulers(
 
 
 def _draw_hidden(
-    canvas: Canvas, theme: Theme, box: Box, sight: Box, cards: Collection[Cell]
+    canvas: Canvas,
+    theme: Theme,
+    box: Box,
+    sight: Box,
+    boxes: Mapping[Cell, Box],
+    cards: Collection[Cell],
 ) -> None:
     """At the ends of the rulers, say how many cards lie out of sight that way."""
-    step = max(2, (box.height - 1) // sight.height)
-    free_row = 0 if step > 2 else 1
-    last_row = box.y + sight.height * step
+    first, last = boxes[sight.x, sight.y], boxes[sight.x, sight.bottom - 1]
+    up, down = first.y + (first.height == 2), last.bottom - 1
     ways = (
         ("◄", sum(x < sight.x for x, _ in cards), box.x, box.y, Key.SCROLL_LEFT),
         ("►", sum(x >= sight.right for x, _ in cards), box.right - 3, box.y, Key.SCROLL_RIGHT),
-        ("▲", sum(y < sight.y for _, y in cards), box.x, box.y + 1 + free_row, Key.SCROLL_UP),
-        ("▼", sum(y >= sight.bottom for _, y in cards), box.x, last_row, Key.SCROLL_DOWN),
+        ("▲", sum(y < sight.y for _, y in cards), box.x, up, Key.SCROLL_UP),
+        ("▼", sum(y >= sight.bottom for _, y in cards), box.x, down, Key.SCROLL_DOWN),
     )
     for arrow, count, x, y, key in ways:
         if count:

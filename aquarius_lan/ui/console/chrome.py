@@ -117,8 +117,7 @@ def flow(buttons: Sequence[Button], room: int) -> list[list[Button]]:
 def draw_buttons(canvas: Canvas, theme: Theme, x: int, y: int, row: Iterable[Button]) -> int:
     for button in row:
         style = theme.chosen if button.on else theme.button
-        # Without colour every button is reversed, so the chosen one needs a sign.
-        edges = "►◄" if button.on and theme.lines else "  "
+        edges = ("►◄" if button.on else "[]") if theme.lines else "  "
         end = canvas.text(x, y, edges[0] + button.label + edges[1], style)
         canvas.on_click(Box(x, y, end - x, 1), button.click)
         x = end + 1

@@ -30,6 +30,7 @@ from aquarius_lan.ui.console.sidebar import PlayerRow
 from aquarius_lan.ui.console.theme import Theme
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.words import events, overview, verdict
+from aquarius_lan.ui.words.text import all_of
 
 _TONES = {
     Verdict.VERIFIED: (Tone.SUCCESS, Tone.GOOD),
@@ -75,6 +76,10 @@ class Ending:
         if self.game.report is None:
             return Said(events.waiting(self.game.waiting), Tone.NOTE)
         lobby = self.status.lobby
+        keen = [s.name for s in lobby.players if s.ready and not (s.bot or s.mine)] if lobby else []
+        if keen and lobby and lobby.own_seats:
+            text = _('Ready for another game: {players}. Type "rematch" to join in.')
+            return Said(text.format(players=all_of(keen)), Tone.NOTE)
         if lobby and lobby.own_seats:
             return Said(
                 _('Type "rematch" to play again, or "replay", "export" or "quit".'), Tone.NOTE
@@ -100,7 +105,7 @@ class Ending:
         for row, goal in zip(player_rows(self.game), self._goals(), strict=False):
             state = row.state if row.state.tone is Tone.NOTE else Said("")
             if ready.get(row.name):
-                state = Said(pgettext("player", "again"), Tone.GOOD)
+                state = Said(pgettext("player", "ready"), Tone.GOOD)
             mark = "★" * (row.name in self._winners)
             rows.append(PlayerRow(row.name, None, state, mark, goal=goal))
         return rows
@@ -110,7 +115,7 @@ class Ending:
         scene = None
         if game.public:
             chains = {row.goal for row in rows if row.goal and row.mark}
-            marks = Marks(last=last_move(game.public), chains=chains)
+            marks = Marks(last=last_move(game.public), chains=chains, stage=game.public.table)
             scene = Scene(game.public.table, marks, rows, game.rules.chain)
         buttons = self.buttons()
         below = bool(buttons) or game.progress is not None

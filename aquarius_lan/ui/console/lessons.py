@@ -50,13 +50,15 @@ class Lesson:
         """The typed command that makes this lesson's move."""
         return write_move(self.move, view, players)
 
-    def text(self, view: View, players: tuple[str, ...], *, keys: bool) -> str:
-        """`view` is the learner's, on this lesson's turn."""
-        line = self.line(view, players)
-        how = _(self.keys) if keys and self.keys else _('Type "{line}" and press Enter.')
+    def parts(self, view: View, players: tuple[str, ...], *, keys: bool) -> tuple[str, str]:
+        """What to learn, and what to do. `view` is the learner's, on this lesson's turn."""
+        task = _(self.keys) if keys and self.keys else _('Type "{line}" and press Enter.')
         cell = cell_name(self.move.at) if isinstance(self.move, Place | Zap | MoveCard) else ""
-        card = len(view.hand)
-        return f"{_(self.idea)} {how}".format(line=line, cell=cell, card=card, rival=players[RIVAL])
+        task = task.format(line=self.line(view, players), cell=cell, card=len(view.hand))
+        return _(self.idea).format(rival=players[RIVAL]), task
+
+    def text(self, view: View, players: tuple[str, ...], *, keys: bool) -> str:
+        return " ".join(self.parts(view, players, keys=keys))
 
     def accepts(self, move: Move, view: View) -> bool:
         """The last lesson takes any move that wins."""
@@ -86,7 +88,7 @@ LESSONS = (
     Lesson(
         N_("The bonus"),
         N_("A card that connects two different elements earns an extra card. Three earn two."),
-        N_("Choose card {card}, and play it at {cell}, which is marked +1. The mouse works too."),
+        N_("Play card {card} at {cell}, which is marked +1. You can click them, too."),
         Place("F|E", (0, -1)),
         Place("W", (1, 1)),
         bonus=1,

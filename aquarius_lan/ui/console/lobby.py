@@ -155,11 +155,11 @@ class Lobby:
         ]
         if self.elsewhere:
             text = _('Others are at "{table}". To join them, type: go {table}')
-            notes.insert(0, Said(text.format(table=self.elsewhere[0]), Tone.NOTE))
+            notes.append(Said(text.format(table=self.elsewhere[0]), Tone.NOTE))
         elif self.lobby.alone and self.address:
             # The command gets a line of its own, so that it can be copied.
             text = events.join_line(self.address).replace(" aquarius-lan ", "\n  aquarius-lan ")
-            notes.insert(0, Said(text, Tone.NOTE))
+            notes.append(Said(text, Tone.NOTE))
         if self.status.watchers:
             notes.append(
                 Said(_("Watching: {players}.").format(players=all_of(self.status.watchers)))
@@ -203,7 +203,7 @@ class Lobby:
 
 
 def _ticked(label: str, on: bool) -> str:
-    return f"[{'x' if on else ' '}] {label}"
+    return f"({'x' if on else ' '}) {label}"
 
 
 def _lit(button: Button, line: str) -> Button:

@@ -14,7 +14,7 @@ _KEYS = (
     ("Ctrl-R", N_("turn the card (also a right click)")),
     ("Enter", N_("play what the command line says")),
     ("Esc, Ctrl-U", N_("clear the command line")),
-    ("F1 … F5", "help, goal, log, zoom, hint"),
+    ("F1 … F5", N_("the same as typing help, goal, log, zoom and hint")),
     ("Shift-←↑↓→", N_("scroll a large table (also the wheel)")),
 )
 

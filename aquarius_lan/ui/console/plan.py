@@ -13,7 +13,16 @@ from functools import lru_cache
 from aquarius_lan.engine.cards import ACTIONS, WILD, Action, turned
 from aquarius_lan.engine.grid import Cell, site_of
 from aquarius_lan.engine.legal import legal_moves
-from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place, Zap
+from aquarius_lan.engine.moves import (
+    Move,
+    MoveCard,
+    Pass,
+    Place,
+    TradeGoals,
+    TradeHands,
+    TradeSpare,
+    Zap,
+)
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
@@ -86,6 +95,13 @@ class Plan:
         return {i for i, card in cards if _is_stuck(card, view.table, view.rules, view.seats)}
 
     @property
+    def hopeless(self) -> str:
+        """Why the line cannot become a move, however it goes on."""
+        if self.draft.needs is None or self.draft.card is None or self.stops:
+            return ""
+        return _("This card has no legal play now.")
+
+    @property
     def preview(self) -> Table | None:
         return self.view.preview(self.draft.move).table if self.draft.move else None
 
@@ -145,19 +161,22 @@ class Plan:
 
     def walked(self, right: int, down: int) -> str:
         """The line after an arrow: the nearest stop that way."""
-        if self.cursor is None:
+        if not self.stops[0].cell:
             return self.stepped(right + down)
+        start = self.cursor or self.draft.source or _middle(self.view.table)
         ahead = []
         for stop in self.stops:
             if stop.cell:
-                x, y = stop.cell[0] - self.cursor[0], stop.cell[1] - self.cursor[1]
+                x, y = stop.cell[0] - start[0], stop.cell[1] - start[1]
                 along, aside = x * right + y * down, abs(x * down + y * right)
                 if along > 0:
                     ahead.append((along + 2 * aside, stop.line))
-        return min(ahead)[1] if ahead else self.line
+        return min(ahead)[1] if ahead else self.line if self.cursor else self.stepped(1)
 
     def advanced(self) -> str | None:
         """The line after Enter, if that is one step nearer to a move and not the move itself."""
+        if self.hopeless:
+            raise Rejected(self.hopeless)
         if self.draft.needs is None or not self.stops:
             return None
         return f"{self.line} " if self.lifting and self.cursor else self.stepped(1)
@@ -218,16 +237,20 @@ class Plan:
         if self.draft.action is Action.ZAP:
             cells = _reading_order({move.at for move in moves if isinstance(move, Zap)})
             return [Stop(self._head + cell_name(cell), cell) for cell in cells]
-        return [
-            Stop(
-                write_move(move, view, players),
-                None,
-                None,
-                proposal(move, players, view.table),
-                move,
-            )
-            for move in moves
-        ]
+        return [Stop(write_move(m, view, players), label=self._label(m), move=m) for m in moves]
+
+    def _label(self, move: Move) -> str:
+        match move:
+            case TradeHands(seat) | TradeGoals(seat):
+                return self._players[seat]
+            case TradeSpare(spare):
+                return _("spare {spare}").format(spare=spare)
+        return proposal(move, self._players, self.view.table)
+
+
+def _middle(table: Table) -> Cell:
+    count = max(1, len(table))
+    return round(sum(x for x, _y in table) / count), round(sum(y for _x, y in table) / count)
 
 
 def _reading_order(cells: Mapping[Cell, object] | set[Cell]) -> list[Cell]:

@@ -213,8 +213,8 @@ class Playing:
             text = _("Enter: {effect}") if self.my_turn else _("On your turn: {effect}")
             effect = moves.would(draft.move, plan.view, self._names)
             return Said(text.format(effect=effect), Tone.NOTE if self.my_turn else Tone.DIM)
-        if draft.needs and draft.card is not None and not plan.stops:
-            return Said(_("This card has no legal play now."), Tone.BAD)
+        if plan.hopeless:
+            return Said(plan.hopeless, Tone.BAD)
         if plan.lifting and plan.cursor:
             return Said(_("Enter: lift this card"), Tone.NOTE)
         if draft.needs and draft.action and not draft.source:

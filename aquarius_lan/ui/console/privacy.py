@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
+from aquarius_lan.engine.cards import ELEMENTS
 from aquarius_lan.engine.game import goals_after
-from aquarius_lan.engine.moves import ShuffleGoals
+from aquarius_lan.engine.moves import Move, ShuffleGoals
 from aquarius_lan.net import events
 from aquarius_lan.ui.console.page import Host, Timer
 from aquarius_lan.ui.control.controller import Advice
@@ -39,6 +40,7 @@ class Privacy:
         self.awaited: int | None = None
         """Who is to take the laptop."""
         self.armed = False
+        self.shows_deal = True
         self._host = host
         self._news: dict[int, News] = {}
         self._timer: Timer | None = None
@@ -53,16 +55,20 @@ class Privacy:
             self.seat = self.awaited = None
             # Someone who returns to a game did not ask to have their goal shown to the room.
             seats = range(len(event.public.history), len(event.players))
-            self._news = dict.fromkeys(seats, News.DEALT)
+            self._news = dict.fromkeys(seats if self.shows_deal else (), News.DEALT)
+            for turn in event.public.history[-len(event.players) :]:
+                self._note(turn.move, turn.seat, len(event.players))
         elif isinstance(event, events.Moved):
-            ring = tuple(range(len(event.after.goals)))
-            moved = goals_after(ring, event.move, event.seat, event.after.seats)
-            shuffled = isinstance(event.move, ShuffleGoals)
-            for seat in range(event.after.seats):
-                if (shuffled or moved[seat] != seat) and self._news.get(seat) is not News.DEALT:
-                    self._news[seat] = News.SHUFFLED if shuffled else News.CHANGED
+            self._note(event.move, event.seat, event.after.seats)
             if self.hint or (self.goal and self.news):
                 self.hide()
+
+    def _note(self, move: Move, mover: int, seats: int) -> None:
+        places = goals_after(tuple(range(len(ELEMENTS))), move, mover, seats)
+        shuffled = isinstance(move, ShuffleGoals)
+        for seat in range(seats):
+            if (shuffled or places[seat] != seat) and self._news.get(seat) is not News.DEALT:
+                self._news[seat] = News.SHUFFLED if shuffled else News.CHANGED
 
     def follow(self, seat: int | None, *, shared: bool) -> None:
         """`seat` is the person whose turn came last."""

@@ -74,6 +74,8 @@ class Replay(Page):
         self._at = 0
         """How many turns have been played."""
         self._marks: dict[int, Mark] = {}
+        # Every cell that is ever used, so that the table stands still from turn to turn.
+        self._stage = set(trace.start.table).union(*(turn.after.table for turn in trace.turns))
         self._camera = Camera()
         self._reader: Reader | None = None
         host.spawn(self._review())
@@ -169,7 +171,7 @@ class Replay(Page):
             for seat, name in enumerate(trace.players)
         ]
         chains = {state.goals[seat] for seat in winners}
-        marks = Marks(last=turn.move if turn else None, chains=chains)
+        marks = Marks(last=turn.move if turn else None, chains=chains, stage=self._stage)
         tall = canvas.height >= 36
         story = wrapped(theme, self._story(self._at), canvas.width - 2)
         story_top = canvas.height - 3 - max(_STORY_ROWS, len(story))
@@ -251,9 +253,11 @@ def _chips(card: str, theme: Theme, *, brief: bool) -> list[Span]:
     if card in ACTIONS:
         name = action_name(card)
         initials = "".join(word[0] for word in name.split()) if " " in name else name[:3]
-        chips = [(initials if brief else name, theme.button)]
-    elif card == WILD:
-        chips = [(WILD, theme.chosen)]
+        chips = [(initials if brief else name, theme.bar)]
+    elif len(card) == 1:
+        chips = [
+            (card if brief else f" {card} ", theme.chosen if card == WILD else theme.chip(card))
+        ]
     else:
         chips = [
             (char, theme.chip(char) if char.isalpha() else theme.bar * (not theme.lines))

@@ -17,11 +17,11 @@ from aquarius_lan.ui.console.canvas import Box, Canvas, Span, clip, width
 from aquarius_lan.ui.console.chrome import (
     Button,
     Said,
+    Tone,
     draw_buttons,
     draw_frame,
     draw_heading,
     draw_lines,
-    draw_tail,
     flow,
     wrapped,
 )
@@ -135,7 +135,7 @@ def _draw_compact(
         canvas.cover(strip, theme.text)
         draw_hand(canvas, theme, strip, desk.hand)
     else:
-        _draw_watchers(canvas, theme, free, desk.watchers)
+        _draw_watchers(canvas, theme, free, desk)
     under = Box(box.x, box.bottom - len(talk), box.width, len(talk))
     canvas.cover(under, theme.text)
     draw_lines(canvas, under, talk)
@@ -170,9 +170,9 @@ def _draw_roomy(
         draw_heading(canvas, theme, shelf, desk.hand_title)
         draw_hand(canvas, theme, Box(shelf.x, shelf.y + 1, shelf.width, rows - 1), desk.hand)
         free = _draw_goal_box(canvas, theme, free, desk.secret.goal if desk.secret else None)
-        if not desk.watchers:
-            _draw_legend(canvas, theme, free)
-    _draw_watchers(canvas, theme, free, desk.watchers)
+    free = _draw_watchers(canvas, theme, free, desk)
+    if desk.hand:
+        _draw_legend(canvas, theme, free)
     draw_heading(canvas, theme, log, _("Log and chat"))
     lines = _talk(theme, desk, log.width, rows - 1)[-(rows - 1) :]
     draw_lines(canvas, Box(log.x, log.y + 1, log.width, rows - 1), [s for s in lines if s[0]])
@@ -208,11 +208,17 @@ def _draw_legend(canvas: Canvas, theme: Theme, box: Box) -> None:
             canvas.text(box.x + 6, y, meaning, theme.dim, box.width - 6)
 
 
-def _draw_watchers(canvas: Canvas, theme: Theme, box: Box, names: Sequence[str]) -> None:
-    if names and box.height > 1:
-        draw_heading(canvas, theme, box, pgettext("heading", "Watching"))
-        below = Box(box.x, box.y + 1, box.width, box.height - 1)
-        draw_tail(canvas, theme, below, [Said(", ".join(names))])
+def _draw_watchers(canvas: Canvas, theme: Theme, box: Box, desk: Desk) -> Box:
+    """Returns what is left of the box."""
+    said = [Said(", ".join(desk.watchers))] if desk.watchers else []
+    if desk.hand is None:
+        said.append(Said(_("Who comes late gets a seat in the next game."), Tone.DIM))
+    lines = wrapped(theme, said, box.width)[: max(0, box.height - 1)]
+    if not lines:
+        return box
+    draw_heading(canvas, theme, box, pgettext("heading", "Watching"))
+    draw_lines(canvas, box._replace(y=box.y + 1), lines)
+    return Box(box.x, box.y + len(lines) + 2, box.width, box.height - len(lines) - 2)
 
 
 def _draw_secret(canvas: Canvas, theme: Theme, board: Box, secret: Secret, *, low: bool) -> None:

@@ -26,7 +26,7 @@ from aquarius_lan.ui.console.lessons import LEARNER, LESSONS, Lesson
 from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 
-_GAME = "0" * 64
+_GAME = "practice"
 
 
 class DealtSession:

@@ -134,7 +134,7 @@ def _finish(canvas: Canvas, zoom: Zoom, theme: Theme) -> Sprite:
                 mostly = f" bg:{style.split()[0][3:]}" if _RAMP.index(char) >= 4 else ""
                 row[0] = ("|" if theme.ascii else "▏", f"{style}{mostly} fg:{theme.felt}")
         canvas.rows[1] = [
-            (char, style if char in _RAMP[1:] else f"{style} underline")
+            (char, f"{style} underline" if char in " ▏|" or f"fg:{theme.ink}" in style else style)
             for char, style in canvas.rows[1]
         ]
     return canvas.rows

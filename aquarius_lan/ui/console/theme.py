@@ -43,7 +43,7 @@ class Theme:
     bad: str = "bold"
     good: str = "bold"
     bar: str = "reverse"
-    button: str = "reverse"
+    button: str = ""
     chosen: str = "reverse bold"
     alarm: str = "reverse bold"
     success: str = "reverse bold"
@@ -144,4 +144,5 @@ _ASCII = {
 
 def ascii_glyph(char: str) -> str:
     """The nearest ASCII of the same width."""
-    return (_ASCII.get(char) or to_ascii(char)[:1] or "?") * width(char)
+    spelled = to_ascii(char) if char.isascii() or char[:1].isalpha() or width(char) == 1 else ""
+    return (_ASCII.get(char) or spelled or "??")[: width(char)].ljust(width(char))

@@ -12,9 +12,10 @@ from aquarius_lan.ui.console.display import Display
 from aquarius_lan.ui.console.ending import Ending
 from aquarius_lan.ui.console.lessons import LEARNER, LESSONS
 from aquarius_lan.ui.console.page import Host
+from aquarius_lan.ui.console.presenter import Screen
 from aquarius_lan.ui.console.scripted import TutorialSession
 from aquarius_lan.ui.console.shell import show_alone
-from aquarius_lan.ui.console.table import Screen, TablePage
+from aquarius_lan.ui.console.table import TablePage
 from aquarius_lan.ui.console.theme import Theme
 from aquarius_lan.ui.control.bots import Habits
 from aquarius_lan.ui.control.controller import Controller
@@ -34,6 +35,8 @@ class Tutorial(TablePage):
             return self._session
 
         super().__init__(host, Controller(connect, Habits()))
+        # The first lesson names the goal, and needs the table in sight.
+        self.presenter.privacy.shows_deal = False
 
     def enter(self, line: str) -> None:
         over = isinstance(self.screen(), Ending)
@@ -44,18 +47,18 @@ class Tutorial(TablePage):
             return Said(_("Enter: leave the tutorial"), Tone.NOTE)
         return super().standing_remark(screen)
 
-    def draw_body(self, canvas: Canvas, theme: Theme, box: Box, screen: Screen) -> None:
+    def draw_body(self, canvas: Canvas, theme: Theme, box: Box) -> None:
         session = self._session
         lesson, view = session.lesson, session.dealer.view(LEARNER)
-        if isinstance(screen, Ending):
-            text = lessons.farewell()
+        said = [Said(_("Well done."), Tone.GOOD)]
+        if isinstance(self.screen(), Ending):
+            said = [Said(lessons.farewell(), Tone.STRONG)]
         elif view.can_move:
-            text = lesson.text(view, session.players, keys=True)
-        else:
-            text = _("Well done.")
-        lines = wrapped(theme, [Said(text, Tone.STRONG)], box.width - 2)
+            idea, task = lesson.parts(view, session.players, keys=True)
+            said = [Said(idea), Said(task, Tone.STRONG)]
+        lines = wrapped(theme, said, box.width - 2)
         rows = 1 + max(_LEAST_ROWS, len(lines))
-        super().draw_body(canvas, theme, box._replace(height=box.height - rows), screen)
+        super().draw_body(canvas, theme, box._replace(height=box.height - rows))
         panel = Box(1, box.bottom - rows, box.width - 2, rows)
         canvas.cover(panel._replace(x=0, width=box.width), theme.text)
         progress = f"{session.number}/{len(LESSONS)}"
