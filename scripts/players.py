@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import math
+import random
 import secrets
 import shutil
 import signal
@@ -12,6 +14,8 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -34,11 +38,16 @@ class Player:
         self.home = home
         self._command = command
         self._changed = threading.Condition()
+        self._last_turn = 0.0
+        self._answered: Event | None = None
+        self._chance = random.Random(name)
         self.start()
 
     def start(self, *more: str) -> None:
         """Run the same command, again if it has ended."""
         self.events: list[Event] = []
+        self.entered: dict[int, float] = {}
+        """When `play` typed each turn's move."""
         self._ended = False
         self._errors = self.home.with_name(f"{self.home.name}-{secrets.token_hex(3)}.stderr")
         self.started = time.time()
@@ -58,6 +67,12 @@ class Player:
     @property
     def errors(self) -> str:
         return self._errors.read_text(encoding="utf-8")
+
+    @property
+    def turn(self) -> Event:
+        """The latest, waiting for the first."""
+        self.wait("turn")
+        return self.all("turn")[-1]
 
     def all(self, kind: str) -> list[Event]:
         return [event for event in self.events if event["event"] == kind]
@@ -80,11 +95,20 @@ class Player:
     def type(self, line: str | Event) -> None:
         print(line if isinstance(line, str) else json.dumps(line), file=self.process.stdin)
 
+    def play(self, last_turn: float = math.inf) -> None:
+        """From now on, answer every turn up to this one, by laying a card if it can."""
+        with self._changed:
+            self._last_turn = last_turn
+            self._answer()
+
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
         self._reader.join()
-        self.process.communicate()
+        for pipe in (self.process.stdin, self.process.stdout):
+            with suppress(OSError):
+                if pipe is not None:
+                    pipe.close()
 
     def freeze(self) -> None:
         self.process.send_signal(signal.SIGSTOP)
@@ -92,15 +116,20 @@ class Player:
     def thaw(self) -> None:
         self.process.send_signal(signal.SIGCONT)
 
-    def megabytes(self, field: str = "VmRSS") -> float:
-        """Resident memory now, or with `VmHWM` at its peak. Linux only."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6
-
     def cpu_seconds(self) -> float:
         """Of the threads that are running. Linux only."""
         threads = Path(f"/proc/{self.process.pid}/task").iterdir()
         return sum(int((one / "schedstat").read_text().split()[0]) for one in threads) / 1e9
+
+    def _answer(self) -> None:
+        turn = next((event for event in reversed(self.events) if event["event"] == "turn"), {})
+        if "legal" in turn and turn["number"] <= self._last_turn and turn is not self._answered:
+            self._answered = turn
+            placements = [move for move in turn["legal"] if move["do"] == "place"]
+            move = self._chance.choice(placements or turn["legal"])
+            self.entered[turn["number"]] = time.time()
+            with suppress(BrokenPipeError):
+                self.type(move)
 
     def _read(self) -> None:
         try:
@@ -108,6 +137,8 @@ class Player:
                 if line.endswith("\n"):
                     with self._changed:
                         self.events.append(json.loads(line))
+                        if self.events[-1]["event"] == "turn":
+                            self._answer()
                         self._changed.notify_all()
         finally:
             with self._changed:
@@ -136,8 +167,7 @@ class Party:
 
     def __exit__(self, *_: object) -> None:
         for player in self.players:
-            if player.process.stdout and not player.process.stdout.closed:
-                player.kill()
+            player.kill()
         self.lan.close()
         self._scratch.cleanup()
 
@@ -150,11 +180,12 @@ class Party:
         self.players.append(Player(name, self.lan[at], home, [*program, *arguments]))
         return self.players[-1]
 
-    def play(self, at: int, *flags: str, name: str | None = None) -> Player:
+    def play(
+        self, at: int, *flags: str, name: str | None = None, program: Iterable[str] = PROGRAM
+    ) -> Player:
         name = name or NAMES[at % len(NAMES)]
-        return self.start(
-            at, "play", "--table", self.table, "--json", "--name", name, *flags, name=name
-        )
+        arguments = ("play", "--table", self.table, "--json", "--name", name, *flags)
+        return self.start(at, *arguments, name=name, program=program)
 
     def seat(self, count: int, *flags: str) -> list[Player]:
         """Start the first `count` laptops at once, ready as soon as all are there."""
@@ -174,8 +205,28 @@ class Party:
             check=False,
         )
 
+    def run_all(self, commands: dict[int, list[str]]) -> list[subprocess.CompletedProcess[str]]:
+        """One command on each of these laptops, side by side."""
+        with ThreadPoolExecutor(len(commands)) as pool:
+            return list(pool.map(lambda at: self.run(at, *commands[at]), commands))
+
+
+def megabytes(pid: int, field: str = "VmRSS") -> float:
+    """Resident memory now, or with `VmHWM` at its peak. Linux only."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6
+
+
+def advance(players: list[Player], turns: int) -> None:
+    """Have these players play some more turns, and stop with the next one begun."""
+    number = max(player.turn["number"] for player in players)
+    for player in players:
+        player.play(number + turns - 1)
+    for player in players:
+        player.wait("turn", lambda turn: turn["number"] >= number + turns)
+
 
 def host_of(players: list[Player]) -> Player:
-    """The host, as the first of these players last heard."""
+    """As the first of these players last heard."""
     name = [event["host"] for event in players[0].events if "host" in event][-1]
     return next(player for player in players if player.name == name)

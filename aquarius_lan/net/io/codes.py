@@ -9,6 +9,7 @@ from enum import StrEnum, auto
 class Failed(StrEnum):
     """Why a session or a listing cannot start. Raised as a `Refusal`."""
 
+    HOME_UNUSABLE = auto()  # path, reason: a game could not be saved, so none is begun
     BAD_INTERFACE = auto()  # address, choices (this laptop's addresses)
     BAD_PORT = auto()  # port: not from 1 to 65535
     PORT_BUSY = auto()  # port

@@ -165,7 +165,10 @@ class Connection:
 
     def _deliver(self) -> None:
         while self._readable():
-            frame = self._dealer.recv(_DONTWAIT, copy=False)
+            try:
+                frame = self._dealer.recv(_DONTWAIT, copy=False)
+            except zmq.Again:
+                return  # libzmq has hung up in between.
             data = frame.bytes
             self._empties += not data
             if frame.more or self._empties > _EMPTIES_PER_CHECK or self._pumps is None:

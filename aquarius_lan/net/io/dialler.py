@@ -21,7 +21,9 @@ _LONGEST_PAUSE = 1.0
 _LONGEST_STRANGER_PAUSE = 3.0
 
 
-async def connect(address: str, interface: str | None) -> socket.socket:
+async def connect(
+    address: str, interface: str | None, seconds: float = CONNECT_SECONDS
+) -> socket.socket:
     """Raises `OSError`, which includes `TimeoutError`."""
     target = split(address)
     if target is None or not may_dial(address, interface):
@@ -31,7 +33,7 @@ async def connect(address: str, interface: str | None) -> socket.socket:
         outer.setblocking(False)
         if interface is not None:
             outer.bind((interface, 0))
-        async with asyncio.timeout(CONNECT_SECONDS):
+        async with asyncio.timeout(seconds):
             await asyncio.get_running_loop().sock_connect(outer, target)
     except BaseException:
         outer.close()

@@ -60,6 +60,18 @@ def write_new(path: Path, data: bytes) -> None:
         sync(file.fileno())
 
 
+def try_writing(folder: Path) -> None:
+    """Raises the `OSError` that saving there would."""
+    make_folder(folder)
+    probe = folder / f".{os.urandom(4).hex()}.probe"
+    try:
+        with open_private(probe, "w") as file:
+            write_all(file, bytes(4096))
+    finally:
+        with suppress(OSError):
+            probe.unlink()
+
+
 def replace(path: Path, data: bytes) -> None:
     """A reader, or a crash, sees the old file or the new one."""
     make_folder(path.parent)

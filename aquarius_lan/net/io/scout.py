@@ -21,6 +21,8 @@ from aquarius_lan.net.io.door import ANSWER, QUESTION
 from aquarius_lan.net.io.transport import Transport
 
 ANSWER_SECONDS = 3.0
+_CONNECT_SECONDS = 3.5
+"""Long enough to learn the cause: Windows takes 2 s to report a refusal, and ARP 3 s to fail."""
 _NO_ROUTE = (errno.EHOSTUNREACH, errno.ENETUNREACH, errno.EHOSTDOWN, errno.ENETDOWN)
 
 
@@ -77,7 +79,7 @@ async def ask_key(address: str, interface: str | None) -> bytes:
     loop = asyncio.get_running_loop()
     answer = b""
     try:
-        with await connect(address, interface) as caller:
+        with await connect(address, interface, _CONNECT_SECONDS) as caller:
             async with asyncio.timeout(ANSWER_SECONDS):
                 await loop.sock_sendall(caller, QUESTION)
                 while missing := len(ANSWER) + 32 - len(answer):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.effects import Append, Create
 from aquarius_lan.net.events import Notice
 from aquarius_lan.net.io import disk, shelf
-from aquarius_lan.net.io.codes import Trouble
+from aquarius_lan.net.io.codes import Failed, Trouble
 from aquarius_lan.net.io.journal import SECRETS, Contacts, Journal, Taken
 from aquarius_lan.net.options import Options
 from aquarius_lan.net.saved import Saved, Secrets, resumes
@@ -43,18 +44,19 @@ class Store:
     def resume(self, options: Options) -> Saved | None:
         """Lock and return the latest game that these options lead back to.
 
-        With no table's name, any table will do.
+        With no table's name, any table will do. Raises a `Refusal` if nothing can be saved, so that
+        such a laptop does not sit down and then hold up the table.
         """
-        if options.fresh or not options.seats:
+        if not options.seats:
             return None
-        for folder in _unfinished():
-            try:
-                if _may_be_mine(options, folder) and (saved := self._take(folder)):
-                    return saved
-            except (Taken, _Newer):
-                continue
-            except OSError as error:
-                raise Refusal(Trouble.CANNOT_SAVE, **self.describe(error)) from error
+        try:
+            disk.try_writing(self._home / shelf.UNFINISHED)
+            for folder in () if options.fresh else _unfinished():
+                with suppress(Taken, _Newer):
+                    if _may_be_mine(options, folder) and (saved := self._take(folder)):
+                        return saved
+        except OSError as error:
+            raise Refusal(Failed.HOME_UNUSABLE, **self.describe(error)) from error
         return None
 
     def set_aside(self, game: bytes) -> None:

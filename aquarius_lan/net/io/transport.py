@@ -32,7 +32,9 @@ CURVE_SECONDS = 4.0
 HANDSHAKE_SECONDS = 10.0
 """For a link to pass the table's handshake."""
 CONNECTIONS_PER_LINK = 3
-_DIALLED_STRANGERS = 32
+CONNECTIONS = 128
+"""In all. Each has three sockets to be watched, and on Windows the loop can watch 512."""
+_DIALLED_STRANGERS = 24
 _FILES = 2048
 
 
@@ -185,6 +187,9 @@ class Transport:
             self._listener.unlinked(key)
 
     def _adopt(self, outer: socket.socket, dialled: bytes | None) -> Connection | None:
+        if len(self._connections) >= CONNECTIONS:
+            in_use = {link.connections[-1] for link in self._links.values() if link.kept}
+            min(self._connections, key=in_use.__contains__).close()
         if not self.offline:
             with suppress(OSError, zmq.ZMQError):
                 connection = Connection(self._curve, outer, dialled, self)

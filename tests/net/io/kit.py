@@ -6,17 +6,23 @@ import os
 import socket
 import time
 from contextlib import asynccontextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 from aquarius_lan.fair import wire
+from aquarius_lan.fair.genesis import Seat
 from aquarius_lan.fair.keys import Identity
 from aquarius_lan.net.greeting import GREETING, PROTOCOL_VERSION, Hello, Listing
 from aquarius_lan.net.io import door, loop
 from aquarius_lan.net.io.discovery import table_tag
 from aquarius_lan.net.io.radar import Beacon, Radar
 from aquarius_lan.net.io.transport import Transport
+from aquarius_lan.net.options import Options
 
 HOST = "127.0.0.1"
+UNFINISHED_SAMPLE = next(Path(__file__).with_name("unfinished").iterdir())
+"""Ada's and Tobin's solo game after three turns, as version 1 saved it."""
+SOLO = Options("solo", (Seat("Ada"), Seat("Tobin")), "Ada", solo=True)
 
 
 def on_loop(test):

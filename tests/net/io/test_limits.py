@@ -39,8 +39,9 @@ async def link_up(end, dealer):
 
 
 def hung_up(caller):
+    caller.setblocking(False)
     try:
-        while caller.recv(4096, socket.MSG_DONTWAIT):
+        while caller.recv(4096):
             pass
     except BlockingIOError:
         return False

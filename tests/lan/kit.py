@@ -1,0 +1,51 @@
+"""What the tests with real processes share."""
+
+import sys
+import time
+
+import pytest
+
+from scripts import lan
+from scripts.players import PATIENCE, advance
+
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+needs_namespaces = pytest.mark.skipif(not lan.namespaces_allowed(), reason="needs namespaces")
+needs_firewall = pytest.mark.skipif(not lan.has_firewall(), reason="needs namespaces and nft")
+
+QUICK = ("--auto", "normal", "--chain", "4")
+"""A game that plays itself, and is soon over."""
+LONG = ("--chain", "12")
+"""A game that the test plays, and that no chance chain ends early."""
+
+
+def under_way(party, count, *flags):
+    players = party.seat(count, *LONG, *flags)
+    advance(players, 2)
+    return players
+
+
+def verified(players):
+    """The game's id, once all have printed VERIFIED for the same game and ended well."""
+    verdicts = [player.wait("verdict") for player in players]
+    assert {verdict["verdict"] for verdict in verdicts} == {"VERIFIED"}
+    assert len({(verdict["game"], *verdict["winners"]) for verdict in verdicts}) == 1
+    return verdicts[0]["game"]
+
+
+def finish(players):
+    for player in players:
+        player.play()
+    return verified(players)
+
+
+def own_turn(player):
+    return player.wait("turn", lambda turn: "legal" in turn)
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
