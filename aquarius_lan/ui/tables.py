@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS
+from aquarius_lan.fair import record
+from aquarius_lan.fair.names import name_key
+from aquarius_lan.net.io import shelf
 from aquarius_lan.ui.i18n import pgettext
 from aquarius_lan.ui.words.text import clean
 
@@ -14,6 +20,8 @@ if TYPE_CHECKING:
 
 DEFAULT_TABLE = "aquarius"
 """Never translated: laptops in different languages must agree on it."""
+SOLO_TABLE = "solo"
+_EVENING_SECONDS = 6 * 60 * 60
 
 
 def is_open(table: Table, with_password: bool = False) -> bool:
@@ -22,10 +30,34 @@ def is_open(table: Table, with_password: bool = False) -> bool:
     return not closed and len(table.players) < MAX_SEATS
 
 
-def default_choice(tables: Sequence[Table], with_password: bool = False) -> str:
-    """The only open table, or else the default name."""
+def default_choice(
+    tables: Sequence[Table], with_password: bool = False, unfinished: str | None = None
+) -> str:
+    """The only open table, or else the default name.
+
+    The table of the player's `unfinished` game comes first if that game still runs. It also
+    stands in for the default where no table is open, as after every laptop was off.
+    """
     names = [table.name for table in tables if is_open(table, with_password)]
+    running = {name_key(table.name) for table in tables if table.playing}
+    if unfinished and (name_key(unfinished) in running or not names):
+        return unfinished
     return names[0] if len(names) == 1 else DEFAULT_TABLE
+
+
+def unfinished_table(player: str) -> str | None:
+    """Where this player left a game with others unfinished, earlier this evening."""
+    for game in shelf.games():
+        if game.modified < time.time() - _EVENING_SECONDS:
+            break
+        if game.finished:
+            continue
+        with contextlib.suppress(OSError, Refusal):
+            genesis = record.read(shelf.read_bytes(game.path)).charter.genesis
+            seated = name_key(player) in {name_key(seat.name) for seat in genesis.seats}
+            if seated and genesis.table != SOLO_TABLE:
+                return genesis.table
+    return None
 
 
 def state(table: Table) -> str:

@@ -1,8 +1,13 @@
+import os
+import time
 from dataclasses import replace
 
+from aquarius_lan.fair import record
 from aquarius_lan.net.greeting import PROTOCOL_VERSION
+from aquarius_lan.net.io import shelf
 from aquarius_lan.net.io.listing import Table
-from aquarius_lan.ui.tables import DEFAULT_TABLE, default_choice, describe
+from aquarius_lan.ui.tables import DEFAULT_TABLE, default_choice, describe, unfinished_table
+from tests.ui.kit import SAMPLE
 
 OPEN = Table("friday", ("Ann", "Bo"), "arena", False, False, PROTOCOL_VERSION, "10.0.0.1:1")
 PRIVATE = replace(OPEN, name="club", players=(), rules="", private=True)
@@ -22,6 +27,23 @@ def test_enter_takes_the_only_open_table():
 def test_otherwise_it_takes_the_default_name():
     for tables in [], CLOSED, [OPEN, replace(OPEN, name="other")]:
         assert default_choice(tables) == DEFAULT_TABLE
+
+
+def test_enter_returns_to_an_unfinished_game_unless_friends_have_moved_on():
+    assert default_choice([*CLOSED, OPEN], unfinished="Running") == "Running"
+    assert default_choice([], unfinished="last") == "last"
+    assert default_choice([OPEN], unfinished="last") == "friday"
+
+
+def test_only_a_recent_game_of_this_player_counts_as_unfinished():
+    charter = record.read(SAMPLE.read_bytes()).charter
+    path = shelf.home() / shelf.UNFINISHED / shelf.stem(charter.game, b"abc") / shelf.RECORD
+    path.parent.mkdir(parents=True)
+    path.write_bytes(record.header() + record.frame(charter))
+    assert unfinished_table("žofie") == charter.genesis.table
+    assert unfinished_table("Somebody else") is None
+    os.utime(path, (time.time() - 24 * 60 * 60,) * 2)
+    assert unfinished_table("žofie") is None
 
 
 def test_a_table_in_a_line():

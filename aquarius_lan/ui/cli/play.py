@@ -13,6 +13,7 @@ from aquarius_lan.ui.cli.sitting import Sitting
 from aquarius_lan.ui.control.bots import Habits, new_bot
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.tables import SOLO_TABLE
 
 
 def run(args: Namespace) -> int:
@@ -33,7 +34,7 @@ def options_of(args: Namespace) -> Options:
             )
     name = args.name or settings.default_name()
     return Options(
-        table=args.table or ("solo" if args.solo else ""),
+        table=args.table or (SOLO_TABLE if args.solo else ""),
         seats=_seats(args, name),
         name=name,
         rules=rules_of(args),

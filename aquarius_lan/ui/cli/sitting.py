@@ -5,13 +5,14 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.net import events
 from aquarius_lan.net.io import loop
 from aquarius_lan.net.io.session import Session
 from aquarius_lan.net.options import Options
-from aquarius_lan.ui import settings
+from aquarius_lan.ui import settings, tables
 from aquarius_lan.ui.cli.network import network_of
 from aquarius_lan.ui.cli.screen import display_of
 from aquarius_lan.ui.console.display import Display
@@ -35,6 +36,11 @@ class Sitting:
         self._must_choose = not options.table and not self._network.join
         self._private = options.password is not None
         self._name = options.name
+        returning = self._must_choose and not options.fresh
+        self._unfinished = tables.unfinished_table(options.name) if returning else None
+        self._obvious = partial(
+            tables.default_choice, with_password=self._private, unfinished=self._unfinished
+        )
 
     def run(self) -> int:
         """The exit code is 1 after a game that did not verify."""
@@ -63,7 +69,7 @@ class Sitting:
         if self._must_choose:
             from aquarius_lan.ui.modes.choosing import take_obvious
 
-            table = await take_obvious(self._network, self._private)
+            table = await take_obvious(self._network, self._obvious)
         async with pipes.opened() as (lines, output):
             controller = self._controller(table)
             await JsonMode(controller, lines, output, self._options.solo).run()
@@ -72,14 +78,14 @@ class Sitting:
     async def _with_plain(self) -> Controller:
         from aquarius_lan.ui.modes.plain import PlainMode
 
-        table = self._options.table
+        options, table = self._options, self._options.table
         async with pipes.opened() as (lines, output):
             if self._must_choose:
                 from aquarius_lan.ui.modes.choosing import ask
 
-                table = await ask(self._network, self._private, lines, output)
+                table = await ask(self._network, self._obvious, lines, output)
             controller = self._controller(table)
-            await PlainMode(controller, lines, output, self._options.solo).play()
+            await PlainMode(controller, lines, output, options.solo, bool(options.seats)).play()
         return controller
 
     async def _with_console(self, display: Display) -> Controller | None:

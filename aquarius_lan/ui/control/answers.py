@@ -122,7 +122,7 @@ def _moves_of(index: int, view: View, players: Sequence[str]) -> str:
         ways = ", ".join(dict.fromkeys(_briefly(move, view, players) for move in moves))
     if card == WILD and view.rules.wild_as_action:
         ways += "; " + _('or any action, as in "wild zap n50"')
-    return f"{index + 1} {card_name(card)}: {ways or _('no legal move')}"
+    return f"{index + 1} {card_name(card)}: " + (ways or _("no legal move"))
 
 
 def _briefly(move: Move, view: View, players: Sequence[str]) -> str:

@@ -134,7 +134,7 @@ class Controller:
             self.quit()
         else:
             self._warned = True
-            raise Rejected(f"{warning} {_('Type quit again to leave.')}")
+            raise Rejected(warning + " " + _('Type "quit" again to leave.'))
         return None
 
     def command(self, command: commands.Command) -> None:

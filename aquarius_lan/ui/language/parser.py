@@ -122,7 +122,8 @@ def _unknown(word: str) -> Rejected:
     if parse_cell(word):
         return Rejected(_('Type the number of a card, then a cell, as in "2 p49".'))
     problem = _('There is no command "{word}".').format(word=quoted(word))
-    return Rejected(f"{problem} {did_you_mean(word, WORDS, _('Type help to see them all.'))}")
+    advice = did_you_mean(word, WORDS, _('Type "help" to see them all.'))
+    return Rejected(f"{problem} {advice}")
 
 
 def seat_view(status: Status, seat: int | None) -> View:

@@ -32,8 +32,11 @@ _PATIENCE_SECONDS = 1.0
 
 
 class PlainMode(LineMode):
-    def __init__(self, controller: Controller, lines: Input, output: Output, solo: bool) -> None:
+    def __init__(
+        self, controller: Controller, lines: Input, output: Output, solo: bool, seats: bool = True
+    ) -> None:
         super().__init__(controller, lines, output, solo)
+        self._seats = seats
         self._lobby_line = ""
         self._told_address: str | None = None
         self._goal_slots: dict[int, int] = {}
@@ -43,6 +46,8 @@ class PlainMode(LineMode):
         self._explained = False
 
     async def play(self) -> None:
+        if not self._seats:
+            self.output.say(_("Looking for the table."))
         await self.run(self._report_delays())
 
     def show(self, event: events.Event) -> None:
@@ -55,8 +60,8 @@ class PlainMode(LineMode):
             case events.Started():
                 self._lobby_line, self._goal_slots, self._at_keyboard = "", {}, None
                 say(*overview.table(event.public.table))
-                if not event.you:
-                    say(_("You are watching this game."))
+                if self._seats and not event.you:
+                    say(_("This game began without you. You watch it, and can play the next."))
             case events.TurnBegan():
                 self._begin_turn(event)
             case events.Moved():
@@ -143,7 +148,7 @@ class PlainMode(LineMode):
         if slot == known or view.goal is None or seat != view.seat:
             return
         self._goal_slots[seat] = slot
-        changed = _('You have been given a goal anew. Type "goal" to see it.')
+        changed = _('Your goal may have changed. Type "goal" to see it.')
         self.output.say(overview.goal(view) if known is None else changed)
 
     def _show_verdict(self, judged: events.Judged) -> None:
@@ -157,7 +162,8 @@ class PlainMode(LineMode):
             say(verdict.record_line(judged.record))
         if controller.score:
             say(overview.score(controller.score))
-        say(_("Type one of: {choices}.").format(choices="rematch, replay, export, quit"))
+        choices = ["rematch"] * self._seats + ["replay"] * bool(report.trace) + ["export", "quit"]
+        say(_("Type one of: {choices}.").format(choices=", ".join(choices)))
 
     async def _report_delays(self) -> None:
         """Say what the game waits for, when that lasts long enough for a player to wonder."""

@@ -77,7 +77,7 @@ def test_in_the_lobby(line, request_):
     [
         ("zpa n50", GAME, 0, 'Did you mean "zap"?'),
         ("abandn", GAME, 0, 'Did you mean "abandon"?'),
-        ("xyzzy", GAME, 0, "Type help"),
+        ("xyzzy", GAME, 0, 'Type "help"'),
         ("quit now", GAME, 0, '"now" is one word too many.'),
         ("1 p50", GAME, 1, "It is not your turn: Ann is to play."),
         ("1 p50", GAME, None, "You are watching"),
