@@ -6,7 +6,6 @@ bytes that a player signed can convict them.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import Trace
@@ -186,9 +185,9 @@ class _Audit:
 
     def _unfinished(self, states: Sequence[Match]) -> list[Finding]:
         claims = [
-            about_entry(before, after.entry.author, Remark.CLAIMED)
-            for before, after in pairwise(states)
-            if after.entry and after.entry.kind is Kind.CLAIM
+            about_entry(states[state.index - 1], state.entry.author, Remark.CLAIMED)
+            for state in states
+            if state.entry and state.entry.kind is Kind.CLAIM
         ]
         return [Finding(Remark.NO_END), *claims]
 

@@ -83,7 +83,7 @@ def combine(scalars: Sequence[int], points: Sequence[Point]) -> Point:
 
 def each(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """`map`, spread over the cores when the list is long: libsodium releases the GIL."""
-    if len(items) < _WORTH_THREADS or _THREADS == 1:
+    if len(items) < _WORTH_THREADS or _THREADS == 1:  # no check: only speed
         return [work(item) for item in items]
     size = -(-len(items) // _THREADS)
     parts = [items[start : start + size] for start in range(0, len(items), size)]

@@ -33,8 +33,9 @@ from aquarius_lan.fair.codes import Invalid as Invalid
 from aquarius_lan.fair.codes import Stale as Stale
 from aquarius_lan.fair.deck import Batches, Deck, Opening
 from aquarius_lan.fair.entries import Entry, Kind
-from aquarius_lan.fair.genesis import Charter, Genesis
+from aquarius_lan.fair.genesis import Charter
 from aquarius_lan.fair.presence import Presence
+from aquarius_lan.fair.seating import draw_lot, rest_seats
 from aquarius_lan.fair.shuffle import Shuffle, Task
 from aquarius_lan.fair.statements import MotionKind
 from aquarius_lan.fair.threshold import Deal, Pledge, key_pledge
@@ -202,16 +203,6 @@ class Match:
         ]
 
 
-def draw_lot(genesis: Genesis, key: bytes) -> list[tuple[str, int]]:
-    """Each seat's name and peer, in turn order. No peer can steer the joint key."""
-    seats = [(seat, peer) for peer, member in enumerate(genesis.members) for seat in member.seats]
-    order = sorted(range(len(seats)), key=lambda number: digest("lot", key, number))
-    hairs = [-1 if seat.hair is None else seat.hair for seat, _ in seats]
-    first = max(order, key=hairs.__getitem__)
-    order.sort(key=lambda number: number != first)
-    return [(seats[number][0].name, seats[number][1]) for number in order]
-
-
 def _expect(match: Match, entry: Entry, step: Step, deed: Deed = Deed.OUT_OF_TURN) -> Need:
     need = match.need
     if need.step is not step:
@@ -347,7 +338,7 @@ def _settle(match: Match) -> Match:
     game = match.game
     if game is None:
         return match
-    _rest_seats(game, {seat for peer in match.skipped for seat in match.seats_of(peer)})
+    rest_seats(game, {seat for peer in match.skipped for seat in match.seats_of(peer)})
     match game.waiting:
         case AwaitShuffle(slots) if not match.mixing:
             return replace(match, mixing=(tuple(match.sealed.slots[slot] for slot in slots),))
@@ -365,17 +356,6 @@ def _finish_shuffle(match: Match) -> Match:
     else:
         game = Game(match.charter.genesis.rules, len(match.players), slots[0], slots[1])
     return replace(match, deck=deck, game=game, mixing=(), mixed=frozenset())
-
-
-def _rest_seats(game: Game, dormant: set[int]) -> None:
-    """Make exactly these seats dormant. A peer's seats go and return as one."""
-    waiting = game.waiting
-    awaited = waiting.seat if isinstance(waiting, AwaitMove | AwaitAnswer) else None
-    # The awaited seat goes last, or the turn, and a draw, could pass to one that is about to go.
-    for seat in sorted(dormant - game.dormant, key=lambda seat: (seat == awaited, seat)):
-        game.sleep(seat)
-    for seat in sorted(game.dormant - dormant, key=lambda seat: (seat <= game.turn, seat)):
-        game.wake(seat)
 
 
 _RULES: dict[Kind, Callable[[Match, Entry, bool], Match]] = {

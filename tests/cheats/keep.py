@@ -1,11 +1,14 @@
-"""Write tests/records/cheats anew, with real cryptography: `python -m tests.cheats.keep`."""
+"""Write tests/records/cheats anew, with real cryptography: `python -m tests.cheats.keep`.
+
+A trick's record is the one that an honest peer saved after playing against it.
+"""
 
 from pathlib import Path
 
 from aquarius_lan.fair.audit import audit_files
 from aquarius_lan.fair.codes import Deed
-from aquarius_lan.fair.record import SUFFIX, write
-from tests.cheats.offline import table_with
+from aquarius_lan.fair.record import SUFFIX
+from tests.cheats.live import den_with
 from tests.cheats.plots import PLOTS
 from tests.cheats.tricks import CHEATER_NAME, TRICKS
 
@@ -26,8 +29,7 @@ def check_as_named(name, data):
 
 def main():
     for name, trick in TRICKS.items():
-        table = table_with(trick)
-        data = write(table.record(evidence=table.evidence))
+        data = den_with(trick).honest[0].published[-1].record
         (FOLDER / f"CHEAT-{CHEATER_NAME}-{name}{SUFFIX}").write_bytes(data)
     for name, plot in PLOTS.items():
         (FOLDER / f"{name}{SUFFIX}").write_bytes(plot())

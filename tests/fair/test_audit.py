@@ -33,11 +33,12 @@ def outcome(*records, **options):
 
 
 def test_the_report_counts_what_was_checked_and_opens_every_card():
-    table = Table(3, "first", seed=3).finish()
-    report, turns = audit([table.record()]), table.match.game.history
+    def passes_at(table):
+        return sum(isinstance(turn.move, Pass) for turn in table.match.game.history)
+
+    table = next(filter(passes_at, (Table(3, "first", seed).finish() for seed in range(100))))
+    report, turns, passes = audit([table.record()]), table.match.game.history, passes_at(table)
     kinds = Counter(commit.entry.kind for commit in table.commits)
-    passes = sum(isinstance(turn.move, Pass) for turn in turns)
-    assert passes
     mixes = kinds[Kind.MIX]
     counts = (kinds.total(), len(turns), mixes, mixes, 3, 3, passes, kinds[Kind.DECLINE])
     assert dataclasses.astuple(report.checked) == counts

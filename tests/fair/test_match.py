@@ -13,7 +13,8 @@ from aquarius_lan.fair.codes import Deed
 from aquarius_lan.fair.deck import Opening
 from aquarius_lan.fair.entries import Entry, Kind
 from aquarius_lan.fair.genesis import Charter, Seat
-from aquarius_lan.fair.match import Match, Stale, Step, draw_lot
+from aquarius_lan.fair.match import Invalid, Match, Stale, Step
+from aquarius_lan.fair.seating import draw_lot
 from aquarius_lan.fair.wire import Malformed, encode
 from tests.fair.table import SMALL, Table, draft, identity, judged, table_where
 
@@ -39,6 +40,12 @@ def test_set_up_goes_in_roster_order():
     assert [state.begun for state in table.states] == [False] * 6 + [True] * 3
 
 
+@pytest.mark.parametrize("part", ["engine", "sealed"])
+def test_what_is_not_there_yet_is_out_of_place(part):
+    with pytest.raises(Invalid):
+        getattr(Table(2, SMALL).match, part)
+
+
 def test_no_match_starts_from_an_unsigned_charter():
     with pytest.raises(Refusal):
         Match.start(Charter(encode(draft()), ()))
@@ -48,7 +55,7 @@ def test_a_match_is_not_changed_by_what_comes_after():
     table = Table(3, SMALL).until(Step.MOVE)
     before, position = table.match, table.match.game.position
     table.finish()
-    assert (before.game.position, before.game.history, before.end) == (position, [], None)
+    assert (before.game.position, before.game.history, before.end) == (position, (), None)
 
 
 def test_forged_and_replayed_entries_are_stale_and_blame_nobody():

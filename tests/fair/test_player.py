@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from aquarius_lan.engine.moves import Pass
+from aquarius_lan.engine.moves import Pass, Place
 from aquarius_lan.engine.refusal import Refusal, Rule
 from aquarius_lan.fair.codes import Deed
 from aquarius_lan.fair.evidence import BadShares, weigh
@@ -95,6 +95,13 @@ def test_a_move_that_would_convict_its_player_is_refused(table):
     assert refusal_of(other.play, table.match, Pass()).code is Rule.NOT_YOUR_TURN
     assert refusal_of(other.play, table.states[1], Pass()).code is Rule.NOT_NOW
     assert refusal_of(other.play, table.finish().match, Pass()).code is Rule.GAME_OVER
+
+
+def test_a_bots_move_that_is_legal_here_but_not_as_written_in_the_log_is_refused(table):
+    place = next(move for move in table.view.legal_moves() if isinstance(move, Place))
+    odd = Place(place.card, tuple(number or False for number in place.at))
+    table.view.check(odd)
+    assert refusal_of(table.actor.play, table.match, odd).code is Deed.ILLEGAL_MOVE
 
 
 def test_asking_for_the_pile_anothers_card_or_a_spare_gets_nothing(table):
