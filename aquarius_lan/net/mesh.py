@@ -194,11 +194,12 @@ class Mesh:
             message = parse(data)
             neighbour.linked, neighbour.heard_directly = True, self._world.now
             if isinstance(message, Directory):
-                return self._learn(neighbour, message)
+                self._learn(neighbour, message)
+                return None
             if not isinstance(message, Relay):
                 return self._arrived(neighbour, message, direct=True)
             origin = self._forward(neighbour, message)
-            return origin and self._arrived(origin, parse(message.message), direct=False)
+            return self._arrived(origin, parse(message.message), direct=False) if origin else None
         except wire.Malformed:
             return None
 

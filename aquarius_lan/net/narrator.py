@@ -22,6 +22,7 @@ class Narrator:
         self._started = False
         self._ended = False
         self._turn: tuple[int, int] | None = None
+        self._held_up: tuple[int, int] | None = None
         self._term = peer.election.term
         self._away: set[int] = set()
         self._pause: Waiting | None = None
@@ -50,6 +51,22 @@ class Narrator:
             self._tell_presence(peer.head)
             self._tell_company()
         self._tell_pause()
+        self._repeat_turn()
+
+    def _repeat_turn(self) -> None:
+        """A break, or the answer of a player who returns, can hold up a turn that has begun.
+
+        A move made meanwhile is refused, so a program that plays the seat must be asked again.
+        """
+        peer = self._peer
+        seat = outlook.open_turn(peer)
+        if seat is None or peer.absence.pause.paused:
+            self._held_up = self._turn
+            return
+        if self._held_up == (peer.head.engine.number, seat) and peer.intent is None:
+            self._turn = None
+            self._tell_turn(peer.head, seat, mine=True)
+        self._held_up = None
 
     def _tell_state(self, state: Match, before: Match) -> None:
         peer, emit = self._peer, self._world.emit

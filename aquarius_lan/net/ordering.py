@@ -219,7 +219,7 @@ class Ordering:
         if reports is None:
             return None
         entry = self._inherited(reports) or next(self._valid_entries(), None)
-        return entry and Voted(self._election.term, self._ledger.head.index + 1, entry)
+        return Voted(self._election.term, self._ledger.head.index + 1, entry) if entry else None
 
     def _inherited(self, reports: list[Standing]) -> Entry | None:
         index = self._ledger.head.index

@@ -64,7 +64,7 @@ def open_turn(peer: Peer) -> int | None:
 
 
 def ending(state: Match) -> Ending | None:
-    return state.end and Ending(state.end.winners, state.end.reason.value)
+    return Ending(state.end.winners, state.end.reason.value) if state.end else None
 
 
 def quit_stops_game(peer: Peer) -> bool:

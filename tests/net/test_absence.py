@@ -61,6 +61,18 @@ def test_nobody_is_skipped_in_a_break_and_the_wait_starts_again_after_it(sim):
     assert ada.seen(events.Resumed)
 
 
+def test_a_turn_that_a_break_held_up_is_told_again(sim):
+    ada, bo = playing(sim, 2)
+    waiting_for(sim, ada)
+    turn = ada.seen(events.TurnBegan)[-1]
+    bo.command(commands.Pause())
+    sim.until(lambda: ada.seen(events.Paused))
+    bo.command(commands.Resume())
+    sim.run(3)
+    assert turn.mine and ada.events[-2:] == [events.Resumed(), turn]
+    assert ada.seen(events.TurnBegan).count(turn) == 2
+
+
 def test_a_peer_that_quits_is_dormant_at_once_and_can_return(sim):
     host, bo, cy = playing(sim, 3)
     assert not host.status().game.quit_stops_game

@@ -10,7 +10,8 @@ from aquarius_lan.engine.cards import ACTIONS
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.codes import Verdict
-from aquarius_lan.net import commands, events, mesh
+from aquarius_lan.net import commands, events, mesh, messages
+from aquarius_lan.net.greeting import GREETING
 from tests.fair.toy import toy_crypto
 from tests.net.simulator import invariants
 from tests.net.simulator.world import Sim, Weather
@@ -152,6 +153,9 @@ class Storm:
 
     def _partition(self, seconds):
         side = {self._victim(), *self.rng.sample(self.laptops, len(self.laptops) // 3)}
+        self._cut_off(side, seconds)
+
+    def _cut_off(self, side, seconds):
         pairs = {(a, b) for a in self.laptops for b in self.laptops if (a in side) != (b in side)}
         self._block(pairs, seconds)
 
@@ -190,6 +194,28 @@ class Storm:
         self._later(1.6, slow.clear)
         self.sim.run(1)
 
+    def _ambush(self, seconds):
+        """The next entry reaches a bare majority, and then all but one of those are cut off."""
+        sim, host = self.sim, self._victim()
+        others = [laptop for laptop in self.laptops if laptop is not host]
+        witness, *others = self.rng.sample(others, len(others))
+        side = {host, *others[: len(self.laptops) // 2 - 1]}
+
+        def spring():
+            sim.tamper = None
+            self._cut_off(side, seconds + 2.5)
+
+        def tamper(sender, receiver, data):
+            body = data[:1] != GREETING and getattr(invariants.parse(data), "body", None)
+            if isinstance(body, messages.Propose) and receiver is witness:
+                self._later(0.001, spring)
+            hidden = isinstance(body, messages.Submit | messages.Propose)
+            return [] if hidden and receiver not in (*side, witness) else [data]
+
+        sim.tamper = tamper
+        sim.run(0.5)
+        sim.tamper = None
+
     def _quit(self, seconds):
         laptop = self._victim()
         if laptop.peer and laptop.peer.running and not laptop.peer.head.end:
@@ -207,7 +233,7 @@ class Storm:
     FAULTS = (
         *(_crash, _crash_in_a_write, _crash_in_a_write, _blackout, _freeze, _partition, _one_way),
         *(_dropped_link, _dropped_link, _bad_weather, _bad_weather, _quit, _skip, _pause),
-        *(_churn, _churn),
+        *(_churn, _churn, _ambush, _ambush),
     )
 
     def _calm_down(self):
