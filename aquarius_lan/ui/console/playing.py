@@ -28,8 +28,8 @@ _STOPPED = (Wait.BREAK, Wait.MAJORITY)
 
 
 def game_fact(game: str, room: int) -> str:
-    """The game's id, cut to what a header of this width can spare."""
-    return _("game {id}").format(id=short_id(game)[: 8 if room < 100 else None])
+    """The start of the game's id, which players can compare between their screens."""
+    return _("game {id}").format(id=short_id(game)) if room >= 100 else f"#{short_id(game)}"
 
 
 def state_of(player: PlayerStatus) -> Said:

@@ -10,6 +10,10 @@ _NOT_PERMITTED = N_(
 )
 
 FAILED: Wordings = {
+    Failed.HOME_UNUSABLE: N_(
+        "Games cannot be saved in {path}: {reason}. Free some space, allow writing there, "
+        "or set AQUARIUS_HOME to another folder."
+    ),
     Failed.BAD_INTERFACE: N_(
         'This laptop has no address "{address}". For --interface or AQUARIUS_INTERFACE, '
         "choose from: {choices}."

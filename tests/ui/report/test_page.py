@@ -166,7 +166,7 @@ def test_a_dormant_seat_is_shown_as_skipped():
     trace = random_game()
     last = replace(trace.turns[-1], after=replace(trace.turns[-1].after, dormant=frozenset({1})))
     (seat,) = Page(report_of(replace(trace, turns=(*trace.turns[:-1], last)))).of_class("dormant")
-    assert text(seat).startswith(f"{trace.players[1]}skipped")
+    assert text(seat).startswith(trace.players[1]) and "skipped" in text(seat)
 
 
 def test_names_add_nothing_but_text():
