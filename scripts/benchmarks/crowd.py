@@ -41,8 +41,3 @@ def measure() -> dict[str, float]:
         "tables_listed": min(listed),
         "list_twenty_s": statistics.median(seconds),
     }
-
-
-if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name}: {value:.2f}")

@@ -48,8 +48,3 @@ def measure() -> dict[str, float]:
         "table_three_at_once_s": statistics.median(_to_one_table(0) for _ in range(RUNS)),
         "first_turn_five_s": statistics.median(_to_first_turn() for _ in range(RUNS)),
     }
-
-
-if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name}: {value:.3f}")

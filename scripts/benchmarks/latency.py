@@ -1,14 +1,12 @@
 """How long a move takes to reach all five laptops, beside boardgame.io.
 
-    python -m scripts.benchmarks.latency [PEERS]
-
 Five `play --json` processes, each in its own network namespace, with their files in the system's
 temporary folder, which should be on a real disk. A move is timed from its line being written to
 the player's standard input until the last of the five prints `move`, which each does once the move
 is checked, committed and on its disk. One move is made at a time, after all have printed the turn.
 The moves are random placements where there is one: 3 games of 65 turns, less the first 5 of each.
 
-PEERS is a folder that holds `boardgame-io/latency.js` and its `package.json`. It is copied to a
+The peers' folder holds `boardgame-io/latency.js` and its `package.json`. They are copied to a
 scratch folder, installed there with npm, and run with five clients; the median of 3 runs counts.
 """
 
@@ -16,7 +14,6 @@ import json
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -67,8 +64,3 @@ def measure(peers: Path | None = None) -> dict[str, float]:
         figures |= _boardgame_io(peers)
         figures["move_p50_ratio"] = figures["move_p50_ms"] / figures["boardgame_io_p50_ms"]
     return figures
-
-
-if __name__ == "__main__":
-    for name, value in measure(*map(Path, sys.argv[1:2])).items():
-        print(f"{name}: {value:.2f}")

@@ -66,8 +66,3 @@ def _evening() -> dict[str, float]:
 
 def measure() -> dict[str, float]:
     return {"peer_five_mb": _one_game(), **_evening()}
-
-
-if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name}: {value:.1f}")

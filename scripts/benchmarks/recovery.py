@@ -77,8 +77,3 @@ def measure() -> dict[str, float]:
         "restart_s": statistics.median(_restart() for _ in range(RUNS)),
         "idle_cpu_percent": _idle_percent(),
     }
-
-
-if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name}: {value:.3f}")

@@ -27,8 +27,3 @@ def measure() -> dict[str, float]:
         "play_help_s": _median_seconds("-m", "aquarius_lan", "play", "--help"),
         "empty_python_s": _median_seconds("-c", "pass"),
     }
-
-
-if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name}: {value:.3f}")

@@ -89,8 +89,3 @@ def measure() -> dict[str, float]:
         "verify_long_time_ratio": figures["verify_long_s"] / figures["verify_five_s"],
         "verify_long_memory_ratio": figures["verify_long_mb"] / figures["verify_five_mb"],
     }
-
-
-if __name__ == "__main__":
-    for key, value in measure().items():
-        print(f"{key}: {value:.3f}")

@@ -1,0 +1,98 @@
+"""Measures every speed and memory figure in docs/performance.md, and holds it to its target.
+
+    python -m scripts.benchmark [--peers FOLDER] [PART ...]
+
+Run it on an idle Linux machine. Each part's method is at the top of its file in
+scripts/benchmarks. FOLDER holds the programs that time other systems: `engines.py`, and
+`boardgame-io/latency.js`. The exit code is 1 if a target is missed.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from scripts.benchmarks import (
+    console,
+    crowd,
+    engine,
+    gathering,
+    latency,
+    memory,
+    recovery,
+    startup,
+    verify,
+)
+
+AT_MOST = {
+    "move_p50_ratio": 5,
+    "table_three_s": 0.7,
+    "table_three_at_once_s": 0.7,
+    "first_turn_five_s": 2,
+    "verify_five_s": 1,
+    "verify_long_time_ratio": 10,
+    "verify_long_memory_ratio": 10,
+    "help_s": 0.1,
+    "peer_five_mb": 70,
+    "console_peak_mb": 70,
+    "console_growth_mb": 1,
+    "list_twenty_s": 2,
+    "new_host_kill_s": 1,
+    "new_host_silent_s": 3,
+    "restart_s": 3,
+    "idle_cpu_percent": 2,
+    "key_p95_ms": 16,
+    "key_while_bot_thinks_p95_ms": 16,
+    "first_screen_s": 0.5,
+    "first_screen_solo_s": 0.5,
+}
+AT_LEAST = {
+    "simulate_chess_ratio": 2.5,
+    "tables_right": crowd.TABLES,
+    "tables_listed": crowd.TABLES,
+}
+
+
+def parts(peers: Path | None) -> dict[str, Callable[[], dict[str, float]]]:
+    return {
+        "engine": partial(engine.measure, peers),
+        "latency": partial(latency.measure, peers),
+        "gathering": gathering.measure,
+        "recovery": recovery.measure,
+        "verify": verify.measure,
+        "startup": startup.measure,
+        "console": console.measure,
+        "memory": memory.measure,
+        "crowd": crowd.measure,
+    }
+
+
+def report(name: str, value: float) -> bool:
+    """Print a figure. Returns False if it misses its target."""
+    met = AT_LEAST.get(name, value) <= value <= AT_MOST.get(name, value)
+    target = AT_LEAST.get(name) or AT_MOST.get(name)
+    verdict = f"  {'met' if met else 'MISSED'}: {target}" if target else ""
+    print(f"  {name:<36}{value:>12.3f}{verdict}", flush=True)
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts(None)))
+    parser.add_argument("--peers", type=Path, metavar="FOLDER")
+    args = parser.parse_args()
+    known = parts(args.peers)
+    if unknown := set(args.parts) - known.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    met = []
+    for part in args.parts or known:
+        print(part, flush=True)
+        met += [report(name, value) for name, value in known[part]().items()]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

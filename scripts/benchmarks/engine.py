@@ -1,0 +1,53 @@
+"""How many moves a second the engine makes in random games, beside other engines.
+
+Ours is `simulate --bots easy,easy --json`, which finds every legal move in each turn, as
+bitboards, and plays one. `listed` also builds each of those moves as an object, as the other
+engines do. The others come from `engines.py` in the peers' folder, which skips any that is not
+installed here. Three rounds take turns with the peers, and the medians count.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+from aquarius_lan.engine.dealer import Dealer
+from aquarius_lan.engine.rules import DEFAULT_RULES
+from aquarius_lan.engine.waits import Over
+from scripts.players import PROGRAM
+
+ROUNDS = 3
+GAMES = 3000
+
+
+def _simulated() -> float:
+    command = [*PROGRAM, "simulate", "--bots", "easy,easy", "--games", str(GAMES), "--seed", "0"]
+    summary = json.loads(subprocess.check_output([*command, "--json"]))
+    return float(summary["moves"] / summary["seconds"])
+
+
+def _listed() -> float:
+    rng, moves, began = Random(0), 0, time.perf_counter()
+    for _ in range(GAMES // 4):
+        dealer = Dealer(DEFAULT_RULES, 2, rng.shuffle)
+        while not isinstance(dealer.game.waiting, Over):
+            dealer.play(rng.choice(dealer.legal_moves()))
+            moves += 1
+    return moves / (time.perf_counter() - began)
+
+
+def measure(peers: Path | None = None) -> dict[str, float]:
+    rounds = []
+    for _ in range(ROUNDS):
+        speeds = {"simulate": _simulated(), "listed": _listed()}
+        if peers is not None:
+            speeds |= json.loads(subprocess.check_output([sys.executable, peers / "engines.py"]))
+        rounds.append(speeds)
+    medians = {name: statistics.median(speeds[name] for speeds in rounds) for name in rounds[0]}
+    figures = {f"{name}_moves_per_s": speed for name, speed in medians.items()}
+    if chess := medians.get("python-chess"):
+        figures["simulate_chess_ratio"] = medians["simulate"] / chess
+    return figures

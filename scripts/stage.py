@@ -1,0 +1,114 @@
+"""The real console on a position of any size: `python -m scripts.stage --help`.
+
+A sealed deck cannot be stacked, and chance gives a table 16 cells across once in thousands of
+games. So this stacks a deck for the engine's dealer, and plays legal moves until the position
+stands. The other players then wait.
+"""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+from collections.abc import Sequence
+from random import Random
+
+from aquarius_lan import bots
+from aquarius_lan.engine.cards import FACES, WILD, Action
+from aquarius_lan.engine.dealer import Dealer
+from aquarius_lan.engine.grid import site_of
+from aquarius_lan.engine.moves import Place
+from aquarius_lan.engine.rules import HAND_SIZE, MAX_DECK, RuleSet
+from aquarius_lan.engine.table import Table
+from aquarius_lan.ui.console.display import Display
+from aquarius_lan.ui.console.play import Console
+from aquarius_lan.ui.console.scripted import DealtSession
+from aquarius_lan.ui.control.bots import Habits
+from aquarius_lan.ui.control.controller import Controller
+from aquarius_lan.ui.streams import prepare
+
+NAMES = ("Mirabel", "Tobin", "Quill", "Osha", "Bexley")
+FIRST_CARD = "EAFW"
+ACTION_HAND = tuple(action.value for action in Action)
+LARGE_HAND = (*ACTION_HAND, "F|W", "E/A", "SEAF", "W-S", "A\\F", "E", "S", "F-A", "W|E", WILD)
+_LONGEST_CHAIN = 4
+
+
+def staged(
+    size: tuple[int, int], hand: Sequence[str], seats: int = 3, goals: str = "FWAES"
+) -> Dealer:
+    """A block of about `size` cards, right and down from the first, with seat 0 to play `hand`.
+
+    The hand has at least four cards. Those beyond four are earned as bonuses on the way.
+    """
+    rng = Random(1)
+    cells = [(x, y) for x in range(size[0]) for y in range(size[1])][1:]
+    cells = cells[: len(cells) - len(cells) % seats]
+    deck = [card for held in hand[:HAND_SIZE] for card in (held, *["E"] * (seats - 1))]
+    deck.append(FIRST_CARD)
+    owed, table, moves = list(hand[HAND_SIZE:-1]), Table.of({(0, 0): FIRST_CARD}), []
+    for turn, cell in enumerate(cells):
+        face, bonus = _fitting(table, site_of(cell), 0 if turn % seats else len(owed), rng)
+        table = table.placed(face, site_of(cell))
+        moves.append(Place(face, cell))
+        deck += [face, *owed[:bonus]]
+        del owed[:bonus]
+    if owed:
+        raise ValueError("The table is too small to earn that hand.")
+    deck += [hand[-1], *ACTION_HAND]
+    deck += ["S"] * min(50, MAX_DECK - len(deck))
+    rules = RuleSet("staged", tuple(deck), wild_as_action=True)
+    dealer = Dealer(rules, seats, rng.shuffle, deck, tuple(goals))
+    for move in moves:
+        dealer.play(move)
+    return dealer
+
+
+def _fitting(table: Table, site: int, most_bonus: int, rng: Random) -> tuple[str, int]:
+    faces = [face for face in FACES if face != WILD and table.fits(face) >> site & 1]
+    rng.shuffle(faces)
+    faces = [face for face in faces if table.bonus(face, site) <= most_bonus]
+    faces.sort(key=lambda face: -table.bonus(face, site))
+    short = (face for face in faces if max(table.placed(face, site).lengths) <= _LONGEST_CHAIN)
+    face = next(short, None) or min(faces, key=lambda face: max(table.placed(face, site).lengths))
+    return face, table.bonus(face, site)
+
+
+def controller_for(
+    dealer: Dealer, names: Sequence[str] = NAMES, people: Sequence[int] = (0,)
+) -> Controller:
+    players = names[: dealer.game.seats]
+    return Controller(lambda hear: DealtSession(hear, dealer, "stage", players, people), Habits())
+
+
+async def _think(dealer: Dealer) -> None:
+    view = dealer.view(0)
+    while True:
+        await asyncio.to_thread(bots.choose, "hard", view, Random())
+
+
+async def _play(args: argparse.Namespace) -> None:
+    dealer = staged(tuple(args.size), args.hand, args.seats, args.goals)
+    thinking = [asyncio.create_task(_think(dealer))] if args.think else []
+    async with Console(Display(ascii=args.ascii, mouse=not args.no_mouse)) as console:
+        await console.sit(controller_for(dealer, people=range(args.people)))
+    for task in thinking:
+        task.cancel()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", nargs=2, type=int, default=(16, 5), metavar=("ACROSS", "DOWN"))
+    parser.add_argument("--hand", nargs="+", default=LARGE_HAND)
+    parser.add_argument("--seats", type=int, default=5)
+    parser.add_argument("--people", type=int, default=1, help="how many share this laptop")
+    parser.add_argument("--goals", default="FWAES")
+    parser.add_argument("--think", action="store_true", help="a hard bot thinks all the while")
+    parser.add_argument("--ascii", action="store_true")
+    parser.add_argument("--no-mouse", action="store_true")
+    args = parser.parse_args()
+    prepare(args.ascii)
+    asyncio.run(_play(args))
+
+
+if __name__ == "__main__":
+    main()
