@@ -80,12 +80,15 @@ class Player:
     def wait(
         self, kind: str, test: Callable[[Event], object] = bool, since: float = 0, **fields: object
     ) -> Event:
-        """The first such event printed after the Unix time `since`, now or later."""
+        """The first such event printed after the Unix time `since`, now or later.
+
+        `kind` may name several, with spaces between.
+        """
         deadline, read = time.monotonic() + PATIENCE, 0
         with self._changed:
             while True:
                 for event in self.events[read:]:
-                    wanted = event["event"] == kind and event["time"] >= since
+                    wanted = event["event"] in kind.split() and event["time"] >= since
                     if wanted and fields.items() <= event.items() and test(event):
                         return event
                 read = len(self.events)
@@ -218,12 +221,12 @@ def megabytes(pid: int, field: str = "VmRSS") -> float:
 
 
 def advance(players: list[Player], turns: int) -> None:
-    """Have these players play some more turns, and stop with the next one begun."""
+    """Have these players play some more turns, and stop with the next one begun, or at the end."""
     number = max(player.turn["number"] for player in players)
     for player in players:
         player.play(number + turns - 1)
     for player in players:
-        player.wait("turn", lambda turn: turn["number"] >= number + turns)
+        player.wait("turn end", lambda event: event.get("number", math.inf) >= number + turns)
 
 
 def host_of(players: list[Player]) -> Player:

@@ -27,6 +27,19 @@ class Draft:
         return next(member for member in self.genesis.members if member.key == key)
 
 
+@dataclass(frozen=True)
+class Rematch:
+    """A player's standing consent: to these rules, with any of these laptops and their seats."""
+
+    rules: RuleSet
+    members: frozenset[Member]
+    with_others: bool
+    """Then it is no wish to play on alone against one's own bots."""
+
+    def covers(self, draft: Draft) -> bool:
+        return draft.genesis.rules == self.rules and self.members.issuperset(draft.genesis.members)
+
+
 def draw_up(table: str, offers: Mapping[bytes, Offer], rules: RuleSet) -> Draft:
     """Seat the offers first come, first served, as far as their seats fit."""
     members: dict[bytes, Member] = {}

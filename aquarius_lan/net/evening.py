@@ -180,7 +180,7 @@ class Evening:
         if self.peer is not None and self.peer.crew.me is not None:
             self.lobby.ready_at = None
         self._gathering = True
-        self.lobby.reopen()
+        self.lobby.reopen(self.peer.crew.charter if self.peer else None)
         self._seat_players()
 
     def _seat_players(self) -> None:

@@ -1,7 +1,8 @@
 """Gathering for a game: seats, rules, and who accepts them.
 
 Ready is a signature on the draft, so any change clears it. Whoever holds every member's signature
-has a charter, and the game's set-up can start.
+has a charter, and the game's set-up can start. Only a wish for a rematch is signed again by itself,
+while the players return from the last game or leave.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from aquarius_lan.fair.keys import Identity
 from aquarius_lan.net import limits, timing
 from aquarius_lan.net.codes import Refused, Told
 from aquarius_lan.net.commands import ProposeRules, Ready, Remove, SetSeats
-from aquarius_lan.net.draft import draw_up
+from aquarius_lan.net.draft import Rematch, draw_up
 from aquarius_lan.net.events import LobbyChanged
 from aquarius_lan.net.mesh import Laptop, Mesh
 from aquarius_lan.net.messages import Bye, Offer, Proposal, after
@@ -39,8 +40,11 @@ class Lobby:
         """Say ready by itself at this many seats."""
         self.reopen()
 
-    def reopen(self) -> None:
+    def reopen(self, played: Charter | None = None) -> None:
         """Start on a new game id. Nothing signed so far can draw us into a game any more."""
+        self._played = played
+        self._rematch: Rematch | None = None
+        self._opened_at = self._world.now
         self._nonce = self._world.entropy(32)
         self._ready: tuple[bytes, bytes] | None = None
         self._accepted: deque[bytes] = deque(maxlen=64)
@@ -79,7 +83,7 @@ class Lobby:
         self._refresh()
         # Latecomers who arrive together should watch the running game, not start a second one.
         looking = self._world.now < timing.ALONE and (game_in_sight or self._mesh.connecting())
-        if not looking and self._wants_ready():
+        if not looking and self._wants_ready() and not self._stragglers():
             self._sign()
         status = self.status()
         if status != self._told:
@@ -105,13 +109,25 @@ class Lobby:
 
     def _set_ready(self, ready: bool) -> None:
         if not ready:
-            self._ready = self.ready_at = None
+            self._ready = self.ready_at = self._rematch = None
         elif self._identity.key not in self._draft.queue:
             raise Refusal(Refused.TABLE_FULL)
-        elif len(self._draft.genesis.seats) < MIN_SEATS:
+        elif len(self._draft.genesis.seats) < MIN_SEATS and not self._stragglers():
             raise Refusal(Refused.TOO_FEW_SEATS)
-        else:
+        elif self._played is None:
             self._sign()
+        else:
+            members = frozenset((*self._played.genesis.members, *self._draft.genesis.members))
+            self._rematch = Rematch(self._rules, members, self.has_company or self._stragglers())
+
+    def _stragglers(self) -> bool:
+        """Whether someone is about to get their verdict of the last game, and then come here."""
+        if self._played is None or self._world.now - self._opened_at > timing.SEEDS:
+            return False
+        return any(
+            beat.pulse is not None and beat.pulse.game == self._played.game and not beat.pulse.done
+            for _, beat in self._mesh.live()
+        )
 
     def _set_seats(self, seats: tuple[Seat, ...]) -> None:
         others = sum(not sitter.mine for sitter in self.status().players)
@@ -169,11 +185,14 @@ class Lobby:
             return
         self._offers = offers
         self._draft = draw_up(self._options.table, offers, self._rules)
+        was_ready = self._ready is not None or self._rematch is not None
+        if self._rematch is not None and not self._rematch.covers(self._draft):
+            self._rematch = None
         if self._ready is not None and self._ready[0] != self._draft.game:
             self._ready = None
             self._mesh.urgent = True
-            if self.ready_at is None:
-                self._world.tell(Told.READY_CLEARED)
+        if was_ready and not (self._ready or self._rematch or self.ready_at):
+            self._world.tell(Told.READY_CLEARED)
 
     def _consider(self, laptop: Laptop, offer: Offer, age: float) -> None:
         if laptop.key in self._removed:
@@ -207,12 +226,14 @@ class Lobby:
         self._mesh.urgent = True
 
     def _wants_ready(self) -> bool:
-        draft = self._draft
+        seats = len(self._draft.genesis.seats)
+        if self._ready or self._identity.key not in self._draft.queue or seats < MIN_SEATS:
+            return False
+        if self._rematch is not None:
+            return self.has_company or not self._rematch.with_others
         return (
-            self._ready is None
-            and self.ready_at is not None
-            and self._identity.key in draft.queue
-            and len(draft.genesis.seats) >= max(self.ready_at, MIN_SEATS)
+            self.ready_at is not None
+            and seats >= self.ready_at
             and (self.has_company or self._options.solo or self._world.now > timing.LOOK_AROUND)
         )
 

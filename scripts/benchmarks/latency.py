@@ -4,7 +4,7 @@ Five `play --json` processes, each in its own network namespace, with their file
 temporary folder, which should be on a real disk. A move is timed from its line being written to
 the player's standard input until the last of the five prints `move`, which each does once the move
 is checked, committed and on its disk. One move is made at a time, after all have printed the turn.
-The moves are random placements where there is one: 3 games of 65 turns, less the first 5 of each.
+The moves are random placements where there is one: 3 games of up to 65 turns, less the first 5.
 
 The peers' folder holds `boardgame-io/latency.js` and its `package.json`. They are copied to a
 scratch folder, installed there with npm, and run with five clients; the median of 3 runs counts.
@@ -33,10 +33,13 @@ def _game() -> tuple[list[float], float]:
         before = sum(player.cpu_seconds() for player in players)
         for number in range(WARM_UP + 1, WARM_UP + TURNS + 1):
             advance(players, 1)
+            if players[0].all("end"):
+                break
+            used = sum(player.cpu_seconds() for player in players) - before
             entered = next(p.entered[number] for p in players if number in p.entered)
             arrived = max(player.wait("move", number=number)["time"] for player in players)
             times.append(1000 * (arrived - entered))
-        return times, 1000 * (sum(player.cpu_seconds() for player in players) - before) / TURNS
+        return times, 1000 * used / len(times)
 
 
 def _boardgame_io(peers: Path) -> dict[str, float]:

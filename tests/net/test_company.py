@@ -1,5 +1,9 @@
 """Spectators, latecomers and rematches."""
 
+import pytest
+
+from aquarius_lan.engine.rules import DEFAULT_RULES
+from aquarius_lan.fair.genesis import Seat
 from aquarius_lan.net import commands, events, messages
 from aquarius_lan.net.codes import Refused, Told
 from aquarius_lan.net.greeting import GREETING
@@ -58,6 +62,65 @@ def test_latecomers_watch_and_are_seated_at_the_rematch_with_whoever_is_still_th
     second = verified(sim, [ada, bo, *late])
     assert second.game != first.game
     assert sorted(second.players) == sorted([ada.name, bo.name, "Fay"])
+
+
+def test_a_rematch_asked_for_at_once_waits_for_those_who_lack_their_verdict(sim):
+    laptops = playing(sim, 3)
+    waiting = list(laptops)
+    while waiting:
+        sim.until(lambda: any(laptop.published for laptop in waiting))
+        for laptop in [laptop for laptop in waiting if laptop.published]:
+            laptop.command(commands.Ready())
+            laptop.published.clear()
+            waiting.remove(laptop)
+    assert len(verified(sim, laptops).players) == 3
+    assert not any(laptop.seen(Told.READY_CLEARED) for laptop in laptops)
+
+
+def after_a_game(sim):
+    laptops = playing(sim, 3)
+    verified(sim, laptops)
+    sim.run(1)
+    for laptop in laptops:
+        laptop.published.clear()
+    return laptops
+
+
+def test_a_wish_for_a_rematch_outlasts_a_player_who_leaves(sim):
+    ada, bo, leaver = after_a_game(sim)
+    for laptop in ada, bo:
+        laptop.command(commands.Ready())
+    sim.run(1)
+    leaver.command(commands.Quit())
+    assert sorted(verified(sim, [ada, bo]).players) == sorted([ada.name, bo.name])
+
+
+@pytest.mark.parametrize("change", ["rules", "a bot", "a newcomer"])
+def test_a_wish_for_a_rematch_does_not_cover_other_rules_or_players(sim, change):
+    ada, bo, _ = after_a_game(sim)
+    ada.command(commands.Ready())
+    sim.run(1)
+    if change == "rules":
+        bo.command(commands.ProposeRules(DEFAULT_RULES))
+    elif change == "a bot":
+        bo.command(commands.SetSeats((Seat(bo.name), Seat("Comet", bot=True))))
+    else:
+        sim.add("Fay").start()
+    sim.run(2)
+    assert not any(player.ready for player in ada.status().lobby.players)
+    assert len(ada.seen(Told.READY_CLEARED)) == 1
+
+
+def test_a_wish_for_a_rematch_with_friends_starts_no_game_against_ones_own_bot(sim):
+    ada, bo = (sim.add(name, bots, players=3).start() for name, bots in [("Ada", 1), ("Bo", 0)])
+    first = verified(sim, [ada, bo])
+    sim.run(1)
+    ada.command(commands.Ready())
+    bo.command(commands.Quit())
+    sim.run(5)
+    assert seated(ada) == ["Ada", "Ada bot 0"] and ada.status().game.game == first.game
+    ada.command(commands.Ready())
+    sim.until(lambda: ada.status().game.game != first.game, limit=1)
 
 
 def test_latecomers_who_come_together_open_no_second_game(sim):
