@@ -4,11 +4,13 @@ They are found as bitboards: one for each face in the hand, and one for each fac
 lift. A bit becomes a `Move` object when it is listed or picked.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from typing import Any
 
-from aquarius_lan.engine.cards import ELEMENTS, FACES, WILD, Action
-from aquarius_lan.engine.grid import CELLS, Memo, sites_in
+from aquarius_lan.engine.cards import ELEMENTS, FACES, WILD, Action, turned
+from aquarius_lan.engine.grid import AROUND_BITS, CELLS, Memo, sites_in
 from aquarius_lan.engine.moves import (
     ActionMove,
     Move,
@@ -37,17 +39,20 @@ def move_set(rules: RuleSet, table: Table, hand: Iterable[str], seat: int, seats
     """Every distinct legal play. It is empty if the seat must pass."""
     found: MoveSet = []
     count = 0
+    done: set[str] = set()
     planes, edge = table.planes, table.edge
-    done: list[str] = []
     for card in hand:
-        if card in done:
+        name, ways = _PLAIN_WAYS[card]
+        if name in done:
             continue
-        done += card, card[::-1]
-        if table.taken and (ways := _PLAIN_WAYS[card]):
+        done.add(name)
+        if ways and table.taken:
             # This is `Table.fits`, written out because it is the hottest loop of a simulation.
-            for maker, (a, b, c, d, e, f, g, h) in ways:
-                sites = planes[a] | planes[b] | planes[c] | planes[d]
-                sites = (sites | planes[e] | planes[f] | planes[g] | planes[h]) & edge
+            for maker, a, b, c, d, e, f, g, h in ways:
+                sites = edge & (
+                    (planes[a] | planes[b] | planes[c] | planes[d])
+                    | (planes[e] | planes[f] | planes[g] | planes[h])
+                )
                 count += sites.bit_count()
                 found.append((count, sites, maker, card))
             continue
@@ -68,14 +73,10 @@ def listed(moves: MoveSet) -> list[Move]:
 def pick(moves: MoveSet, fraction: float) -> tuple[Place | ActionMove, str]:
     """The move that lies this far along the list, from 0 to under 1, with its card."""
     index = int(fraction * moves[-1][0])
-    start = 0
-    for end, board, maker, card in moves:
-        if index < end:
-            for _ in range(index - start):
-                board &= board - 1
-            return maker((board & -board).bit_length() - 1), card
-        start = end
-    raise IndexError(index)
+    end, board, maker, card = moves[bisect(moves, (index + 1,))]
+    for _ in range(end - index - 1):
+        board ^= 1 << board.bit_length() - 1
+    return maker(board.bit_length() - 1), card
 
 
 @cache
@@ -84,13 +85,21 @@ def _placer(face: str) -> _Maker:
     return Memo[int, Place](lambda site: Place(face, CELLS[site])).__getitem__
 
 
-def _plain_ways(card: str) -> list[tuple[_Maker, tuple[int, ...]]]:
-    if card == WILD or card not in FACES:
-        return []
-    return [(_placer(face), FACES[face].ports) for face in FACES[card].ways]
-
-
-_PLAIN_WAYS = Memo(_plain_ways)
+_PORTS = Memo[str, list[tuple[Any, ...]]](
+    lambda card: [(face, *FACES[face].ports) for face in FACES[card].ways]
+)
+"""Each way round that a card can lie, with its ports: two for each side, from the top."""
+_PLAIN_WAYS = Memo[str, tuple[str, list[tuple[Any, ...]]]](
+    lambda card: (
+        max(card, turned(card)),
+        [(_placer(face), *ports) for face, *ports in _PORTS[card]]
+        if card in FACES and card != WILD
+        else [],
+    )
+)
+"""A card's name either way round; and unless it is special, each way's maker and ports."""
+_NOT_AROUND = Memo[int, list[int]](lambda site: [~bit for bit in AROUND_BITS[site]])
+_ZAPPERS = Memo[bool, _Maker](lambda wild: lambda site: Zap(CELLS[site], wild))
 
 
 def _any_placement(
@@ -105,7 +114,7 @@ def _any_placement(
 
 def _action(action: str, wild: bool, table: Table, seat: int, seats: int) -> Sequence[_Group]:
     if action == "zap":
-        return [(table.taken, lambda site: Zap(CELLS[site], wild))]
+        return ((table.taken, _ZAPPERS[wild]),)
     if action == "move":
         return _card_moves(table, wild)
     return _off_table(action, wild, seat, seats)
@@ -113,13 +122,25 @@ def _action(action: str, wild: bool, table: Table, seat: int, seats: int) -> Seq
 
 def _card_moves(table: Table, wild: bool) -> list[_Group]:
     groups: list[_Group] = []
+    planes, edge = table.planes, table.edge
     for source, card in table.faces.items():
-        planes = table.planes_without(source)
-        for face in FACES[card].ways:
-            # Only a turned card may stay where it is, and the only card need not connect there.
-            here = 0 if face == card else 1 << source
-            sites = here if here == table.taken else connecting(planes, face) & (table.edge | here)
-            groups.append((sites, partial(_move_card, source, face, wild)))
+        if card == WILD:
+            sites = connecting(table.planes_without(source), WILD) & edge
+            groups.append((sites, partial(_move_card, source, WILD, wild)))
+            continue
+        # A lifted card no longer holds up the cell below it by that cell's top, and so on round.
+        above, right, below, left = _NOT_AROUND[source]
+        here = 0
+        for face, a, b, c, d, e, f, g, h in _PORTS[card]:
+            sites = (edge | here) & (
+                ((planes[a] | planes[b]) & below | (planes[c] | planes[d]) & left)
+                | ((planes[e] | planes[f]) & above | (planes[g] | planes[h]) & right)
+            )
+            # The only card need not connect where it lies.
+            groups.append(
+                (here if here == table.taken else sites, partial(_move_card, source, face, wild))
+            )
+            here = 1 << source  # Turned, it may stay where it is.
     return groups
 
 
