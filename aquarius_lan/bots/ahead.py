@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from aquarius_lan.bots.manners import give_way
 from aquarius_lan.engine.grid import Cell, Memo, site_of
 from aquarius_lan.engine.moves import Move, MoveCard, Place, Zap
 from aquarius_lan.engine.rules import RuleSet
@@ -15,6 +16,7 @@ def outcomes(
     # Move has hundreds of options, and most of the work is lifting the same few cards.
     without = Memo[Cell, Table](lambda cell: table.lifted(site_of(cell)))
     for move in moves:
+        give_way()
         match move:
             case Place(card, at):
                 after = table.placed(card, site_of(at))

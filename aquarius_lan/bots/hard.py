@@ -16,6 +16,7 @@ from random import Random
 
 from aquarius_lan.bots.ahead import outcomes
 from aquarius_lan.bots.judge import Judge
+from aquarius_lan.bots.manners import give_way
 from aquarius_lan.bots.network import Network, trained
 from aquarius_lan.bots.reading import Reading, chances, signs
 from aquarius_lan.bots.worlds import Sampler, World
@@ -109,6 +110,7 @@ class Trial:
 
     def run(self, worlds: list[World], secrecy: float) -> None:
         for world in worlds:
+            give_way()
             ring, hands = self.apply(world)
             handicap = secrecy * self._betrays[ring[self.judge.seat]]
             self.total += self.judge.chance(self.scene, ring, hands, handicap)

@@ -5,12 +5,12 @@ lift. A bit becomes a `Move` object when it is listed or picked.
 """
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
 from aquarius_lan.engine.cards import ELEMENTS, FACES, WILD, Action, turned
-from aquarius_lan.engine.grid import AROUND_BITS, CELLS, Memo, sites_in
+from aquarius_lan.engine.grid import AROUND_BITS, CELLS, Cell, Memo, site_of, sites_in
 from aquarius_lan.engine.moves import (
     ActionMove,
     Move,
@@ -67,7 +67,39 @@ def move_set(rules: RuleSet, table: Table, hand: Iterable[str], seat: int, seats
 
 
 def listed(moves: MoveSet) -> list[Move]:
-    return [maker(bit) for _, board, maker, _ in moves for bit in sites_in(board)]
+    return _each((board, maker) for _, board, maker, _ in moves)
+
+
+def placements(table: Table, card: str) -> list[Move]:
+    """One card's part of the legal moves. This and the next four spare a screen the rest."""
+    return _each(_placements(table, card))
+
+
+def action_moves(table: Table, action: Action, wild: bool, seat: int, seats: int) -> list[Move]:
+    return _each(_action(action, wild, table, seat, seats))
+
+
+def moves_from(table: Table, source: Cell, wild: bool) -> list[Move]:
+    """Where Move can lay the card that lies on one cell."""
+    return _each(_card_moves(table, wild, [site_of(source)]))
+
+
+def movable(table: Table) -> Iterator[Cell]:
+    """The cells whose card Move can lay somewhere."""
+    for site in table.faces:
+        if any(board for board, _ in _card_moves(table, False, [site])):
+            yield CELLS[site]
+
+
+def can_play(table: Table, card: str, seats: int) -> bool:
+    if card == Action.MOVE:
+        return any(movable(table))
+    groups = _placements(table, card) if card in FACES else _action(card, False, table, 0, seats)
+    return any(board for board, _ in groups)
+
+
+def _each(groups: Iterable[_Group]) -> list[Move]:
+    return [maker(bit) for board, maker in groups for bit in sites_in(board)]
 
 
 def pick(moves: MoveSet, fraction: float) -> tuple[Place | ActionMove, str]:
@@ -102,10 +134,14 @@ _NOT_AROUND = Memo[int, list[int]](lambda site: [~bit for bit in AROUND_BITS[sit
 _ZAPPERS = Memo[bool, _Maker](lambda wild: lambda site: Zap(CELLS[site], wild))
 
 
+def _placements(table: Table, card: str) -> list[_Group]:
+    return [(table.fits(face), _placer(face)) for face in FACES[card].ways]
+
+
 def _any_placement(
     rules: RuleSet, table: Table, card: str, seat: int, seats: int
 ) -> Sequence[_Group]:
-    groups = [(table.fits(face), _placer(face)) for face in FACES[card].ways]
+    groups = _placements(table, card)
     if card == WILD and rules.wild_as_action:
         for action in rules.actions:
             groups += _action(action, True, table, seat, seats)
@@ -116,14 +152,15 @@ def _action(action: str, wild: bool, table: Table, seat: int, seats: int) -> Seq
     if action == "zap":
         return ((table.taken, _ZAPPERS[wild]),)
     if action == "move":
-        return _card_moves(table, wild)
+        return _card_moves(table, wild, table.faces)
     return _off_table(action, wild, seat, seats)
 
 
-def _card_moves(table: Table, wild: bool) -> list[_Group]:
+def _card_moves(table: Table, wild: bool, sources: Iterable[int]) -> list[_Group]:
     groups: list[_Group] = []
     planes, edge = table.planes, table.edge
-    for source, card in table.faces.items():
+    for source in sources:
+        card = table.faces[source]
         if card == WILD:
             sites = connecting(table.planes_without(source), WILD) & edge
             groups.append((sites, partial(_move_card, source, WILD, wild)))

@@ -119,7 +119,12 @@ class Table(Mapping[Cell, str]):
 
     def bonus(self, face: str, site: int) -> int:
         """The cards that a face earns at a site where it fits, if the pile has them."""
-        return bonus_for(face, self.placed(face, site).joined)
+        joined = 0
+        for touching, near in zip(FACES[face].facing_bits, AROUND[site], strict=True):
+            if near in self.faces:
+                for element in _ELEMENTS_IN[touching & FACES[self.faces[near]].port_bits]:
+                    joined |= 1 << element
+        return bonus_for(face, joined)
 
     def placed(self, face: str, site: int) -> "Table":
         """This table with a card on an empty site."""

@@ -24,6 +24,7 @@ IDENTITY = (1).to_bytes(32, "little")
 
 _THREADS = min(os.cpu_count() or 1, 4)
 _WORTH_THREADS = 24
+_POOL = ThreadPoolExecutor(_THREADS)
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -87,9 +88,8 @@ def each(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return [work(item) for item in items]
     size = -(-len(items) // _THREADS)
     parts = [items[start : start + size] for start in range(0, len(items), size)]
-    with ThreadPoolExecutor(len(parts)) as pool:
-        done = pool.map(lambda part: [work(item) for item in part], parts)
-        return [result for part in done for result in part]
+    done = _POOL.map(lambda part: [work(item) for item in part], parts)
+    return [result for part in done for result in part]
 
 
 def hash_to_scalar(label: str, *parts: bytes | int) -> int:

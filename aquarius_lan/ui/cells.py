@@ -7,6 +7,7 @@ count down the screen.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 LETTERS = "abcdefghjkmnpqrstuvwxyz"
 """Without i, l and o, which look like digits."""
@@ -24,6 +25,7 @@ def row_name(y: int) -> str:
     return str(y + _FIRST_ROW)
 
 
+@lru_cache(maxsize=512)
 def cell_name(cell: tuple[int, int]) -> str:
     return column_name(cell[0]) + row_name(cell[1])
 

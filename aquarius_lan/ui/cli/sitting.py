@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
 from dataclasses import replace
 from functools import partial
@@ -24,8 +23,6 @@ from aquarius_lan.ui.modes import pipes
 from aquarius_lan.ui.streams import say
 from aquarius_lan.ui.words import verdict
 
-_SWITCH_SECONDS = 0.001
-
 
 class Sitting:
     def __init__(self, args: Namespace, options: Options, habits: Habits) -> None:
@@ -44,8 +41,6 @@ class Sitting:
 
     def run(self) -> int:
         """The exit code is 1 after a game that did not verify."""
-        # A thinking bot holds the interpreter for this long each time that a key or a vote comes.
-        sys.setswitchinterval(_SWITCH_SECONDS)
         controller: Controller | None
         if self._args.json:
             controller = loop.run(self._with_json())

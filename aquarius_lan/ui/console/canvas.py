@@ -46,7 +46,7 @@ class Box(NamedTuple):
         return self.x <= x < self.right and self.y <= y < self.bottom
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def columns(text: str) -> tuple[str, ...]:
     """Split text into what each terminal column shows."""
     if text.isascii() and text.isprintable():
@@ -83,7 +83,7 @@ def clip(text: str, room: int) -> str:
     return "".join(cells[: _head(cells, room - 1)]) + "…" if room > 0 else ""
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def wrap(text: str, room: int) -> tuple[str, ...]:
     """Break text into lines of at most `room` columns.
 

@@ -6,24 +6,22 @@ and what the line means is decided by the same parser that Enter uses.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property
 
 from aquarius_lan.engine.cards import ACTIONS, WILD, Action, turned
 from aquarius_lan.engine.grid import Cell, site_of
-from aquarius_lan.engine.legal import legal_moves
 from aquarius_lan.engine.moves import (
     Move,
     MoveCard,
-    Pass,
     Place,
     TradeGoals,
     TradeHands,
     TradeSpare,
     Zap,
 )
-from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.engine.moveset import can_play, movable
 from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import cell_name
@@ -66,11 +64,6 @@ def expanded(line: str, view: View) -> str:
     return card_line(view, number - 1) if final and view.hand[number - 1] in ACTIONS else line
 
 
-@lru_cache(maxsize=64)
-def _is_stuck(card: str, table: Table, rules: RuleSet, seats: int) -> bool:
-    return isinstance(legal_moves(rules, table, [card], 0, seats)[0], Pass)
-
-
 class Plan:
     def __init__(self, line: str, view: View, players: Sequence[str]) -> None:
         self.line = line
@@ -82,17 +75,21 @@ class Plan:
         self.lifting = draft.action is Action.MOVE and (
             draft.source is None or not (draft.target or draft.turned or line.endswith(" "))
         )
-        moves = choices(draft, view)
+        # Move alone can have thousands of options, so they are listed one lifted card at a time.
+        moves = [] if self.lifting and draft.source is None else choices(draft, view)
         self._landings = self._cells(moves) if draft.face else []
         self.stops = self._sources() if self.lifting else self._landings or self._targets(moves)
         self.cursor = draft.source if self.lifting else draft.target
 
-    @property
+    @cached_property
     def stuck(self) -> set[int]:
         """The cards that have no legal play."""
         view = self.view
-        cards = enumerate(view.hand)
-        return {i for i, card in cards if _is_stuck(card, view.table, view.rules, view.seats)}
+        return {
+            index
+            for index, card in enumerate(view.hand)
+            if not can_play(view.table, card, view.seats)
+        }
 
     @property
     def hopeless(self) -> str:
@@ -228,9 +225,8 @@ class Plan:
         return Stop(line, cell, Spot(shown not in bonuses, bonuses[face]))
 
     def _sources(self) -> list[Stop]:
-        moves = choices(replace(self.draft, source=None), self.view)
-        cells = {move.source for move in moves if isinstance(move, MoveCard)}
-        return [Stop(self._head + cell_name(cell), cell) for cell in _reading_order(cells)]
+        cells = _reading_order(movable(self.view.table))
+        return [Stop(self._head + cell_name(cell), cell) for cell in cells]
 
     def _targets(self, moves: Sequence[Move]) -> list[Stop]:
         view, players = self.view, self._players
@@ -253,5 +249,5 @@ def _middle(table: Table) -> Cell:
     return round(sum(x for x, _y in table) / count), round(sum(y for _x, y in table) / count)
 
 
-def _reading_order(cells: Mapping[Cell, object] | set[Cell]) -> list[Cell]:
+def _reading_order(cells: Iterable[Cell]) -> list[Cell]:
     return sorted(cells, key=lambda cell: cell[::-1])

@@ -32,7 +32,7 @@ _COURSE = (events.Started, events.Moved, events.Ended)
 
 
 def _said(line: Line) -> Said:
-    return Said(line.text, _TONES.get(type(line.event), Tone.NOTE))
+    return Said(line.text, _TONES.get(line.about, Tone.NOTE))
 
 
 class Presenter:
@@ -102,7 +102,7 @@ class Presenter:
             )
         if game and (game.ending or game.report):
             last = islice(reversed(controller.log), 1)
-            news = [_said(entry) for entry in last if not isinstance(entry.event, _COURSE)]
+            news = [_said(entry) for entry in last if entry.about not in _COURSE]
             record = controller.judged.record if controller.judged else None
             return Ending(status, game, record, controller.score, news)
         if game and game.public:

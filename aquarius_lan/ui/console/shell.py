@@ -12,21 +12,23 @@ import os
 import re
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.cache import FastDictCache
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, Layout, Window
-from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.mouse_handlers import MouseHandler, MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType, MouseModifier
 from prompt_toolkit.output import ColorDepth, create_output
@@ -41,9 +43,8 @@ _COLOURS = {ColorDepth.DEPTH_1_BIT: 2, ColorDepth.DEPTH_4_BIT: 16}
 _PUSH_TITLE, _POP_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 _LONGEST_LINE = 2000
 _ESCAPE_SECONDS = 0.03
-# A bot thinks in a thread, and each system call on the way from a key to the screen has to win
-# the interpreter back from it. That takes this long, and 5 ms unless it is set.
-_SWITCH_SECONDS = 0.0002
+_ROW_END = Char("$")
+"""Stands just off the screen, so that the renderer leaves out no blank at the end of a row."""
 _EDITING_KEYS = {
     Key.LEFT: lambda document: document.get_cursor_left_position(),
     Key.RIGHT: lambda document: document.get_cursor_right_position(),
@@ -76,10 +77,6 @@ class Shell:
         output = create_output()
         colours = _COLOURS.get(output.get_default_color_depth(), 256)
         self._theme = choose_theme(os.environ, ascii=display.ascii, most_colours=colours)
-        self._spell: Callable[[str], str] = ascii_glyph if display.ascii else str
-        self._chars: FastDictCache[tuple[str, str], Char] = FastDictCache(
-            lambda char, style: Char(self._spell(char), style), size=20_000
-        )
         self._root: Page | None = None
         self._work: set[asyncio.Task[None]] = set()
         self._canvas = Canvas(0, 0, "")
@@ -174,9 +171,8 @@ class Shell:
         loop = asyncio.get_running_loop()
         # Another task's traceback would be painted over, so it waits for the normal screen.
         postponed: list[dict[str, Any]] = []
-        handler, interval = loop.get_exception_handler(), sys.getswitchinterval()
+        handler = loop.get_exception_handler()
         loop.set_exception_handler(lambda _, context: postponed.append(context))
-        sys.setswitchinterval(_SWITCH_SECONDS)
         started = asyncio.Event()
         task = asyncio.create_task(self._run(started))
         try:
@@ -188,7 +184,6 @@ class Shell:
             for work in self._work:
                 work.cancel()
             await task
-            sys.setswitchinterval(interval)
             loop.set_exception_handler(handler)
             for context in postponed:
                 if not isinstance(context.get("exception"), OSError):
@@ -250,23 +245,44 @@ class Shell:
     def _paint(self, screen: Screen, handlers: MouseHandlers, width: int, height: int) -> None:
         if self._page is None:
             return
+        before = self._canvas
         with self._calling(redraw=False):
             self._canvas = render(self._page, self._theme, width, height)
             self._set_title(self._page.title())
-        char = self._chars.__getitem__
-        mouse = dict.fromkeys(range(width), self._mouse)
-        for y, row in enumerate(self._canvas.rows):
-            screen.data_buffer[y].update(enumerate(map(char, row)))
-            handlers.mouse_handlers[y].update(mouse)
+        self._copy_rows(screen, before)
+        anywhere: defaultdict[int, MouseHandler] = defaultdict(lambda: self._mouse)
+        handlers.mouse_handlers.update(dict.fromkeys(range(height), anywhere))
         screen.width, screen.height = width, height
         if self._canvas.cursor:
             screen.set_cursor_position(self._window, Point(*self._canvas.cursor))
             screen.show_cursor = True
 
+    def _copy_rows(self, screen: Screen, before: Canvas) -> None:
+        """The renderer compares and writes cell by cell, which is slow.
+
+        So it gets only the rows that have changed, with each run of one style as one wide cell.
+        """
+        last = self._app.renderer.last_rendered_screen
+        if last is not None:
+            last.data_buffer.clear()
+        for y, row in enumerate(self._canvas.rows):
+            if last is not None and y < before.height and row == before.rows[y]:
+                continue
+            cells, x = screen.data_buffer[y], 0
+            for style, run in groupby(row, key=itemgetter(1)):
+                glyphs = [glyph for glyph, _ in run]
+                cells[x] = cell = Char("", style)
+                cell.char, cell.width = self._spelled(glyphs), len(glyphs)
+                x += len(glyphs)
+            cells[x] = _ROW_END
+
+    def _spelled(self, glyphs: Iterable[str]) -> str:
+        return "".join(map(ascii_glyph, glyphs) if self._theme.ascii else glyphs)
+
     def _set_title(self, title: str) -> None:
         if title != self._title:
             self._title = title
-            self._app.output.set_title("".join(map(self._spell, clip(title, 100))))
+            self._app.output.set_title(self._spelled(clip(title, 100)))
 
     def _edited(self, buffer: Buffer) -> None:
         page, line = self._page, buffer.text[:_LONGEST_LINE]

@@ -17,6 +17,7 @@ from aquarius_lan.ui.console.theme import Theme
 from aquarius_lan.ui.words.cards import action_name
 
 _RAMP = " ▁▂▃▄▅▆▇"
+_GLYPHS: dict[Glyph, Glyph] = {}
 
 
 class Zoom(Enum):
@@ -137,10 +138,15 @@ def _finish(canvas: Canvas, zoom: Zoom, theme: Theme) -> Sprite:
             (char, f"{style} underline" if char in " ▏|" or f"fg:{theme.ink}" in style else style)
             for char, style in canvas.rows[1]
         ]
-    return canvas.rows
+    return _kept(canvas)
 
 
-@lru_cache(maxsize=1024)
+def _kept(canvas: Canvas) -> Sprite:
+    """Sprites are cached by the hundred, and are made of the same few glyphs."""
+    return [[_GLYPHS.setdefault(glyph, glyph) for glyph in row] for row in canvas.rows]
+
+
+@lru_cache(maxsize=256)
 def card(face: str, zoom: Zoom, theme: Theme, lit: frozenset[int] | None = None) -> Sprite:
     """An element card. With `lit`, the other panels fade, and get small letters."""
     letters, shape = _panels(face)
@@ -200,7 +206,7 @@ def _label(
     return _finish(canvas, zoom, theme)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def spot(name: str, turned: str, bonus: int, zoom: Zoom, theme: Theme) -> Sprite:
     """A legal cell: its name, a word if the card fits only turned, and the bonus."""
     extra = f"+{bonus}" if bonus else ""
@@ -210,7 +216,7 @@ def spot(name: str, turned: str, bonus: int, zoom: Zoom, theme: Theme) -> Sprite
         canvas = Canvas(zoom.width, zoom.height, "")
         bracketed = f"[{name}]" if len(name) + 2 <= box.width else name
         _write(canvas, box, [(bracketed, "bold"), (turned + gap + extra, "")])
-        return canvas.rows
+        return _kept(canvas)
     canvas = _paint(zoom, theme, zoom.width, [theme.slate], lambda _: (0, 0, 1))
     below = f"bold fg:{theme.gold}" if bonus else f"fg:{theme.paper}"
     words = [(name, f"fg:{theme.chalk}"), (turned + gap + extra, below)]

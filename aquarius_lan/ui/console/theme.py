@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from aquarius_lan.ui.console.canvas import width
 from aquarius_lan.ui.streams import to_ascii
@@ -142,6 +143,7 @@ _ASCII = {
 }
 
 
+@lru_cache(maxsize=1024)
 def ascii_glyph(char: str) -> str:
     """The nearest ASCII of the same width."""
     spelled = to_ascii(char) if char.isascii() or char[:1].isalpha() or width(char) == 1 else ""

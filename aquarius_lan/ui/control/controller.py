@@ -40,7 +40,8 @@ class Line:
     """A line of the log. It holds nothing secret."""
 
     text: str
-    event: events.Event
+    about: type[events.Event]
+    """Not the event itself, whose views would keep every past game in memory."""
 
 
 @dataclass(frozen=True)
@@ -214,7 +215,7 @@ class Controller:
             case events.Closed(error):
                 self.error, self._quitting = error, True
         if text := happened(event, self.players):
-            self.log.append(Line(text, event))
+            self.log.append(Line(text, type(event)))
         for listener in self.listeners:
             listener(event)
         self._changed()

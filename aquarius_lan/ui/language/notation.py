@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from aquarius_lan.engine.cards import turned
-from aquarius_lan.engine.legal import legal_moves
+from aquarius_lan.engine.cards import FACES, turned
 from aquarius_lan.engine.moves import (
     Move,
     MoveCard,
@@ -17,6 +16,7 @@ from aquarius_lan.engine.moves import (
     TradeSpare,
     Zap,
 )
+from aquarius_lan.engine.moveset import action_moves, moves_from, placements
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.language.drafts import ACTION_WORDS, Draft
@@ -55,9 +55,9 @@ def choices(draft: Draft, view: View) -> list[Move]:
     """
     if draft.card is None or view.seat is None:
         return []
-    moves = legal_moves(view.rules, view.table, [view.hand[draft.card]], view.seat, view.seats)
+    card = view.hand[draft.card]
     if draft.action is None:
-        return [move for move in moves if isinstance(move, Place)]
+        return placements(view.table, card) if card in FACES else []
     if draft.source is not None:
-        return [m for m in moves if isinstance(m, MoveCard) and m.source == draft.source]
-    return [m for m in moves if not isinstance(m, Place | Pass) and m.action == draft.action]
+        return moves_from(view.table, draft.source, draft.wild)
+    return action_moves(view.table, draft.action, draft.wild, view.seat, view.seats)
