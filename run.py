@@ -35,6 +35,7 @@ def set_up(extra: str) -> None:
         PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target
     ):
         sys.exit("The libraries could not be installed. Check the connection, and try again.")
+    succeeds(PYTHON, "-m", "compileall", "-q", "aquarius_lan")  # As installing a wheel would.
     stamp.write_text(wanted)
 
 

@@ -8,11 +8,13 @@ scripts/benchmarks. FOLDER holds the programs that time other systems: `engines.
 """
 
 import argparse
+import compileall
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import aquarius_lan
 from scripts.benchmarks import (
     console,
     crowd,
@@ -87,6 +89,7 @@ def main() -> int:
     known = parts(args.peers)
     if unknown := set(args.parts) - known.keys():
         parser.error(f"no such part: {', '.join(unknown)}")
+    compileall.compile_dir(Path(aquarius_lan.__file__).parent, quiet=1)  # As installing does.
     met = []
     for part in args.parts or known:
         print(part, flush=True)

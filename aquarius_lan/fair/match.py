@@ -10,6 +10,7 @@ A match never changes. `after` works on a draft of its own, so it is safe in any
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from functools import cached_property
 from types import NoneType
 from typing import Self
 
@@ -115,7 +116,8 @@ class Match:
         if self.game:
             draft = replace(draft, game=self.game.copy())
         try:
-            return _settle(_RULES.get(entry.kind, _attend)(draft, entry, trusted))
+            # A copy, since the draft may remember what it needed before its game moved on.
+            return replace(_settle(_RULES.get(entry.kind, _attend)(draft, entry, trusted)))
         except group.BadElement as error:
             raise Invalid(Deed.BAD_NUMBER) from error
 
@@ -136,7 +138,7 @@ class Match:
     def expelled(self) -> frozenset[int]:
         return self.presence.expelled
 
-    @property
+    @cached_property
     def need(self) -> Need:
         n = self.charter.genesis.n
         if len(self.pledges) < n:

@@ -151,10 +151,10 @@ class Peer:
         if self._begun != self.head.begun:
             self._begun = self.crew.mesh.urgent = True
         if self.ordering and self.running:
+            term = self.election.term
             self.ordering.press()
-            while self._advance():  # Our complaint may have made us the host.
-                pass
-            self.settling.step()
+            if self.election.term != term:  # Our complaint may have made us the host.
+                self.step()
         self.closing.step()
 
     def _advance(self) -> bool:

@@ -11,6 +11,7 @@ is sent, nothing piles up, and the others go on as if this laptop slept.
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import time
 from collections import deque
@@ -49,8 +50,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Network", "Session"]
 
-TICK_SECONDS = 0.05
-LOOK_SECONDS = 0.1
+TICK_SECONDS = 0.1
+LOOK_SECONDS = 0.25
 """How often the status is compared with the last one shown, when no event says to."""
 CHORE_SECONDS = 1.0
 
@@ -264,6 +265,8 @@ class Session:
             self._unpublished[effect.game] = effect.record
             self._emit(Notice(Trouble.RECORD_NOT_SAVED, self._store.describe(error)))
         self._emit(Judged(effect.report, path))
+        # Past games hang in reference cycles, which Python would let pile up all evening.
+        gc.collect()
 
     def _publish_late(self) -> None:
         with suppress(OSError):

@@ -1,8 +1,8 @@
 """The one place that touches the terminal. It shows a page, and passes keys and clicks to it.
 
-prompt_toolkit brings raw mode, key and mouse decoding, line editing, and output that sends only
-what changed, on Linux, macOS and Windows. Its windows and controls are left out: a page's canvas
-is copied straight to its screen, which is several times faster.
+prompt_toolkit brings raw mode, key and mouse decoding, line editing and output, on Linux, macOS
+and Windows. Its windows and controls are left out: a page's canvas goes straight to its screen,
+which is several times faster.
 """
 
 from __future__ import annotations
@@ -13,11 +13,9 @@ import re
 import signal
 import sys
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from prompt_toolkit.application import Application
@@ -29,7 +27,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, Layout, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandler, MouseHandlers
-from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.layout.screen import Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType, MouseModifier
 from prompt_toolkit.output import ColorDepth, create_output
 
@@ -37,14 +35,14 @@ from aquarius_lan.ui.console.canvas import Canvas, clip
 from aquarius_lan.ui.console.display import Display
 from aquarius_lan.ui.console.keys import Click, Key
 from aquarius_lan.ui.console.page import Page, Timer, render
-from aquarius_lan.ui.console.theme import ascii_glyph, choose_theme
+from aquarius_lan.ui.console.rows import Rows
+from aquarius_lan.ui.console.theme import choose_theme
+from aquarius_lan.ui.streams import to_ascii
 
 _COLOURS = {ColorDepth.DEPTH_1_BIT: 2, ColorDepth.DEPTH_4_BIT: 16}
 _PUSH_TITLE, _POP_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 _LONGEST_LINE = 2000
 _ESCAPE_SECONDS = 0.03
-_ROW_END = Char("$")
-"""Stands just off the screen, so that the renderer leaves out no blank at the end of a row."""
 _EDITING_KEYS = {
     Key.LEFT: lambda document: document.get_cursor_left_position(),
     Key.RIGHT: lambda document: document.get_cursor_right_position(),
@@ -101,6 +99,7 @@ class Shell:
             output=output,
         )
         self._app.ttimeoutlen = _ESCAPE_SECONDS
+        self._rows = Rows(self._app.color_depth, ascii=display.ascii)
 
     @property
     def _page(self) -> Page | None:
@@ -245,11 +244,10 @@ class Shell:
     def _paint(self, screen: Screen, handlers: MouseHandlers, width: int, height: int) -> None:
         if self._page is None:
             return
-        before = self._canvas
         with self._calling(redraw=False):
             self._canvas = render(self._page, self._theme, width, height)
             self._set_title(self._page.title())
-        self._copy_rows(screen, before)
+        self._rows.copy(self._canvas, screen, self._app.renderer.last_rendered_screen)
         anywhere: defaultdict[int, MouseHandler] = defaultdict(lambda: self._mouse)
         handlers.mouse_handlers.update(dict.fromkeys(range(height), anywhere))
         screen.width, screen.height = width, height
@@ -257,32 +255,11 @@ class Shell:
             screen.set_cursor_position(self._window, Point(*self._canvas.cursor))
             screen.show_cursor = True
 
-    def _copy_rows(self, screen: Screen, before: Canvas) -> None:
-        """The renderer compares and writes cell by cell, which is slow.
-
-        So it gets only the rows that have changed, with each run of one style as one wide cell.
-        """
-        last = self._app.renderer.last_rendered_screen
-        if last is not None:
-            last.data_buffer.clear()
-        for y, row in enumerate(self._canvas.rows):
-            if last is not None and y < before.height and row == before.rows[y]:
-                continue
-            cells, x = screen.data_buffer[y], 0
-            for style, run in groupby(row, key=itemgetter(1)):
-                glyphs = [glyph for glyph, _ in run]
-                cells[x] = cell = Char("", style)
-                cell.char, cell.width = self._spelled(glyphs), len(glyphs)
-                x += len(glyphs)
-            cells[x] = _ROW_END
-
-    def _spelled(self, glyphs: Iterable[str]) -> str:
-        return "".join(map(ascii_glyph, glyphs) if self._theme.ascii else glyphs)
-
     def _set_title(self, title: str) -> None:
         if title != self._title:
             self._title = title
-            self._app.output.set_title(self._spelled(clip(title, 100)))
+            title = clip(title, 100)
+            self._app.output.set_title(to_ascii(title) if self._theme.ascii else title)
 
     def _edited(self, buffer: Buffer) -> None:
         page, line = self._page, buffer.text[:_LONGEST_LINE]
