@@ -46,10 +46,19 @@ class Hard:
 
     def __call__(self, view: View, rng: Random) -> Move:
         moves = view.legal_moves()
-        return moves[0] if len(moves) == 1 else self.search(view, moves, rng)[0].move
+        if len(moves) == 1:
+            return moves[0]
+        trials, worlds = self.trials(view, moves, rng)
+        for some in (worlds[: self.first_worlds], worlds[self.first_worlds :]):
+            for trial in trials:
+                trial.run(some, self.secrecy)
+            trials = sorted(trials, key=lambda trial: -trial.total)[: self.finalists]
+        return trials[0].move
 
-    def search(self, view: View, moves: list[Move], rng: Random) -> tuple["Trial", World]:
-        """The best of the moves, and one of the worlds in which it was tried."""
+    def trials(
+        self, view: View, moves: list[Move], rng: Random
+    ) -> tuple[list["Trial"], list[World]]:
+        """The moves that are worth trying, and the worlds to try them in."""
         reading = Reading.of(view)
         sampler = Sampler(view)
         rings = reading.rings(view)
@@ -61,11 +70,7 @@ class Hard:
             Trial(view, judge, sampler, reading, move, table, bonus)
             for move, table, bonus in _distinct(view, rng.sample(moves, len(moves)))
         ]
-        for some in (worlds[: self.first_worlds], worlds[self.first_worlds :]):
-            for trial in trials:
-                trial.run(some, self.secrecy)
-            trials = sorted(trials, key=lambda trial: -trial.total)[: self.finalists]
-        return trials[0], worlds[0]
+        return trials, worlds
 
 
 def _distinct(view: View, moves: list[Move]) -> Iterator[tuple[Move, Table, int]]:

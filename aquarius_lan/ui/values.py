@@ -15,6 +15,7 @@ RULE_SETS = ("rulebook", "arena", "first", "kids")
 SEATS = (2, 5)
 CHAINS = (3, 12)
 LONGEST_HAIR = 1000
+CENTIMETRES = ("cm", "см")
 
 
 def one_of(choices: Sequence[str]) -> Callable[[str], str]:
@@ -46,12 +47,15 @@ def whole(least: int, most: int) -> Callable[[str], int]:
     return number
 
 
-def amount(most: int, unit: str) -> Callable[[str], float]:
+def amount(most: int, *units: str) -> Callable[[str], float]:
     """A number from 0 up, with a decimal point or comma, and with or without its unit."""
 
     def number(text: str) -> float:
+        bare = text.strip().lower()
+        for unit in units:
+            bare = bare.removesuffix(unit)
         try:
-            value = float(text.strip().lower().removesuffix(unit).replace(",", "."))
+            value = float(bare.replace(",", "."))
         except ValueError:
             value = math.nan
         if not 0 <= value <= most:

@@ -21,7 +21,7 @@ _LEADING = {"--lang": 2, "--interface": 2, "--ascii": 1, "--plain": 1}
 def _play(parser: Parser) -> None:
     parser.section(_("You"))
     parser.value("--name", "NAME", values.name, _("your name (default: the last one used)"))
-    hair = values.amount(values.LONGEST_HAIR, "cm")
+    hair = values.amount(values.LONGEST_HAIR, *values.CENTIMETRES)
     parser.value("--hair", "CM", hair, _("your hair's length: the longest starts"))
     also = _("one more person at this laptop; can be repeated")
     parser.value("--also", "NAME", values.name, also, action="append", default=[])

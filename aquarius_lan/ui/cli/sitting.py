@@ -90,7 +90,7 @@ class Sitting:
         async with Console(display) as console:
             table: str | None = self._options.table
             if self._must_choose:
-                table = await console.pick_table(self._network, self._private)
+                table = await console.pick_table(self._network, self._private, self._unfinished)
             while table is not None:
                 controller = self._controller(table)
                 table = await console.sit(controller)

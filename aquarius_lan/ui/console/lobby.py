@@ -32,6 +32,7 @@ from aquarius_lan.ui.words import events, overview
 from aquarius_lan.ui.words.text import all_of
 
 _WIDEST = 96
+_BOTS = {"easy": N_("Easy bot"), "normal": N_("Normal bot"), "hard": N_("Hard bot")}
 _RULES = {
     "rulebook": N_("The printed game: all the element cards, a wild, and Rotate Goals."),
     "arena": N_("As played online: the wild is also any action, and Shuffle Goals."),
@@ -90,11 +91,7 @@ class Lobby:
         you = [ready, Button(_("Name…"), Write("name ")), Button(_("Hair…"), Write("hair "))]
         rows = [(pgettext("lobby", "You"), you)]
         if len(lobby.players) < MAX_SEATS:
-            labels = (_("Easy bot"), _("Normal bot"), _("Hard bot"))
-            more = [
-                Button(text, Run(f"bot {level}"))
-                for text, level in zip(labels, LEVELS, strict=True)
-            ]
+            more = [Button(_(_BOTS[level]), Run(f"bot {level}")) for level in LEVELS]
             rows.append(
                 (pgettext("lobby", "Add"), [*more, Button(_("Person here…"), Write("also "))])
             )
@@ -192,7 +189,7 @@ class Lobby:
     def _about(self, sitter: Sitter) -> str:
         facts = []
         if sitter.bot:
-            facts.append(f"{_('bot')} ({self.level_of(sitter.name)})" if sitter.mine else _("bot"))
+            facts.append(_(_BOTS[self.level_of(sitter.name)]) if sitter.mine else _("bot"))
         elif sitter.mine:
             facts.append(_("you"))
         if sitter.name == self.lobby.host:

@@ -40,12 +40,18 @@ _WIDEST = 76
 
 class Picker(Page):
     def __init__(
-        self, host: Host, tables: Callable[[], Sequence[Table]], with_password: bool
+        self,
+        host: Host,
+        tables: Callable[[], Sequence[Table]],
+        with_password: bool,
+        unfinished: str | None,
     ) -> None:
+        """`unfinished` is the table of a game that this player can return to."""
         super().__init__(host)
         self.chosen: str | None = None
         self._tables = tables
         self._with_password = with_password
+        self._unfinished = unfinished
         self._listening = True
         self._entered = False
         host.after(LISTEN_SECONDS, self._listened)
@@ -81,7 +87,7 @@ class Picker(Page):
             self.enter("")
 
     def _obvious(self) -> str:
-        return default_choice(self._tables(), self._with_password)
+        return default_choice(self._tables(), self._with_password, self._unfinished)
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
         draw_header(canvas, theme, "", [])
@@ -139,6 +145,8 @@ class Picker(Page):
         table = next((t for t in self._tables() if name_key(t.name) == name_key(name)), None)
         if self._entered and not self.line:
             text = _("Looking for your friends' table…")
+        elif self._unfinished and name_key(name) == name_key(self._unfinished):
+            text = _('Enter: return to your game at "{table}". Or type another name.')
         elif table is None:
             text = _('Enter: open the table "{table}". Or type another name.')
         elif table.playing:

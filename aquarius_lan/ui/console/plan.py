@@ -174,7 +174,7 @@ class Plan:
         """The line after Enter, if that is one step nearer to a move and not the move itself."""
         if self.hopeless:
             raise Rejected(self.hopeless)
-        if self.draft.needs is None or not self.stops:
+        if self.draft.needs is None or self.draft.half_a_cell or not self.stops:
             return None
         return f"{self.line} " if self.lifting and self.cursor else self.stepped(1)
 

@@ -38,10 +38,12 @@ class Console:
     async def __aexit__(self, *error: object) -> None:
         await self._stack.aclose()
 
-    async def pick_table(self, network: Network, with_password: bool = False) -> str | None:
+    async def pick_table(
+        self, network: Network, with_password: bool, unfinished: str | None
+    ) -> str | None:
         """None if the player has left instead."""
         self._with_password = with_password
-        picker = Picker(self._shell, lambda: self._tables(), with_password)
+        picker = Picker(self._shell, lambda: self._tables(), with_password, unfinished)
         # The first screen does not wait for zeroconf to be imported.
         await self._shell.present(picker)
         from aquarius_lan.net.io.listing import TableWatcher

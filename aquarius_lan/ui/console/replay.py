@@ -211,6 +211,7 @@ class Replay(Page):
     def _draw_spares(self, canvas: Canvas, theme: Theme, box: Box, state: State) -> None:
         if box.height and len(state.hands) < MAX_SEATS:
             chips = [(f" {goal} ", theme.chip(goal)) for goal in state.goals[len(state.hands) :]]
+            # Translators: the goals that nobody holds. At most 6 letters.
             x = canvas.text(box.x, box.y, _("Spares"), theme.dim, box.width - 3 * len(chips) - 1)
             canvas.spans(x + 1, box.y, chips)
 

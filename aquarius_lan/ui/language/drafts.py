@@ -62,6 +62,8 @@ class Draft:
     needs: str | None = None
     """What to type next, as a sentence."""
     problem: str | None = None
+    half_a_cell: bool = False
+    """The line ends in a column without its row."""
 
 
 def is_move(line: str) -> bool:
@@ -257,6 +259,7 @@ class _Reader:
         if cell is not None:
             return cell
         if not self._words and parse_cell(word + "0"):
+            self.draft = replace(self.draft, half_a_cell=True)
             raise _Unfinished(_('Add the number of the row, as in "p49".'))
         raise Rejected(
             _('"{word}" is not a cell. A cell is a column and a row, as in "p49".').format(

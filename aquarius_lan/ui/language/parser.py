@@ -199,8 +199,9 @@ def own_names(lobby: LobbyStatus) -> list[str]:
 
 
 def _hair(words: list[str], lobby: LobbyStatus) -> commands.SetSeats:
-    length, *who = [word for word in words if word.lower() != "cm"] or [_given("", "hair 30")]
-    hair = _value(values.amount(values.LONGEST_HAIR, "cm"), length)
+    words = [word for word in words if word.lower() not in values.CENTIMETRES]
+    length, *who = words or [_given("", "hair 30")]
+    hair = _value(values.amount(values.LONGEST_HAIR, *values.CENTIMETRES), length)
     names, seats = own_names(lobby), list(lobby.own_seats)
     index = names.index(find_player(" ".join(who), names)) if who else 0
     seats[index] = Seat(seats[index].name, hair, seats[index].bot)

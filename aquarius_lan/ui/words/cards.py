@@ -37,6 +37,8 @@ def element_name(element: str) -> str:
 
 def action_name(action: str) -> str:
     return {
+        # Translators: an action's name stands on a card: at most two words of 7 letters. A replay
+        # may show only its initials, which must differ from the other actions'.
         Action.ZAP: pgettext("action", "Zap"),
         Action.MOVE: pgettext("action", "Move"),
         Action.TRADE_HANDS: pgettext("action", "Trade Hands"),

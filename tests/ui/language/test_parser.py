@@ -52,6 +52,7 @@ def test_in_a_game(line, request_):
         ("unready", commands.Ready(False)),
         ("name Ann  Marie 🐙", commands.SetSeats((Seat("Ann Marie 🐙", 20), BOT))),
         ("hair 12,5 cm", commands.SetSeats((Seat("Ann", 12.5), BOT))),
+        ("hair 40 см", commands.SetSeats((Seat("Ann", 40), BOT))),
         ("hair 3cm comet", commands.SetSeats((ANN, Seat("Comet", 3, bot=True)))),
         ("also Bo", commands.SetSeats((ANN, BOT, Seat("Bo")))),
         ("bot add", AddBot(None)),

@@ -1,0 +1,162 @@
+"""Trains the network with which `hard` judges positions. It needs NumPy (the `train` extra).
+
+    python -m scripts.train_bot play GAMES.npz --games 3000 --seed 1
+    python -m scripts.train_bot fit GAMES.npz [MORE.npz ...] --output aquarius_lan/bots/weights.json
+
+`play` has today's `hard` play against itself and `normal`, and notes each position that it leaves
+with all cards open. `fit` trains a new network on those, from random weights. Each round of the two
+learns from a stronger player. After a change to the features, `play --blind` starts the first
+round without a network. Judge the outcome with scripts/tournament.py.
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from aquarius_lan.bots.hard import Hard
+from aquarius_lan.bots.levels import Bot
+from aquarius_lan.bots.network import SCALE, Network
+from aquarius_lan.bots.normal import normal
+from aquarius_lan.engine.dealer import Dealer
+from aquarius_lan.engine.moves import Move
+from aquarius_lan.engine.rules import RULE_SETS
+from aquarius_lan.engine.waits import Over
+
+Array = np.ndarray[Any, Any]
+
+TABLES = ("hn", "hn", "hn", "hh", "hh", "hnn", "hhn", "hnnn", "hhnn", "hhhnn")
+"""Who plays: `h` is the bot that learns, and `n` is `normal`."""
+RULES = ("rulebook",) * 7 + ("arena", "first", "kids")
+EXPLORE = 0.08
+"""The share of moves left to `normal`, so that the network also sees what `hard` would avoid."""
+UNITS = 32
+TRUST = 0.6
+"""TD(λ): how much of a position's label is the game's later course, and not the next estimate."""
+ROUNDS, EPOCHS, BATCH = 6, 8, 256
+RATE, DECAY = 0.003, 0.15
+
+_QUICK = Hard(first_worlds=3, finalists=4, worlds=12)
+
+
+def _position(dealer: Dealer, move: Move, rng: Random) -> list[int] | None:
+    """The features after a move, in the true world. None if the outcome is certain."""
+    view = replace(dealer.view(dealer.game.turn), seen=dealer.faces)
+    [trial], [world] = Hard(worlds=1).trials(view, [move], rng)
+    ring, hands = trial.apply(world)
+    judge, scene = trial.judge, trial.scene
+    if judge.outcome(scene, ring, hands) is not None:
+        return None
+    return [*chain.from_iterable(judge.describe(scene, ring, hands))]
+
+
+def _game(rng: Random, learner: Bot) -> Iterator[tuple[list[list[int]], float]]:
+    """For each learner: its positions in order, and its part of the win."""
+    table = list(rng.choice(TABLES))
+    rng.shuffle(table)
+    dealer = Dealer(RULE_SETS[rng.choice(RULES)], len(table), rng.shuffle)
+    seen: dict[int, list[list[int]]] = {seat: [] for seat, bot in enumerate(table) if bot == "h"}
+    while not isinstance(end := dealer.game.waiting, Over):
+        seat = dealer.game.turn
+        bot = learner if seat in seen and rng.random() > EXPLORE else normal
+        move = bot(dealer.view(seat), rng)
+        if seat in seen and (features := _position(dealer, move, rng)):
+            seen[seat].append(features)
+        dealer.play(move)
+    for seat, positions in seen.items():
+        yield positions, (seat in end.winners) / len(end.winners)
+
+
+def play(path: Path, games: int, seed: int, learner: Bot) -> None:
+    rng = Random(f"training {seed}")
+    features, results = [], []
+    for _ in range(games):
+        for positions, share in _game(rng, learner):
+            features += positions
+            # Only the last position of a run has a result.
+            results += ([np.nan] * len(positions) + [share])[1:]
+    np.savez_compressed(path, features=np.array(features, np.int8), results=results)
+
+
+class Model:
+    """One layer of ReLU units beside a linear term, over standardised features, with AdamW."""
+
+    def __init__(self, features: int, rng: np.random.Generator) -> None:
+        self.weights = [
+            rng.normal(0, 0.5 / features**0.5, (features, UNITS)).astype(np.float32),
+            rng.normal(0, 0.1, UNITS).astype(np.float32),
+            np.zeros(features, np.float32),
+        ]
+        self._moments = [(np.zeros_like(w), np.zeros_like(w)) for w in self.weights]
+
+    def chances(self, x: Array) -> Array:
+        hidden, out, linear = self.weights
+        return np.asarray(1 / (1 + np.exp(-(np.maximum(x @ hidden, 0) @ out + x @ linear))))
+
+    def learn(self, x: Array, labels: Array, rate: float) -> None:
+        units = np.maximum(x @ self.weights[0], 0)
+        error = (self.chances(x) - labels) / len(x)
+        slopes = x.T @ (np.outer(error, self.weights[1]) * (units > 0)), error @ units, error @ x
+        for weight, slope, (mean, square) in zip(self.weights, slopes, self._moments, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope**2 - square)
+            weight -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * weight)
+
+    def network(self, middle: Array, spread: Array) -> Network:
+        """In whole numbers, over raw features. Two opposite units carry the linear term."""
+        hidden, out, linear = self.weights
+        inputs = np.column_stack([hidden, linear, -linear]) / spread[:, None]
+        inputs[0] -= middle @ inputs  # The first feature is always 1.
+        outputs = np.append(out, [1, -1])
+        return Network(*(np.rint(w * SCALE).astype(int).tolist() for w in (inputs, outputs)))
+
+
+def _labels(results: Array, estimates: Array) -> Array:
+    labels = results.copy()
+    for at in np.flatnonzero(np.isnan(results))[::-1]:
+        labels[at] = TRUST * labels[at + 1] + (1 - TRUST) * estimates[at + 1]
+    return labels
+
+
+def fit(paths: list[Path], seed: int) -> Network:
+    files = [np.load(path) for path in paths]
+    raw, results = (np.concatenate([file[key] for file in files]) for key in files[0])
+    middle, spread = raw.mean(0), np.maximum(raw.std(0), 0.3)
+    middle[0], spread[0] = 0, 1
+    x = ((raw - middle) / spread).astype(np.float32)
+    rng = np.random.default_rng(seed)
+    model = Model(x.shape[1], rng)
+    for done in range(ROUNDS * EPOCHS):
+        if done % (1 if done < EPOCHS else EPOCHS // 2) == 0:
+            labels = _labels(results, model.chances(x)).astype(np.float32)
+        rate = RATE * (1 - done / (ROUNDS * EPOCHS))
+        for batch in np.array_split(rng.permutation(len(x)), len(x) // BATCH):
+            model.learn(x[batch], labels[batch], rate)
+    print(f"Fitted to {len(x)} positions.")
+    return model.network(middle, spread)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("step", choices=["play", "fit"])
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--games", type=int, default=3000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--blind", action="store_true", help="let `normal` play for the learner")
+    parser.add_argument("--output", type=Path, default=Path("weights.json"))
+    args = parser.parse_args()
+    if args.step == "play":
+        play(args.files[0], args.games, args.seed, normal if args.blind else _QUICK)
+    else:
+        args.output.write_text(fit(args.files, args.seed).to_json())
+
+
+if __name__ == "__main__":
+    main()
