@@ -8,7 +8,8 @@ import select
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, ClassVar
 
 import pexpect
 import pyte
@@ -19,11 +20,14 @@ UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 F1, F2, F3, F4 = (f"\x1bO{letter}" for letter in "PQRS")
 F5, HOME, END, PAGE_DOWN = "\x1b[15~", "\x1b[H", "\x1b[F", "\x1b[6~"
 CTRL_C, CTRL_D, CTRL_R, CTRL_U = "\x03", "\x04", "\x12", "\x15"
-FRAME_END = re.compile(rb"\x1b\[0m(\x1b\[\?12l\x1b\[\?25h)?(\x07)?$")
-"""prompt_toolkit ends each drawing by resetting the colours and showing the cursor."""
+FRAME_END = re.compile(rb"\x1b\[\?25h\x07?$")
+"""prompt_toolkit ends each drawing by showing the cursor."""
 
 
 class Terminal:
+    _open: ClassVar[list[Terminal]] = []
+    """A program whose output nobody reads stands still, so waiting for one reads them all."""
+
     def __init__(
         self,
         *arguments: str,
@@ -47,9 +51,11 @@ class Terminal:
         self.child.delaybeforesend = None
 
     def __enter__(self) -> Terminal:
+        self._open.append(self)
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._open.remove(self)
         self.child.close(force=True)
 
     @property
@@ -88,8 +94,12 @@ class Terminal:
         while not (FRAME_END.search(self.output[-40:]) and condition()):
             if time.monotonic() > deadline:
                 raise TimeoutError(f"The screen stayed:\n{self.text}")
+            for other in self._open:
+                with suppress(EOFError):
+                    while other is not self and not other.child.closed and (data := other.read(0)):
+                        other.feed(data)
             try:
-                self.feed(self.read(0.05))
+                self.feed(self.read(0.02))
             except EOFError:
                 raise EOFError(f"The program ended with:\n{self.text}") from None
 

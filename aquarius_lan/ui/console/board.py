@@ -76,8 +76,13 @@ class Camera:
         """Whether a cell was last drawn in the upper half."""
         return cell is not None and 2 * (cell[1] - self._corner[1]) < self._down
 
-    def aim(self, extent: Box, room: Box, focus: Collection[Cell]) -> tuple[Zoom, Box]:
-        """The zoom and the cells in sight, for cells within `extent` and a `room` on the screen."""
+    def aim(
+        self, extent: Box, room: Box, cursor: Cell | None, focus: Collection[Cell]
+    ) -> tuple[Zoom, Box]:
+        """The zoom and the cells in sight, for cells within `extent` and a `room` on the screen.
+
+        It looks at the `cursor` if there is one, and else at the `focus`.
+        """
         fitting = [
             zoom
             for zoom in Zoom
@@ -91,9 +96,9 @@ class Camera:
         self._down = down
         if self._aimed is None:
             x, y = extent.x + (extent.width - across) // 2, extent.y + (extent.height - down) // 2
-        if self._aimed != (aimed := (focus, across, down)):
+        if self._aimed != (aimed := (cursor or focus, across, down)):
             self._aimed = aimed
-            for column, row in sorted(focus):
+            for column, row in [cursor] if cursor else sorted(focus):
                 x, y = min(column, max(x, column - across + 1)), min(row, max(y, row - down + 1))
         self._corner = (
             _settle(x, across, extent.x, extent.width),
@@ -121,9 +126,9 @@ def draw_board(
     lit = {element: table.chain(element) for element in marks.chains}
     last = landing(marks.last)
     chain = frozenset[Cell]().union(*lit.values())
-    focus = (marks.cursor,) if marks.cursor else chain or ((last,) if last else ())
+    focus = chain or ((last,) if last else ())
     extent = _extent(marks.stage or table or [ORIGIN], ring=0 if marks.stage else 1)
-    zoom, sight = camera.aim(extent, room, focus)
+    zoom, sight = camera.aim(extent, room, marks.cursor, focus)
     left = room.x + (room.width - sight.width * zoom.width) // 2
     top = room.y + (room.height - sight.height * zoom.height) // 2
     boxes = {

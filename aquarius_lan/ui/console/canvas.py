@@ -108,7 +108,7 @@ class Canvas:
         self.width = width
         self.height = height
         self.rows: list[list[Glyph]] = [[(" ", style)] * width for _ in range(height)]
-        self.cursor: tuple[int, int] | None = None
+        self.cursor = 0, 0
         self._clicks: list[tuple[Box, Click | None]] = []
 
     def put(self, x: int, y: int, glyphs: Sequence[Glyph]) -> None:

@@ -28,7 +28,7 @@ from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.console.board import Marks, Spot
 from aquarius_lan.ui.console.chrome import Button
 from aquarius_lan.ui.console.hand import Hand
-from aquarius_lan.ui.console.keys import Click, Write
+from aquarius_lan.ui.console.keys import Click, Run, Write
 from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.language.drafts import ACTION_WORDS, Draft, read_draft
@@ -114,7 +114,7 @@ class Plan:
             if stop.cell:
                 clicks[stop.cell] = Write(stop.line)
         if draft.move and draft.target:
-            clicks[draft.target] = Write(self.line)
+            clicks[draft.target] = Run(self.line)
         return Marks(
             spots={stop.cell: stop.spot for stop in self._landings if stop.cell and stop.spot},
             clicks=clicks,
@@ -132,7 +132,7 @@ class Plan:
             if draft.turned and draft.action is None:
                 cards[draft.card] = draft.face
             if draft.move and not draft.target:
-                clicks[draft.card] = Write(self.line.strip())
+                clicks[draft.card] = Run(self.line)
         return Hand(cards, clicks, draft.card, self.stuck)
 
     def buttons(self) -> list[Button]:
@@ -143,7 +143,7 @@ class Plan:
                 for action in view.rules.actions
             ]
         return [
-            Button(stop.label, Write(self.line.strip() if on else stop.line), on)
+            Button(stop.label, Run(self.line) if on else Write(stop.line), on)
             for stop in self.stops
             if stop.label
             for on in [stop.move == draft.move]

@@ -128,8 +128,8 @@ def _draw_compact(
     body = body._replace(height=body.height - below)
     free = draw_scene(canvas, theme, body, scene, camera, keep=3 * stacked * beside)
     if desk.hand and beside:
-        draw_heading(canvas, theme, free, desk.hand_title)
         draw_hand(canvas, theme, Box(free.x, free.y + 1, free.width, free.height - 1), desk.hand)
+        draw_heading(canvas, theme, free, desk.hand_title)
     elif desk.hand:
         strip = Box(box.x, body.bottom, box.width, below)
         canvas.cover(strip, theme.text)
@@ -167,8 +167,8 @@ def _draw_roomy(
     if desk.hand:
         shelf = log._replace(width=log.width // 2 + 1)
         log = Box(shelf.right + 2, log.y, log.width - shelf.width - 2, rows)
-        draw_heading(canvas, theme, shelf, desk.hand_title)
         draw_hand(canvas, theme, Box(shelf.x, shelf.y + 1, shelf.width, rows - 1), desk.hand)
+        draw_heading(canvas, theme, shelf, desk.hand_title)
         free = _draw_goal_box(canvas, theme, free, desk.secret.goal if desk.secret else None)
     free = _draw_watchers(canvas, theme, free, desk)
     if desk.hand:

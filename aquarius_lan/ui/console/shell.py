@@ -251,9 +251,8 @@ class Shell:
         anywhere: defaultdict[int, MouseHandler] = defaultdict(lambda: self._mouse)
         handlers.mouse_handlers.update(dict.fromkeys(range(height), anywhere))
         screen.width, screen.height = width, height
-        if self._canvas.cursor:
-            screen.set_cursor_position(self._window, Point(*self._canvas.cursor))
-            screen.show_cursor = True
+        screen.set_cursor_position(self._window, Point(*self._canvas.cursor))
+        screen.show_cursor = True
 
     def _set_title(self, title: str) -> None:
         if title != self._title:

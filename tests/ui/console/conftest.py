@@ -1,0 +1,45 @@
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    """Starts the real program in an emulated terminal, and ends it after the test."""
+    from scripts.terminal import Terminal
+
+    monkeypatch.chdir(Path(__file__).parents[3])
+    started = []
+    with ExitStack() as stack:
+
+        def start(*arguments, **options):
+            started.append(stack.enter_context(Terminal(*map(str, arguments), **options)))
+            return started[-1]
+
+        yield start
+    assert not [one.text for one in started if b"Traceback" in one.output]
+
+
+@pytest.fixture
+def stage(terminal):
+    """The real console on a stacked position: by default 16 cells across, with a hand of 17."""
+    from scripts.terminal import ESCAPE
+
+    def start(*arguments, **options):
+        screen = terminal(*arguments, program=(sys.executable, "-m", "scripts.stage"), **options)
+        screen.see("goal: F2")
+        if "Your goal is" in screen.text:  # It shows by itself at the deal.
+            screen.send(ESCAPE)
+            screen.lose("Your goal is")
+        return screen
+
+    return start
+
+
+@pytest.fixture(params=[(80, 24), (120, 40)], ids=["80x24", "120x40"])
+def size(request):
+    return request.param
