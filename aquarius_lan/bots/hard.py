@@ -33,13 +33,13 @@ _ALIKE = 2
 class Hard:
     """The bot, with the settings that a tournament can vary."""
 
-    first_worlds: int = 6
+    first_worlds: int = 12
     """Every move is tried in this many worlds."""
-    finalists: int = 6
-    worlds: int = 32
+    finalists: int = 8
+    worlds: int = 120
     """The finalists are tried in this many."""
-    secrecy: float = 1.0
-    """The log odds that it would pay to keep its goal from being read."""
+    secrecy: float = 0.5
+    """The log odds that it would pay to keep its goal from being read, head to head."""
     reads: bool = True
     network: Network | None = None
     """In place of the trained one."""
@@ -49,9 +49,11 @@ class Hard:
         if len(moves) == 1:
             return moves[0]
         trials, worlds = self.trials(view, moves, rng)
+        # At a full table the game is a race, which a bot that holds back loses.
+        secrecy = self.secrecy / (view.seats - 1) ** 2
         for some in (worlds[: self.first_worlds], worlds[self.first_worlds :]):
             for trial in trials:
-                trial.run(some, self.secrecy)
+                trial.run(some, secrecy)
             trials = sorted(trials, key=lambda trial: -trial.total)[: self.finalists]
         return trials[0].move
 

@@ -8,21 +8,24 @@ rivals would.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import permutations
 from math import exp
 
 from aquarius_lan.engine.cards import ELEMENTS, FACES
-from aquarius_lan.engine.grid import AROUND, site_of
+from aquarius_lan.engine.grid import AROUND, site_of, sites_in
 from aquarius_lan.engine.moves import Move, Place, RotateGoals, TradeGoals, TradeSpare
 from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 
-# How much each sign adds to the logarithm of the odds that an element is the mover's goal.
-_GREW = 2.0
-_CUT = -2.0
-_JOINED = 0.5
-_SHOWN = -0.3
-_BLOCKED = -1.0
+# How much each sign adds to the logarithm of the odds that an element is the mover's goal. These
+# are a logistic fit to games between `normal` bots, toned down by a fifth for players who bluff.
+_GREW = 1.2
+_GREW_BY_ACTION = 2.7
+_CUT = -2.5
+_PASSED_UP = -3.5
+"""The same card would have made this chain longer elsewhere."""
+_BLOCKED = -0.2
 _TRADED_PER_PANEL = -1.0
 _DECLINED = -40.0
 """Short of impossible, so that some ring still fits after a false decline."""
@@ -77,16 +80,28 @@ def signs(before: Table, move: Move, after: Table) -> list[float]:
     """The evidence of one move, for each element."""
     if isinstance(move, TradeGoals | TradeSpare | RotateGoals):
         return [_TRADED_PER_PANEL * length for length in before.lengths]
+    grew = _GREW if isinstance(move, Place) else _GREW_BY_ACTION
     found = [
-        _GREW if new > old else _CUT if new < old else 0.0
+        grew if new > old else _CUT if new < old else 0.0
         for old, new in zip(before.lengths, after.lengths, strict=True)
     ]
     if isinstance(move, Place):
-        for element in FACES[move.card].elements:
-            found[element] += _SHOWN + _JOINED * (after.joined >> element & 1)
+        for element, best in enumerate(_best_lengths(before, move.card)):
+            found[element] += _PASSED_UP * (after.lengths[element] < best)
         for element in blocked(before, move, after):
             found[element] += _BLOCKED
     return found
+
+
+@lru_cache(maxsize=128)
+def _best_lengths(table: Table, card: str) -> list[int]:
+    """For each element, the longest chain that some placement of a card leaves."""
+    options = [
+        table.placed(face, site).lengths
+        for face in FACES[card].ways
+        for site in sites_in(table.fits(face))
+    ]
+    return [max(lengths) for lengths in zip(*options, strict=True)]
 
 
 def blocked(before: Table, move: Place, after: Table) -> set[int]:
