@@ -7,8 +7,17 @@ random, so each run gives another picture. It needs Pillow and the font DejaVu S
 
 from __future__ import annotations
 
+import re
+import tempfile
+from pathlib import Path
+
 import pyte
 from PIL import Image, ImageDraw, ImageFont
+
+from scripts.terminal import CTRL_U, ENTER, F5, Terminal
+
+OUTPUT = Path(__file__).parents[1] / "docs/play.png"
+TURNS = 5
 
 _WIDE, _HIGH, _FONT_SIZE = 12, 24, 20
 _SIXTEEN = {
@@ -64,3 +73,38 @@ def paint(screen: pyte.Screen) -> Image.Image:
 
 def _colour(name: str, default: str) -> str:
     return "#" + (default if name == "default" else _SIXTEEN.get(name, name))
+
+
+def _take_hint(terminal: Terminal, *, play: bool) -> None:
+    """A forced pass makes itself, and the game may end at any time."""
+    terminal.until(lambda: re.search("YOUR TURN|VERIFIED", terminal.lines[0]))
+    header = terminal.lines[0]
+    if "YOUR TURN" in header:
+        terminal.send(CTRL_U + F5)
+        terminal.until(lambda: "Hint:" in terminal.text or terminal.lines[0] != header)
+        terminal.send(ENTER * (1 + play))
+        terminal.until(
+            lambda: terminal.lines[0] != header if play else "Hint:" not in terminal.text
+        )
+
+
+def _play_to_the_middle(terminal: Terminal) -> bool:
+    """Returns False unless a placement is being previewed at the end."""
+    for turn in range(TURNS + 1):
+        _take_hint(terminal, play=turn < TURNS)
+    return "Enter: joins" in terminal.text
+
+
+def main() -> None:
+    arguments = ["play", "--solo", "--new", "--name", "Mirabel", "--bots", "3", "--pace", "0"]
+    with tempfile.TemporaryDirectory() as home:
+        variables = {"AQUARIUS_HOME": home, "LANGUAGE": "en"}
+        while True:
+            with Terminal(*arguments, size=(120, 40), env=variables) as terminal:
+                if _play_to_the_middle(terminal):
+                    paint(terminal.screen).quantize(128).save(OUTPUT, optimize=True)
+                    return
+
+
+if __name__ == "__main__":
+    main()
