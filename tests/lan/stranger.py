@@ -10,14 +10,14 @@ import zmq
 from zeroconf import DNSAddress, DNSOutgoing, DNSService, DNSText
 from zmq.utils import z85
 
-from aquarius_lan.net.io import discovery, door
+from aquarius_lan.net.io import discovery, gate
 
 address, table = sys.argv[1:]
 host, port = address.split(":")
 if not host.startswith("10.77."):
     sys.exit("This is only for the LAN of scripts/lan.py.")
 with socket.create_connection((host, port)) as caller:
-    caller.sendall(door.QUESTION)
+    caller.sendall(gate.QUESTION)
     key = caller.recv(100)[-32:]
 
 

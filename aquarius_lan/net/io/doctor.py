@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.names import clean_name
 from aquarius_lan.net.greeting import PROTOCOL_VERSION, Stranger
-from aquarius_lan.net.io import door, scout
+from aquarius_lan.net.io import gate, scout
 from aquarius_lan.net.io.addresses import Interface, check_interface, interfaces, is_loopback
 from aquarius_lan.net.io.codes import Advice, Diagnosis, Failed
 from aquarius_lan.net.io.dialler import connect
@@ -100,7 +100,7 @@ async def examine(network: Network) -> Checkup:
 
 async def _try_listening(network: Network, host: str) -> Finding:
     try:
-        with door.listen(network.interface, network.port) as listener:
+        with gate.listen(network.interface, network.port) as listener:
             (await connect(f"{host}:{listener.getsockname()[1]}", network.interface)).close()
     except Refusal as refusal:
         if refusal.code is Failed.BAD_PORT:

@@ -12,7 +12,7 @@ from aquarius_lan.fair.keys import Identity
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.effects import Dial, Drop, Keep, Send
 from aquarius_lan.net.events import Notice
-from aquarius_lan.net.io import door, scout
+from aquarius_lan.net.io import gate, scout
 from aquarius_lan.net.io.addresses import (
     LOOPBACK,
     Interface,
@@ -79,11 +79,11 @@ class Lan:
         try:
             # The others are still dialling the old port.
             last_port = returning.port if returning else None
-            listener = door.listen(network.interface, network.port or last_port)
+            listener = gate.listen(network.interface, network.port or last_port)
         except Refusal:
             if network.port:
                 raise
-            listener = door.listen(network.interface, None)
+            listener = gate.listen(network.interface, None)
         self._port: int = listener.getsockname()[1]
         self.transport = Transport(identity, network.interface, inputs, listener)
         self.address = ""

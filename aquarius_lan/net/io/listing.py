@@ -90,7 +90,6 @@ class TableWatcher:
         self._tables: list[Table] = []
         self._update: asyncio.TimerHandle | None = None
         self.sightings: dict[bytes, Sighting] = {}
-        self.mdns_failure: str | None = None
 
     async def __aenter__(self) -> Self:
         interface, join = self._network.interface, self._network.join
@@ -130,7 +129,7 @@ class TableWatcher:
         self._scout.transport.dialler.hurry()
 
     def no_mdns(self, reason: str) -> None:
-        self.mdns_failure = reason
+        """No table is found then, and the advice for that is `doctor`, which names the cause."""
 
     def _sight(self, key: bytes, addresses: tuple[str, ...]) -> None:
         sighting = self.sightings.setdefault(key, Sighting((), 0))

@@ -17,7 +17,7 @@ from aquarius_lan.net.io.addresses import LOOPBACK, interfaces, is_loopback, may
 from aquarius_lan.net.io.codes import Failed
 from aquarius_lan.net.io.dialler import connect
 from aquarius_lan.net.io.discovery import not_permitted
-from aquarius_lan.net.io.door import ANSWER, QUESTION
+from aquarius_lan.net.io.gate import ANSWER, QUESTION
 from aquarius_lan.net.io.transport import Transport
 
 ANSWER_SECONDS = 3.0

@@ -21,7 +21,7 @@ from aquarius_lan.net import limits
 from aquarius_lan.net.io.connection import Connection
 from aquarius_lan.net.io.curve import Curve
 from aquarius_lan.net.io.dialler import Dialler
-from aquarius_lan.net.io.door import Door, least_missed
+from aquarius_lan.net.io.gate import Gate, least_missed
 
 SWEEP_SECONDS = 0.25
 PING_SECONDS = 0.6
@@ -70,7 +70,7 @@ class Transport:
         self._strangers = asyncio.Semaphore(_DIALLED_STRANGERS)
         self.offline = False
         self.dialler = Dialler(interface, self._needs, self._shake_hands)
-        self._door = None if port is None else Door(port, self._curve.key, self._admit)
+        self._gate = None if port is None else Gate(port, self._curve.key, self._admit)
         self._timer = self._loop.call_later(SWEEP_SECONDS, self._sweep)
 
     @property
@@ -119,8 +119,8 @@ class Transport:
 
     async def close(self) -> None:
         self._timer.cancel()
-        if self._door is not None:
-            self._door.close()
+        if self._gate is not None:
+            self._gate.close()
         self.set_offline(True)
         try:
             await self.dialler.close()

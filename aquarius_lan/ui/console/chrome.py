@@ -74,7 +74,7 @@ def draw_header(
     canvas: Canvas, theme: Theme, name: str, facts: Sequence[str], badge: Said | None = None
 ) -> None:
     canvas.fill(Box(0, 0, canvas.width, 1), theme.bar)
-    told = "".join(f"  {fact}" for fact in facts)
+    told = "".join(f"  {fact}" for fact in facts if fact)
     room = canvas.width - width(told) - 1
     if badge:
         text = f" {clip(badge.text, max(canvas.width // 4, room - _LEAST_NAME - 3))} "

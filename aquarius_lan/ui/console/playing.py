@@ -29,6 +29,8 @@ _STOPPED = (Wait.BREAK, Wait.MAJORITY)
 
 def game_fact(game: str, room: int) -> str:
     """The start of the game's id, which players can compare between their screens."""
+    if not game:
+        return ""
     return _("game {id}").format(id=short_id(game)) if room >= 100 else f"#{short_id(game)}"
 
 

@@ -26,7 +26,8 @@ from aquarius_lan.ui.console.lessons import LEARNER, LESSONS, Lesson
 from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 
-_GAME = "practice"
+_GAME = ""
+"""A dealt game has no id."""
 
 
 class DealtSession:

@@ -43,7 +43,7 @@ _PRESENCES = {
 def happened(event: events.Event, players: Sequence[str]) -> str | None:
     """A line for the log. None for an event that a front end shows in a way of its own."""
     match event:
-        case events.Started():
+        case events.Started() if event.game:
             return _("Game {game}: {players}. Rules: {rules}.").format(
                 game=short_id(event.game),
                 players=", ".join(event.players),

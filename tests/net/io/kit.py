@@ -13,7 +13,7 @@ from aquarius_lan.fair import wire
 from aquarius_lan.fair.genesis import Seat
 from aquarius_lan.fair.keys import Identity
 from aquarius_lan.net.greeting import GREETING, PROTOCOL_VERSION, Hello, Listing
-from aquarius_lan.net.io import door, loop
+from aquarius_lan.net.io import gate, loop
 from aquarius_lan.net.io.discovery import table_tag
 from aquarius_lan.net.io.radar import Beacon, Radar
 from aquarius_lan.net.io.transport import Transport
@@ -71,7 +71,7 @@ class End:
         self.links = set()
         self.changes = []
         self.inbox = []
-        listener = door.listen(HOST, None)
+        listener = gate.listen(HOST, None)
         self.port = listener.getsockname()[1]
         self.address = f"{HOST}:{self.port}"
         self.transport = Transport(self.identity, HOST, self, listener)

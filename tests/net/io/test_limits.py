@@ -11,7 +11,7 @@ import zmq
 from zmq.utils import z85
 
 from aquarius_lan.net import limits
-from aquarius_lan.net.io import connection, dialler, door, scout, transport
+from aquarius_lan.net.io import connection, dialler, gate, scout, transport
 from aquarius_lan.net.io.addresses import may_dial
 from tests.net.io.kit import HOST, Cable, End, free_port, on_loop, until
 
@@ -119,7 +119,7 @@ async def test_garbage_on_the_port_disturbs_no_link():
 
 
 @pytest.mark.parametrize(
-    ("first", "most"), [(b"", door.CALLERS), (b"\xff", limits.HANDSHAKES)], ids=["mute", "slow"]
+    ("first", "most"), [(b"", gate.CALLERS), (b"\xff", limits.HANDSHAKES)], ids=["mute", "slow"]
 )
 @on_loop
 async def test_a_crowd_of_callers_is_thinned_and_locks_nobody_out(first, most):
@@ -139,7 +139,7 @@ async def test_a_crowd_of_callers_is_thinned_and_locks_nobody_out(first, most):
 
 
 def test_the_busiest_host_makes_room_first():
-    assert door.least_missed({"friend": "a", "first": "b", "second": "b"}) == "first"
+    assert gate.least_missed({"friend": "a", "first": "b", "second": "b"}) == "first"
 
 
 @on_loop

@@ -25,7 +25,7 @@ MODES = {
 
 def test_all_that_a_player_needs_is_in_sight(stage, size):
     screen = stage(size=size)
-    for text in ["YOUR TURN", "pile 57", "practice", "Bexley played", "F1 help", "You drew"]:
+    for text in ["YOUR TURN", "pile 57", "Bexley played", "F1 help", "You drew"]:
         assert text in screen.text
     for name, count in [("Mirabel", 17), ("Tobin", 3), ("Quill", 3), ("Osha", 3), ("Bexley", 3)]:
         assert re.search(rf"{name} +{count} ", screen.text)

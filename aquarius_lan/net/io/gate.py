@@ -48,7 +48,7 @@ def listen(interface: str | None, port: int | None) -> socket.socket:
         raise Refusal(Failed.CANNOT_LISTEN, port=port or 0, reason=reason) from error
 
 
-class Door:
+class Gate:
     def __init__(
         self, listener: socket.socket, key: bytes, admit: Callable[[socket.socket], None]
     ) -> None:
