@@ -66,7 +66,8 @@ class LineMode(ABC):
             await self._until(lambda: controller.judged is not None)
         else:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._until(self._nothing_pending), _LAST_MOVE_SECONDS)
+                async with asyncio.timeout(_LAST_MOVE_SECONDS):
+                    await self._until(self._nothing_pending)
         self.leave()
 
     def leave(self) -> None:

@@ -113,7 +113,8 @@ class Output:
         """Wait for the reader to take the rest. Raises the `OSError` that stopped the writing."""
         self._queue.put(None)
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self.stopped.wait(), patience)
+            async with asyncio.timeout(patience):
+                await self.stopped.wait()
         if self._error:
             raise self._error
 

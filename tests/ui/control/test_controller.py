@@ -58,7 +58,12 @@ def first_move(controller):
             controller.quit()
 
     controller.listeners.append(listen)
-    asyncio.run(asyncio.wait_for(controller.run(), PATIENCE))
+
+    async def run():
+        async with asyncio.timeout(PATIENCE):
+            await controller.run()
+
+    asyncio.run(run())
     return moves[0]
 
 

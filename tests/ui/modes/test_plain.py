@@ -106,3 +106,8 @@ def test_a_dumb_terminal_steps_through_a_replay():
     child.sendline("quit")
     child.expect(pexpect.EOF)
     assert child.wait() == 0
+
+
+@pytest.mark.parametrize("blank_lines", range(6))
+def test_quit_ends_the_program_wherever_the_input_then_ends(blank_lines):
+    assert run("tutorial", "--plain", typed="4 m50\nquit\n" + "\n" * blank_lines).returncode == 0
