@@ -4,9 +4,9 @@
     python -m scripts.train_bot fit GAMES.npz [MORE.npz ...] --output aquarius_lan/bots/weights.json
 
 `play` has today's `hard` play against itself and `normal`, and notes each position that it leaves
-with all cards open. `fit` trains a new network on those, from random weights. Each round of the two
-learns from a stronger player. After a change to the features, `play --blind` starts the first
-round without a network. Judge the outcome with scripts/tournament.py.
+with all cards open. `fit` trains today's network further on those. Each round of the two learns
+from a stronger player. After a change to the features, give both steps `--afresh` in the first
+round, which then needs no network. Judge the outcome with scripts/tournament.py.
 """
 
 import argparse
@@ -21,7 +21,7 @@ import numpy as np
 
 from aquarius_lan.bots.hard import Hard
 from aquarius_lan.bots.levels import Bot
-from aquarius_lan.bots.network import SCALE, Network
+from aquarius_lan.bots.network import SCALE, Network, trained
 from aquarius_lan.bots.normal import normal
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.moves import Move
@@ -36,10 +36,11 @@ RULES = ("rulebook",) * 7 + ("arena", "first", "kids")
 EXPLORE = 0.08
 """The share of moves left to `normal`, so that the network also sees what `hard` would avoid."""
 UNITS = 32
-TRUST = 0.6
+TRUST = 0.7
 """TD(λ): how much of a position's label is the game's later course, and not the next estimate."""
-ROUNDS, EPOCHS, BATCH = 6, 8, 256
-RATE, DECAY = 0.003, 0.15
+BATCH, DECAY = 256, 0.25
+AFRESH, FURTHER = (48, 0.003), (4, 0.0003)
+"""How many epochs, and the learning rate in the first."""
 
 _QUICK = Hard(first_worlds=3, finalists=4, worlds=12)
 
@@ -94,6 +95,14 @@ class Model:
         ]
         self._moments = [(np.zeros_like(w), np.zeros_like(w)) for w in self.weights]
 
+    def load(self, network: Network, middle: Array, spread: Array) -> None:
+        """The inverse of `network`."""
+        inputs = np.array(network.inputs) / SCALE
+        inputs[0] += middle @ inputs
+        inputs *= spread[:, None]
+        loaded = inputs[:, :UNITS], np.array(network.outputs[:UNITS]) / SCALE, inputs[:, UNITS]
+        self.weights = [weights.astype(np.float32) for weights in loaded]
+
     def chances(self, x: Array) -> Array:
         hidden, out, linear = self.weights
         return np.asarray(1 / (1 + np.exp(-(np.maximum(x @ hidden, 0) @ out + x @ linear))))
@@ -123,7 +132,7 @@ def _labels(results: Array, estimates: Array) -> Array:
     return labels
 
 
-def fit(paths: list[Path], seed: int) -> Network:
+def fit(paths: list[Path], seed: int, start: Network | None) -> Network:
     files = [np.load(path) for path in paths]
     raw, results = (np.concatenate([file[key] for file in files]) for key in files[0])
     middle, spread = raw.mean(0), np.maximum(raw.std(0), 0.3)
@@ -131,10 +140,12 @@ def fit(paths: list[Path], seed: int) -> Network:
     x = ((raw - middle) / spread).astype(np.float32)
     rng = np.random.default_rng(seed)
     model = Model(x.shape[1], rng)
-    for done in range(ROUNDS * EPOCHS):
-        if done % (1 if done < EPOCHS else EPOCHS // 2) == 0:
-            labels = _labels(results, model.chances(x)).astype(np.float32)
-        rate = RATE * (1 - done / (ROUNDS * EPOCHS))
+    epochs, first_rate = FURTHER if start else AFRESH
+    if start:
+        model.load(start, middle, spread)
+    for done in range(epochs):
+        labels = _labels(results, model.chances(x)).astype(np.float32)
+        rate = first_rate * (1 - done / epochs)
         for batch in np.array_split(rng.permutation(len(x)), len(x) // BATCH):
             model.learn(x[batch], labels[batch], rate)
     print(f"Fitted to {len(x)} positions.")
@@ -149,13 +160,14 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--games", type=int, default=3000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--blind", action="store_true", help="let `normal` play for the learner")
+    parser.add_argument("--afresh", action="store_true", help="use no earlier network")
     parser.add_argument("--output", type=Path, default=Path("weights.json"))
     args = parser.parse_args()
     if args.step == "play":
-        play(args.files[0], args.games, args.seed, normal if args.blind else _QUICK)
+        play(args.files[0], args.games, args.seed, normal if args.afresh else _QUICK)
     else:
-        args.output.write_text(fit(args.files, args.seed).to_json())
+        network = fit(args.files, args.seed, None if args.afresh else trained())
+        args.output.write_text(network.to_json())
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class Hard:
     finalists: int = 8
     worlds: int = 120
     """The finalists are tried in this many."""
-    secrecy: float = 0.5
+    secrecy: float = 0.7
     """The log odds that it would pay to keep its goal from being read, head to head."""
     reads: bool = True
     network: Network | None = None
