@@ -27,9 +27,9 @@ MATCHES: dict[str, tuple[int, Sequence[Bot]]] = {
     "normal-easy": (2000, [normal, easy]),
     "hard-normal": (600, [Hard(), normal]),
     "hard-three-normals": (600, [Hard(), normal, normal, normal]),
-    "hard-unhidden": (2000, [Hard(), Hard(secrecy=0)]),
-    "unread-normal": (600, [Hard(reads=False), normal]),
-    "one-world-normal": (600, [Hard(first_worlds=1, worlds=1), normal]),
+    "hard-unhidden": (1000, [Hard(), Hard(secrecy=0)]),
+    "unread-normal": (200, [Hard(reads=False), normal]),
+    "one-world-normal": (200, [Hard(rounds=((1, 1),)), normal]),
 }
 """How many games, and who plays. The last three each take one method away from `hard`."""
 _Z = 1.96

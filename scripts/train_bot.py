@@ -42,13 +42,13 @@ BATCH, DECAY = 256, 0.25
 AFRESH, FURTHER = (48, 0.003), (4, 0.0003)
 """How many epochs, and the learning rate in the first."""
 
-_QUICK = Hard(first_worlds=3, finalists=4, worlds=12)
+_QUICK = Hard(rounds=((3, 4), (9, 1)))
 
 
 def _position(dealer: Dealer, move: Move, rng: Random) -> list[int] | None:
     """The features after a move, in the true world. None if the outcome is certain."""
     view = replace(dealer.view(dealer.game.turn), seen=dealer.faces)
-    [trial], [world] = Hard(worlds=1).trials(view, [move], rng)
+    [trial], [world] = Hard(rounds=((1, 1),)).trials(view, [move], rng)
     ring, hands = trial.apply(world)
     judge, scene = trial.judge, trial.scene
     if judge.outcome(scene, ring, hands) is not None:

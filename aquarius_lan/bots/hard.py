@@ -33,11 +33,8 @@ _ALIKE = 2
 class Hard:
     """The bot, with the settings that a tournament can vary."""
 
-    first_worlds: int = 12
-    """Every move is tried in this many worlds."""
-    finalists: int = 8
-    worlds: int = 120
-    """The finalists are tried in this many."""
+    rounds: tuple[tuple[int, int], ...] = ((10, 10), (30, 4), (140, 1))
+    """For each round: in how many new worlds the moves are tried, and how many then go on."""
     secrecy: float = 0.7
     """The log odds that it would pay to keep its goal from being read, head to head."""
     reads: bool = True
@@ -51,10 +48,11 @@ class Hard:
         trials, worlds = self.trials(view, moves, rng)
         # At a full table the game is a race, which a bot that holds back loses.
         secrecy = self.secrecy / (view.seats - 1) ** 2
-        for some in (worlds[: self.first_worlds], worlds[self.first_worlds :]):
+        for count, kept in self.rounds:
+            some, worlds = worlds[:count], worlds[count:]
             for trial in trials:
                 trial.run(some, secrecy)
-            trials = sorted(trials, key=lambda trial: -trial.total)[: self.finalists]
+            trials = sorted(trials, key=lambda trial: -trial.total)[:kept]
         return trials[0].move
 
     def trials(
@@ -66,7 +64,7 @@ class Hard:
         rings = reading.rings(view)
         if not self.reads:
             rings = dict.fromkeys(rings, 1 / len(rings))
-        worlds = list(sampler.worlds(rings, self.worlds, rng))
+        worlds = list(sampler.worlds(rings, sum(count for count, _ in self.rounds), rng))
         judge = Judge(view, self.network or trained())
         trials = [
             Trial(view, judge, sampler, reading, move, table, bonus)

@@ -121,6 +121,6 @@ def test_the_packed_network_computes_what_its_weights_say():
 
 def test_the_network_has_a_weight_for_each_feature():
     view = seeded().view(0)
-    [trial], [world] = Hard(worlds=1).trials(view, view.legal_moves()[:1], Random(0))
+    [trial], [world] = Hard(rounds=((1, 1),)).trials(view, view.legal_moves()[:1], Random(0))
     blocks = trial.judge.describe(trial.scene, *trial.apply(world))
     assert sum(map(len, blocks)) == len(trained().inputs)
