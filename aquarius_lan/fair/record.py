@@ -151,7 +151,7 @@ def _summed(data: bytes) -> bytes:
 
 def _intact(data: bytes, start: int, end: int) -> bool:
     """Whether these bytes are there, and end in their checksum."""
-    return end <= len(data) and _summed(data[start : end - _CHECKSUM]) == data[start:end]
+    return _summed(data[start : end - _CHECKSUM]) == data[start:end]
 
 
 def _check_header(data: bytes) -> None:

@@ -18,6 +18,8 @@ TABLE = Table(2, SMALL).until(Step.CONFIRM)
 START = header() + frame(TABLE.charter)
 FRAMES = [frame(item) for item in (TABLE.commits[0], Note(b"memo"), TABLE.head(0))]
 RUNNING = START + b"".join(FRAMES)
+UNMARKED = record._summed(b"??" + FRAMES[1][2:7]) + FRAMES[1][11:]
+"""A frame whose checksums hold, under another mark."""
 FINISHED = write(TABLE.record())
 
 
@@ -81,7 +83,8 @@ def test_damage_in_the_middle_is_not_taken_for_a_torn_tail():
         (header(0) + START[len(header()) :], Flaw.DAMAGED),
         (header() + FRAMES[0], Flaw.DAMAGED),
         (START + frame(TABLE.charter), Flaw.DAMAGED),
-        (START + raw_frame(99, b"\0"), Flaw.DAMAGED),
+        (START + raw_frame(99, encode(None)), Flaw.DAMAGED),
+        (START + UNMARKED + FRAMES[0], Flaw.DAMAGED),
         (START + raw_frame(2, b"\x91" * 5000), Flaw.DAMAGED),
         (START + raw_frame(7, encode([hashlib.sha256(RUNNING).digest()])), Flaw.DAMAGED),
         (FINISHED + b"\n", Flaw.DAMAGED),
