@@ -227,6 +227,6 @@ class Evening:
         if crew.pulses and not any(self._elsewhere(crew, other) for other in crew.others):
             return False
         return any(
-            beat.offer is not None or (beat.pulse is not None and beat.pulse.going)
+            beat.offer is not None or (beat.pulse is not None and beat.pulse.game != crew.game)
             for _, beat in self._mesh.live()
         )

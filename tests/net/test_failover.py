@@ -12,7 +12,7 @@ from aquarius_lan.fair.match import Step
 from aquarius_lan.net import commands, events, messages, timing
 from aquarius_lan.net.codes import Fatal, Told
 from aquarius_lan.net.status import Wait, Waiting
-from tests.net.scenes import playing, seated, verified, waiting_for
+from tests.net.scenes import LONG, playing, seated, verified, waiting_for
 from tests.net.simulator.invariants import parse
 
 MOMENTS = {
@@ -160,6 +160,16 @@ def test_an_old_game_does_not_keep_a_player_from_new_company(sim):
     assert verified(sim, [ada.start(), cy]).game != old.hex()
     assert ada.seen(Told.OLD_GAME_SHELVED)
     assert old in ada.files
+
+
+def test_two_players_with_different_old_games_start_a_new_one(sim):
+    pairs = []
+    for names in ("Ada", "Bo"), ("Cy", "Dee"):
+        pairs.append([sim.add(name, players=2, rules=LONG).start() for name in names])
+        sim.until(lambda: all(laptop.turn >= 2 for laptop in pairs[-1]))
+        for laptop in pairs[-1]:
+            laptop.kill()
+    assert sorted(verified(sim, [pair[0].start() for pair in pairs]).players) == ["Ada", "Cy"]
 
 
 def test_an_old_game_is_taken_up_again_when_its_players_come(sim):

@@ -32,8 +32,9 @@ CURVE_SECONDS = 4.0
 HANDSHAKE_SECONDS = 10.0
 """For a link to pass the table's handshake."""
 CONNECTIONS_PER_LINK = 3
-CONNECTIONS = 128
-"""In all. Each has three sockets to be watched, and on Windows the loop can watch 512."""
+CONNECTIONS = 100
+"""In all. Each has three sockets, and on Windows the loop can watch 512, with the dialler's, the
+gate's and zeroconf's."""
 _DIALLED_STRANGERS = 24
 _FILES = 2048
 
