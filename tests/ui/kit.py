@@ -44,9 +44,14 @@ def lobby_of(*own, others=("Tobin",)):
     return Status("friday", lobby, None, ("Wren",))
 
 
+def program_for(arguments):
+    seeded = (sys.executable, "-P", str(Path(__file__).with_name("seeded.py")))
+    return seeded if "--solo" in arguments else PROGRAM
+
+
 def run(*arguments, typed="", **variables):
     return subprocess.run(
-        [*PROGRAM, *map(str, arguments)],
+        [*program_for(arguments), *map(str, arguments)],
         input=typed if isinstance(typed, bytes) else typed.encode(),
         capture_output=True,
         env=os.environ | {"PYTHONUTF8": "1"} | variables,
@@ -59,7 +64,7 @@ class Talk:
 
     def __init__(self, *arguments):
         self.process = subprocess.Popen(
-            [*PROGRAM, *map(str, arguments)],
+            [*program_for(arguments), *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

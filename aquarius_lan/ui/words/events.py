@@ -74,7 +74,7 @@ def happened(event: events.Event, players: Sequence[str]) -> str | None:
 def waiting(wait: Waiting) -> str:
     text = _(_WAITS[wait.what][bool(wait.players)]).format(players=all_of(wait.players))
     if wait.what is Wait.MAJORITY:
-        return text + " " + _('"abandon" gives the game up.')
+        text += " " + _('"abandon" gives the game up.')
     if wait.skip_in is None:
         return text
     countdown = _('Skipping in {seconds} s, or type "skip".').format(seconds=wait.skip_in)

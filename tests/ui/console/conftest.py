@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.ui.kit import program_for
+
 collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []
 
 
@@ -17,6 +19,7 @@ def terminal(monkeypatch):
     with ExitStack() as stack:
 
         def start(*arguments, **options):
+            options.setdefault("program", program_for(arguments))
             started.append(stack.enter_context(Terminal(*map(str, arguments), **options)))
             return started[-1]
 

@@ -47,9 +47,9 @@ def over(screen):
 
 def take_turn(screen):
     """Play the hint, by keyboard. The console passes by itself when there is no play."""
-    pile = screen.lines[0]
+    header = screen.lines[0]
     screen.send(CTRL_U + F5)
-    screen.until(lambda: "Hint:" in screen.text or "YOUR TURN" not in screen.lines[0])
+    screen.until(lambda: "Hint:" in screen.text or screen.lines[0] != header)
     if "Hint:" in screen.text:
         screen.send(ENTER + ENTER)
-        screen.until(lambda: screen.lines[0] != pile)
+        screen.until(lambda: screen.lines[0] != header)

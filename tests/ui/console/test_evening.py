@@ -127,9 +127,8 @@ def test_people_who_share_a_laptop_see_no_hand_until_they_take_it(terminal):
         screen.send(ENTER)
         screen.see("Your goal is")
         screen.enter("hint")
-        screen.until(lambda: "Hint:" in screen.text or "Pass the laptop" in screen.text)
-        if "Hint:" in screen.text:
-            screen.send(ENTER + ENTER)
+        screen.see("Hint:")
+        screen.send(ENTER + ENTER)
 
 
 def test_a_spectator_sees_the_table_and_can_only_talk(sit, terminal):
