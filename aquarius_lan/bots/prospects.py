@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from aquarius_lan.bots.manners import give_way
 from aquarius_lan.bots.worlds import CardSets
 from aquarius_lan.engine.cards import FACES
 from aquarius_lan.engine.grid import AROUND, Memo, sites_in
@@ -39,6 +40,7 @@ class Prospects:
         return self._known[key]
 
     def _work_out(self, table: Table, element: int) -> Prospect:
+        give_way()
         sets, length = self._sets, table.lengths[element]
         chains = sorted(table.chains(element), key=int.bit_count)
         ends = grows = jumps = wins = 0

@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import permutations
 from math import exp
 
+from aquarius_lan.bots.manners import give_way
 from aquarius_lan.engine.cards import ELEMENTS, FACES
 from aquarius_lan.engine.grid import AROUND, site_of, sites_in
 from aquarius_lan.engine.moves import Move, Place, RotateGoals, TradeGoals, TradeSpare
@@ -51,6 +52,7 @@ class Reading:
             slot: {place} if place < view.seats else set() for place, slot in enumerate(slots)
         }
         for turn in view.history:
+            give_way()
             for seat, slot in enumerate(turn.before.goals[: view.seats]):
                 if slot in holders:
                     holders[slot].add(seat)

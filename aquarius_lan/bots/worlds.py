@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import accumulate
 from random import Random
 
+from aquarius_lan.bots.manners import give_way
 from aquarius_lan.bots.reading import Ring
 from aquarius_lan.engine.cards import ELEMENTS, FACES, WILD, Action, turned
 from aquarius_lan.engine.grid import Cell, Memo
@@ -87,6 +88,7 @@ class Sampler:
         choices, bounds = list(rings), list(accumulate(rings.values()))[:-1]
         point = rng.random()
         for _ in range(count):
+            give_way()
             # Golden steps spread even a few worlds over the rings in the right proportions.
             point = (point + _GOLDEN) % 1
             ring = choices[bisect(bounds, point)]

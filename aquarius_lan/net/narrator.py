@@ -120,8 +120,9 @@ class Narrator:
         """Without a majority nobody can be voted away, but a screen should still say who is."""
         peer, crew = self._peer, self._peer.crew
         away = set(range(len(crew.keys))) - state.present
-        silent = {n for n, it in enumerate(outlook.presences(peer)) if it is Presence.SILENT}
-        away |= silent & self._away if crew.has_majority() else silent
+        if crew.missing():
+            silent = {n for n, it in enumerate(outlook.presences(peer)) if it is Presence.SILENT}
+            away |= silent & self._away if crew.has_majority() else silent
         for owner in sorted(away ^ self._away):
             for seat in crew.genesis.members[owner].seats:
                 event = events.WentAway if owner in away else events.CameBack

@@ -81,7 +81,8 @@ class Session:
         self._shown: tuple[Status, str | None] | None = None
         self._look_at = 0.0
         self._chores_at = 0.0
-        self._tick_due = True
+        self._tick_at = 0.0
+        self._alarm: asyncio.TimerHandle | None = None
         self._closing = False
         self._closed = False
 
@@ -151,10 +152,7 @@ class Session:
             self._spawn(self._lan.advertise())
             if network.join is not None:
                 self._spawn(self._lan.join(network.join))
-        while True:
-            self._tick_due = True
-            self._inputs.waiting.set()
-            await asyncio.sleep(TICK_SECONDS)
+        self._inputs.waiting.set()
 
     def _make_node(self, saved: Saved | None) -> tuple[Node, Saved | None]:
         try:
@@ -190,9 +188,13 @@ class Session:
     def _step(self, node: Node) -> None:
         now = time.monotonic()
         self._inputs.feed(node, now)
-        if self._tick_due and self._stalled is None:
-            self._tick_due = False
+        if now >= self._tick_at and self._stalled is None:
+            self._tick_at = now + TICK_SECONDS
             node.tick(now)
+        # Heartbeats wake an idle peer often enough, so the alarm is only for the gaps.
+        if self._alarm is not None:
+            self._alarm.cancel()
+        self._alarm = asyncio.get_running_loop().call_later(TICK_SECONDS, self._inputs.waiting.set)
         chores = now >= self._chores_at
         if chores:
             self._chores_at = now + CHORE_SECONDS

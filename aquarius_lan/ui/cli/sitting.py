@@ -9,7 +9,6 @@ from functools import partial
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.net import events
 from aquarius_lan.net.io import loop
-from aquarius_lan.net.io.session import Session
 from aquarius_lan.net.options import Options
 from aquarius_lan.ui import settings, tables
 from aquarius_lan.ui.cli.network import network_of
@@ -102,6 +101,8 @@ class Sitting:
         return controller
 
     def _controller(self, table: str) -> Controller:
+        from aquarius_lan.net.io.session import Session  # The first screen is up sooner so.
+
         options = replace(self._options, table=table)
         network = None if options.solo else self._network
         controller = Controller(lambda listener: Session(options, network, listener), self._habits)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
@@ -11,13 +12,12 @@ from aquarius_lan.net.events import Event, LobbyChanged, Started
 from aquarius_lan.ui.console.display import Display
 from aquarius_lan.ui.console.picker import Picker
 from aquarius_lan.ui.console.shell import Shell
-from aquarius_lan.ui.console.table import TablePage
-from aquarius_lan.ui.control.controller import Controller
 from aquarius_lan.ui.tables import is_open
 
 if TYPE_CHECKING:
     from aquarius_lan.net.io.listing import Table
     from aquarius_lan.net.io.network import Network
+    from aquarius_lan.ui.control.controller import Controller
 
 
 class Console:
@@ -58,6 +58,7 @@ class Console:
 
         Someone who picked a table and sits alone is told of other tables that appear.
         """
+        from aquarius_lan.ui.console.table import TablePage  # The first screen is up sooner so.
 
         def others() -> list[str]:
             here = name_key(controller.status.table)
@@ -74,5 +75,7 @@ class Console:
 
         controller.listeners.append(stop_watching)
         page = TablePage(self._shell, controller, others)
+        # What has been imported stays for good. Searching it for garbage would delay a key press.
+        gc.freeze()
         await self._shell.show(page)
         return page.next_table
