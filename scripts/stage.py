@@ -73,11 +73,9 @@ def _fitting(table: Table, site: int, most_bonus: int, rng: Random) -> tuple[str
     return face, table.bonus(face, site)
 
 
-def controller_for(
-    dealer: Dealer, names: Sequence[str] = NAMES, people: Sequence[int] = (0,)
-) -> Controller:
-    players = names[: dealer.game.seats]
-    return Controller(lambda hear: DealtSession(hear, dealer, "stage", players, people), Habits())
+def _controller_for(dealer: Dealer) -> Controller:
+    players = NAMES[: dealer.game.seats]
+    return Controller(lambda hear: DealtSession(hear, dealer, "stage", players, [0]), Habits())
 
 
 async def _think(dealer: Dealer) -> None:
@@ -90,7 +88,7 @@ async def _play(args: argparse.Namespace) -> None:
     dealer = staged(tuple(args.size), args.hand, args.seats, args.goals)
     thinking = [asyncio.create_task(_think(dealer))] if args.think else []
     async with Console(Display(ascii=args.ascii, mouse=not args.no_mouse)) as console:
-        await console.sit(controller_for(dealer, people=range(args.people)))
+        await console.sit(_controller_for(dealer))
     for task in thinking:
         task.cancel()
 
@@ -100,7 +98,6 @@ def main() -> None:
     parser.add_argument("--size", nargs=2, type=int, default=(16, 5), metavar=("ACROSS", "DOWN"))
     parser.add_argument("--hand", nargs="+", default=LARGE_HAND)
     parser.add_argument("--seats", type=int, default=5)
-    parser.add_argument("--people", type=int, default=1, help="how many share this laptop")
     parser.add_argument("--goals", default="FWAES")
     parser.add_argument("--think", action="store_true", help="a hard bot thinks all the while")
     parser.add_argument("--ascii", action="store_true")

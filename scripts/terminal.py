@@ -16,9 +16,9 @@ import pyte
 
 PROGRAM = (sys.executable, "-m", "aquarius_lan")
 ENTER, TAB, BACK_TAB, ESCAPE = "\r", "\t", "\x1b[Z", "\x1b"
-UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
+DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "BCD")
 F1, F2, F3, F4 = (f"\x1bO{letter}" for letter in "PQRS")
-F5, HOME, END, PAGE_DOWN = "\x1b[15~", "\x1b[H", "\x1b[F", "\x1b[6~"
+F5, HOME, END = "\x1b[15~", "\x1b[H", "\x1b[F"
 CTRL_C, CTRL_D, CTRL_R, CTRL_U = "\x03", "\x04", "\x12", "\x15"
 FRAME_END = re.compile(rb"\x1b\[\?25h\x07?$")
 """prompt_toolkit ends each drawing by showing the cursor."""

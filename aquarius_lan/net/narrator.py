@@ -42,7 +42,8 @@ class Narrator:
             self._next += 1
         if self._next > len(states):
             return
-        if self._started and (seat := outlook.open_turn(peer)) is not None:
+        seat = outlook.open_turn(peer)
+        if self._started and seat is not None:
             self._tell_turn(peer.head, seat, mine=True)
         if self._term != peer.election.term:
             self._term = peer.election.term
@@ -51,15 +52,14 @@ class Narrator:
             self._tell_presence(peer.head)
             self._tell_company()
         self._tell_pause()
-        self._repeat_turn()
+        self._repeat_turn(seat)
 
-    def _repeat_turn(self) -> None:
+    def _repeat_turn(self, seat: int | None) -> None:
         """A break, or the answer of a player who returns, can hold up a turn that has begun.
 
         A move made meanwhile is refused, so a program that plays the seat must be asked again.
         """
         peer = self._peer
-        seat = outlook.open_turn(peer)
         if seat is None or peer.absence.pause.paused:
             self._held_up = self._turn
             return

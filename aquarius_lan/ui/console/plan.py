@@ -75,10 +75,11 @@ class Plan:
         self.lifting = draft.action is Action.MOVE and (
             draft.source is None or not (draft.target or draft.turned or line.endswith(" "))
         )
-        # Move alone can have thousands of options, so they are listed one lifted card at a time.
-        moves = [] if self.lifting and draft.source is None else choices(draft, view)
-        self._landings = self._cells(moves) if draft.face else []
-        self.stops = self._sources() if self.lifting else self._landings or self._targets(moves)
+        self._landings = self._cells(choices(draft, view)) if draft.face else []
+        if self.lifting:
+            self.stops = self._sources()
+        else:
+            self.stops = self._landings if draft.face else self._targets(choices(draft, view))
         self.cursor = draft.source if self.lifting else draft.target
 
     @cached_property
