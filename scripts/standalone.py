@@ -77,20 +77,24 @@ def windows_double_click(party: Party, program: Program) -> None:
     *wine, file = (*party.lan[0].enter, *program)
     with Terminal(program=(*wine, file), env=_home(party)) as screen:
         screen.child.expect_exact(b"quit", PATIENCE)  # The foot of the list of tables.
-    _expect_error_stays((*wine, file), _home(party))
+    _expect_error_stays((*wine, file), _home(party), under_wine=True)
     shell = (*wine, "cmd", "/c", os.path.relpath(file).replace("/", "\\"))
     with Terminal("nonsense", program=shell, env=_home(party)) as screen:
         expect(screen.wait() == 2, "no wait under a shell")
 
 
-def _expect_error_stays(program: Program, variables: dict[str, str]) -> None:
+def _expect_error_stays(program: Program, variables: dict[str, str], under_wine=False) -> None:
     from harness.terminal import ENTER, Terminal
+
+    def shown() -> str:
+        # Wine's console breaks escape sequences at the line's end, which no emulator can follow.
+        return screen.output.decode(errors="replace") if under_wine else screen.text
 
     with Terminal(program=program, env=variables | {"AQUARIUS_INTERFACE": "nonsense"}) as screen:
         deadline = time.monotonic() + PATIENCE
-        while "Press Enter to close" not in screen.text and time.monotonic() < deadline:
+        while "Press Enter to close" not in shown() and time.monotonic() < deadline:
             screen.feed(screen.read(0.1))
-        expect("nonsense" in screen.text and screen.child.isalive(), f"an error:\n{screen.text}")
+        expect("nonsense" in shown() and screen.child.isalive(), f"an error:\n{shown()}")
         screen.send(ENTER)
         expect(screen.wait() == 2, "the error's exit code")
 
