@@ -67,9 +67,10 @@ class Lifecycle:
         self._resumed = replica.game_id
         self._enter(replica, replica.state.index)
 
-    def progress(self) -> m.GameProgress | None:
-        """None in a game that we have closed alone, so that the others count us as gone."""
-        return self.replica.progress() if self.replica and not self.replica.phase.alone else None
+    @property
+    def announced(self) -> Replica | None:
+        """For our heartbeat. None once we have closed it alone, so the others count us as gone."""
+        return self.replica if self.replica and not self.replica.phase.alone else None
 
     def night(self) -> Night:
         """Of the game that we are in. In the lobby, the night that is going on."""
@@ -138,6 +139,15 @@ class Lifecycle:
             self._reopen(replica)
         elif dropout := replica.dropout():
             self._drop(replica, dropout)
+
+    def count_votes(self) -> None:
+        """The part of `step` that an entry or a vote needs. Until a commit there is no event."""
+        if (replica := self.playing) and self._projector:
+            before = replica.state
+            replica.step()
+            if replica.state is not before:
+                self._projector.step()
+                self._reserve_links()
 
     def close(self) -> None:
         if self.replica is not None:

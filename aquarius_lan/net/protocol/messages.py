@@ -162,12 +162,6 @@ class GameProgress(Packed, frozen=True, tag=1):
     """The index of the latest state that it knows to be settled."""
     time_used: TimeUsed | None = None
 
-    @property
-    def news(self) -> tuple[object, ...]:
-        """The part that only a heartbeat tells, so that a change in it is worth one at once."""
-        standing = self.game, self.begun, self.done, self.seeds, self.places
-        return *standing, self.complaints, self.motions, self.breaks
-
 
 class Echo(Packed, frozen=True):
     """The last heartbeat heard from one laptop, from which it can work out the round trip."""

@@ -36,6 +36,7 @@ from aquarius_lan.net.protocol.record_messages import ExchangeMessage, Holds
 from aquarius_lan.net.protocol.saved import Saved, next_boot
 
 _VERSIONS = (TableError.NEEDS_NEWER_PROGRAM, TableError.NEEDS_OLDER_PROGRAM)
+_ORDERING = (m.Submit, m.Propose, m.Accept)
 
 
 class Node:
@@ -71,6 +72,7 @@ class Node:
         self._quit_at: float | None = None
         self._closed = False
         self._step_due = True
+        self._count_due = False
         self._news_at = 0.0
         self._complaints = Throttle(context, timing.NEWCOMER)
 
@@ -95,6 +97,9 @@ class Node:
             sender, message = arrival
             self._dispatch(sender, message)
             if self._can_wait(message, earlier):
+                return
+            if isinstance(message, m.InGame) and isinstance(message.body, _ORDERING):
+                self._count_due, self._news_at = True, self._context.now
                 return
         self._take_news(now)
 
@@ -157,15 +162,23 @@ class Node:
     @property
     def idle(self) -> bool:
         """Whether `drain` can wait: for the next tick, or while calm for our next heartbeat."""
-        context = self._context
-        beat_due = context.now - self._heartbeat_at >= timing.HEARTBEAT
-        return not (self._step_due or beat_due or context.has_effects)
+        due = self._step_due or self._count_due or self._beat_due
+        return not (due or self._context.has_effects)
+
+    @property
+    def _beat_due(self) -> bool:
+        return self._context.now - self._heartbeat_at >= timing.HEARTBEAT
 
     def drain(self) -> list[Effect]:
-        self._step_due = False
+        """While only entries and votes come, all else waits for the next tick."""
+        only_count = self._count_due and not (self._step_due or self._beat_due)
+        self._step_due = self._count_due = False
         if not self._closed:
-            self.lifecycle.step()
-            self.exchange.step(self.lifecycle.occupation())
+            if only_count:
+                self.lifecycle.count_votes()
+            else:
+                self.lifecycle.step()
+                self.exchange.step(self.lifecycle.occupation())
             self._send_if_due()
             if self._finished():
                 self._close()
@@ -180,7 +193,7 @@ class Node:
         context = self._context
         context.advance(now)
         # After a goodbye, a later stamp would void it.
-        if self._closed or context.now - self._heartbeat_at < timing.HEARTBEAT:
+        if self._closed or not self._beat_due:
             return []
         waiting = context.drain()
         self._send_heartbeat(saved.offer, saved.progress)
@@ -299,14 +312,12 @@ class Node:
         if not mesh.remotes:
             return
         offer = lifecycle.lobby.offer() if lifecycle.in_lobby else None
-        progress = lifecycle.progress()
+        replica = lifecycle.announced
         names = lifecycle.lobby.seats.name, lifecycle.lobby.company.own_people()
-        news = mesh.changes, offer, names, progress and progress.news
-        if now - self._heartbeat_at >= timing.HEARTBEAT or (
-            news != self._news_sent and self._extra_beats.take(now)
-        ):
+        news = mesh.changes, offer, names, replica and replica.news()
+        if self._beat_due or (news != self._news_sent and self._extra_beats.take(now)):
             self._news_sent = news
-            self.last_heartbeat = self._send_heartbeat(offer, progress)
+            self.last_heartbeat = self._send_heartbeat(offer, replica.progress() if replica else None)
 
     def _send_heartbeat(
         self, offer: m.Offer | None, progress: m.GameProgress | None

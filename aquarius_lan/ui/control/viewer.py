@@ -79,6 +79,10 @@ class Viewer:
     def snapshot(self) -> Snapshot:
         return self._snapshot(self._table.status)
 
+    def player_names(self) -> tuple[str, ...]:
+        """As of `snapshot`, which takes longer."""
+        return player_names(self._table.status)
+
     def must_pass(self, seat: int) -> bool:
         """Whether a seat of this viewer's has no legal play. The whole table is about to see so."""
         game = self._table.status.game
@@ -131,7 +135,8 @@ class Viewer:
     def _people(self, game: GameStatus | None) -> tuple[int, ...]:
         if game is None or game.public is None:
             return ()
-        return tuple(seat for seat in self._held(game) if seat in leaving.people_of(game))
+        holds, players = self._table.viewer_seats.holds, game.players
+        return tuple(seat for seat in leaving.people_of(game) if holds(self, players[seat].name))
 
     # What it does.
 
@@ -330,6 +335,8 @@ class Viewer:
         match event:
             case events.LobbyChanged(lobby):
                 return events.LobbyChanged(self._lobby(lobby))
+            case events.TurnBegan(mine=False):
+                return visibility.game_event_for(event, None)
             case events.Started() | events.TurnBegan():
                 return visibility.game_event_for(event, self._snapshot(status).game)
             case events.SeatChanged(holding, mine):

@@ -42,7 +42,10 @@ def game_for(
     return GameStatus(
         game_id=game.game_id,
         rules=game.rules,
-        players=tuple(replace(p, mine=seat in held) for seat, p in enumerate(game.players)),
+        players=tuple(
+            player if player.mine == (seat in held) else replace(player, mine=seat in held)
+            for seat, player in enumerate(game.players)
+        ),
         host=game.host,
         waiting=game.waiting,
         public=game.public,

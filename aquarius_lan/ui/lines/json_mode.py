@@ -17,7 +17,6 @@ from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.lines.line_mode import LineMode
 from aquarius_lan.ui.lines.pipes import Input, Output, lines_dropped
 from aquarius_lan.ui.parsing.parser import Topic
-from aquarius_lan.ui.snapshot import player_names
 from aquarius_lan.ui.streams import warn
 from aquarius_lan.ui.text import codes, seats, verdict
 from aquarius_lan.ui.text.events import waiting
@@ -42,7 +41,7 @@ class JsonMode(LineMode):
         """The latest `lobby` event, for as long as this laptop is in the lobby."""
 
     def show(self, event: events.Event) -> None:
-        players = player_names(self.viewer.snapshot())
+        players = self.viewer.player_names()
         match event:
             case events.LobbyChanged(lobby):
                 self._show_lobby(self._lobby_fields(lobby))
@@ -104,7 +103,7 @@ class JsonMode(LineMode):
             return
         if ask.topic is Topic.HINT:
             advice = await viewer.hint()
-            move = move_to_json(advice.move, player_names(viewer.snapshot()))
+            move = move_to_json(advice.move, viewer.player_names())
             self._emit("hint", move=move, message=advice.text)
         else:
             lines = await answer(viewer, ask)
@@ -157,11 +156,11 @@ class JsonMode(LineMode):
             self._emit("lobby", **fields)
 
     def _sight(self, turn: events.TurnBegan) -> dict[str, Any]:
-        view, snapshot = turn.view, self.viewer.snapshot()
+        view = turn.view
         public = {"table": table_to_json(view.table)}
-        if not turn.mine or not snapshot.plays_by_hand(turn.seat):
+        if not turn.mine or not self.viewer.snapshot().plays_by_hand(turn.seat):
             return public
-        players = player_names(snapshot)
+        players = self.viewer.player_names()
         legal = [move_to_json(move, players) for move in view.legal_moves()]
         return {**public, "hand": view.hand, "goal": view.goal, "legal": legal}
 

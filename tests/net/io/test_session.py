@@ -155,7 +155,7 @@ async def test_while_a_write_is_slow_only_the_saved_heartbeat_leaves(monkeypatch
             monkeypatch.setattr(Transport, "send", watched)
             ada.play(), tobin.play()
             await until(lambda: len(sent) >= 10)  # Longer than the others would wait.
-            assert host._node.lifecycle.progress().votes
+            assert host._node.lifecycle.announced.progress().votes
             heartbeats = [one for one in sent if not isinstance(one, messages.Directory)]
             assert {heartbeat.progress.votes for heartbeat in heartbeats} == {()}
             assert not ada.seen(events.Moved) and not tobin.seen(events.Moved)

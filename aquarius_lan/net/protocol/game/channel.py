@@ -147,7 +147,17 @@ class GameChannel:
         return silence >= timing.AWAY_SILENCE and silence >= self.waits_for(peer).away_silence
 
     def missing(self) -> list[int]:
-        return [peer for peer in self.others if self.is_missing(peer)]
+        """Asked many times in each step, so a peer that has just been heard costs no call."""
+        lately, remotes = self.context.now - timing.AWAY_SILENCE, self._mesh.remotes
+        return [
+            peer
+            for peer in self.others
+            if (
+                self._heard.get(peer, lately) <= lately
+                or ((remote := remotes.get(self.keys[peer])) and remote.left)
+            )
+            and self.is_missing(peer)
+        ]
 
     def has_majority(self) -> bool:
         """Whether entries can be committed."""

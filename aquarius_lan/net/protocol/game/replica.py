@@ -145,20 +145,21 @@ class Replica:
 
     def situation(self) -> Situation:
         channel, running = self._channel, self.phase.running
+        missing = frozenset(channel.missing() if running else ())
         autos = [peer for peer, progress in channel.progress_of.items() if progress.auto]
         return Situation(
             key=channel.identity.key,
             places=channel.places,
             term=self._election.term,
             host=self._election.host,
-            missing=frozenset(channel.missing() if running else ()),
+            missing=missing,
             autos=frozenset((*autos, *(channel.places if self._auto else ()))),
             watchers=self._watchers(),
             pause=self._waits.pause(),
             on_break=bool(self._absence.breaks.callers),
             open_turn=self._authoring.open_turn() if running else None,
             move_pending=self._authoring.intent is not None,
-            quit_stops_game=self._in_play() and self._indispensable(),
+            quit_stops_game=self._in_play() and self._indispensable(missing),
             still_for=channel.context.now - self._ledger.moved_at,
             clock=self._clock.status if running else None,
             audit_progress=self._endgame.progress,
@@ -196,6 +197,14 @@ class Replica:
             settled=self._settling.index,
             time_used=self._clock.used,
         )
+
+    def news(self) -> tuple[object, ...]:
+        """What only `progress` tells, so that a change in it is worth a heartbeat at once."""
+        channel, phase, absence = self._channel, self.phase, self._absence
+        standing = channel.game_id, self.state.begun, phase.done, channel.places
+        motions = absence.motions if phase is Phase.PLAY else ()
+        wishes = self._election.complaints, motions, absence.breaks.latest
+        return standing, self._endgame.seed_ids, wishes
 
     def obey(self, command: commands.Command, watchers: Mapping[str, bytes]) -> None:
         """`watchers` are laptops, by the keys of the names that screens show for them."""
@@ -291,7 +300,7 @@ class Replica:
 
     def quit(self) -> None:
         # Where the game cannot go on without us, going dormant would only cost us a turn.
-        if self._in_play() and not self._indispensable():
+        if self._in_play() and not self._indispensable(self._channel.missing()):
             self._authoring.quit()
 
     def has_last_words(self) -> bool:
@@ -334,9 +343,9 @@ class Replica:
         stopped = not self.phase.running or self._ledger.catching_up or self._waits.pause()
         return bool(stopped) or (ours and self._authoring.open_turn() is None)
 
-    def _indispensable(self) -> bool:
+    def _indispensable(self, missing: Collection[int]) -> bool:
         channel = self._channel
-        others = len(channel.others) - len(channel.missing())
+        others = len(channel.others) - len(missing)
         return not self.state.begun or others < channel.body.quorum
 
     def _watchers(self) -> dict[bytes, str]:

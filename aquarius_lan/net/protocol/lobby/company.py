@@ -43,6 +43,8 @@ class Company:
         self.queue = Queue()
         self._own: tuple[Present, ...] | None = None
         self._heard: object = None
+        self._latest: tuple[object, list[Attendee]] = None, []
+        """What `in_game` was last worked out from, and its answer. A move changes none of it."""
 
     def step(self) -> None:
         """A laptop that is out of sight for a moment keeps its people's places."""
@@ -97,16 +99,29 @@ class Company:
             )
             for one in seating.candidates
         ]
-        return self._with_others(offered, set(), in_lobby=True)
+        return self._with_others(offered, set(), self._laptops(in_lobby=True))
 
     def in_game(self, match: Match) -> list[Attendee]:
         """A laptop that has left is on its way out. A person who stays at one keeps their name."""
+        laptops = self._laptops(in_lobby=False)
+        people = [self._people(key) for key in (self._me, *self._mesh.remotes)]
+        sources = match.roster, match.holdings, match.presence.gone, [*laptops.items()], people
+        if sources != self._latest[0]:
+            self._latest = sources, self._around(match, laptops)
+        return self._latest[1]
+
+    def _laptops(self, in_lobby: bool) -> dict[bytes, str]:
+        """Those that are here and their names, in the order in which they came."""
+        names = {remote.key: heartbeat.name for remote, heartbeat in self._mesh.live(in_lobby)}
+        return {key: names.get(key, self._seats.name) for key in self._arrivals.in_order(names)}
+
+    def _around(self, match: Match, laptops: dict[bytes, str]) -> list[Attendee]:
         past = [*match.players, *(holding.name for holding in match.holdings if holding.name)]
         named = self._in_game(match)
         parted = match.roster.known - {one.laptop for one in named}
         parted |= {match.roster.laptops[peer].key for peer in match.presence.gone}
         named += self._former(match, named)
-        attendees = self._with_others(named, set(map(name_key, past)), in_lobby=False)
+        attendees = self._with_others(named, set(map(name_key, past)), laptops)
         return [one for one in attendees if one.player or one.laptop not in parted]
 
     def _former(self, match: Match, seated: list[Attendee]) -> list[Attendee]:
@@ -138,8 +153,8 @@ class Company:
         mine = [one for one in attendees if one.laptop == self._me]
         names = {one.person: one.name for one in mine}
         bots = iter(one.name for one in mine if one.bot and in_lobby)
-        playing = self._in_game(game) if game else []
-        players = {one.person: one.player for one in playing if one.laptop == self._me}
+        playing = self._in_game(game) if game and in_lobby else mine
+        players = {one.person: one.player for one in playing if game and one.laptop == self._me}
         return tuple(
             OwnSeat(
                 one.id,
@@ -181,17 +196,18 @@ class Company:
                 person = None if seat.bot else next(people, None)
                 yield Attendee(member.key, seat.name, person, seat.name, seat.bot)
 
-    def _with_others(self, named: list[Attendee], past: set[str], in_lobby: bool) -> list[Attendee]:
+    def _with_others(
+        self, named: list[Attendee], past: set[str], laptops: dict[bytes, str]
+    ) -> list[Attendee]:
         taken = past | {name_key(one.name) for one in named}
         known = {(one.laptop, one.person) for one in named}
-        names = {remote.key: heartbeat.name for remote, heartbeat in self._mesh.live(in_lobby)}
         attendees = list(named)
-        for laptop in self._arrivals.in_order(names):
+        for laptop, name in laptops.items():
             others: dict[bytes | None, str] = {
                 one.key: one.name for one in self._people(laptop) if (laptop, one.key) not in known
             }
             if not others and not any(one.laptop == laptop for one in named):
-                others = {None: names.get(laptop, self._seats.name)}
+                others = {None: name}
             for person, wanted in others.items():
                 attendees.append(Attendee(laptop, unique_name(wanted, taken), person))
                 taken.add(name_key(attendees[-1].name))
