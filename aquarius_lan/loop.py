@@ -2,11 +2,13 @@
 
 import asyncio
 import queue
+import signal
+import socket
 import sys
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
@@ -22,7 +24,28 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     # up every such step for 5 ms.
     sys.setswitchinterval(0.001)
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        return runner.run(main)
+        if threading.current_thread() is not threading.main_thread():
+            return runner.run(main)
+        with _woken_by_signals(runner.get_loop()):
+            return runner.run(main)
+
+
+@contextmanager
+def _woken_by_signals(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
+    """Else a loop with nothing to do sleeps through a Ctrl-C that does not interrupt its wait.
+
+    That is one which comes just before the wait or to another thread, and on Windows any.
+    """
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        loop.add_reader(reader, reader.recv, 1024)
+        before = signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(before)
+            loop.remove_reader(reader)
 
 
 def call_on(loop: asyncio.AbstractEventLoop, callback: Callable[[*Ts], object], *args: *Ts) -> None:

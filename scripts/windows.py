@@ -23,6 +23,7 @@ from harness.wine import UNAVAILABLE, Unavailable, Wine
 from harness.wine_terminal import WineTerminal
 
 TESTS = (
+    "tests/test_loop.py",
     "tests/storage",
     "tests/net/io",
     "tests/ui/cli",
