@@ -12,6 +12,7 @@ import socket
 import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
@@ -82,6 +83,9 @@ class Caller(ServerConnection):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
+        # Else the second of two small messages waits for the first to be acknowledged.
+        with suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.address = (transport.get_extra_info("peername") or [""])[0]
         self._callers.append(self)
         counts = Counter(caller.address for caller in self._callers)

@@ -103,6 +103,24 @@ function update(node, tree) {
   patch(node, tree.children);
 }
 
+/** @type {Set<() => void>} */
+const measuring = new Set();
+
+/**
+ * For whatever asks where things are, which makes the browser lay the page out. However many
+ * changes come within one frame, it then does that once.
+ * @param {() => void} job
+ */
+export function beforeFrame(job) {
+  if (!measuring.size)
+    requestAnimationFrame(() => {
+      const jobs = [...measuring];
+      measuring.clear();
+      for (const each of jobs) each();
+    });
+  measuring.add(job);
+}
+
 /** @param {string} selector */
 export function find(selector) {
   return /** @type {HTMLElement | null} */ (document.querySelector(selector));

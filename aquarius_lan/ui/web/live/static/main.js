@@ -4,7 +4,7 @@
 import { frameTable } from "./board.js";
 import { button, tool } from "./controls.js";
 import { dialog, isOpen } from "./dialog.js";
-import { find, h, patch } from "./dom.js";
+import { beforeFrame, find, h, patch } from "./dom.js";
 import { gameScreen } from "./game.js";
 import { joinScreen, titleScreen } from "./join.js";
 import { leadFocus } from "./keys.js";
@@ -65,7 +65,7 @@ function draw() {
     notices(),
   );
   document.title = state.legal ? `● ${t("your_turn")} · Aquarius` : "Aquarius";
-  frameTable();
+  beforeFrame(frameTable);
   leadFocus();
 }
 

@@ -15,10 +15,13 @@ const still = matchMedia("(prefers-reduced-motion: reduce)");
  * @param {KeyframeAnimationOptions} timing
  */
 function animate(picture, frames, timing) {
-  const node = document.createElement("div");
-  patch(node, picture);
-  find("#flights")?.append(node);
-  node.animate(frames, { fill: "both", ...timing }).onfinish = () => node.remove();
+  // Once all the flights have been measured, or each would need a new layout.
+  queueMicrotask(() => {
+    const node = document.createElement("div");
+    patch(node, picture);
+    find("#flights")?.append(node);
+    node.animate(frames, { fill: "both", ...timing }).onfinish = () => node.remove();
+  });
 }
 
 /** A copy is 180 wide, so that it stays sharp. @type {(box: DOMRect, width?: number) => string} */

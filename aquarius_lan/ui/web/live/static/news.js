@@ -2,7 +2,7 @@
 
 import { follow } from "./board.js";
 import { showAll } from "./camera.js";
-import { find } from "./dom.js";
+import { beforeFrame, find } from "./dom.js";
 import { draft, forgetStaleDraft } from "./draft.js";
 import { animateDraws, animateMove, celebrate } from "./motion.js";
 import { teachFirstTimer } from "./primer.js";
@@ -60,13 +60,15 @@ function update(sections) {
   teachFirstTimer();
   if (!game) return;
 
-  if (!earlier || (end && !before.end)) showAll();
-  if (played) {
-    if (played.move.at) follow(played.move.at);
-    animateMove(played, previewed && played.seat === me.seat);
-    chime("card");
-  }
-  if (earlier?.started) animateDraws(earlier, game);
+  if (!earlier || (end && !before.end)) beforeFrame(showAll);
+  // A hidden page has no frames, and would play all that it missed on its return.
+  if (earlier && !document.hidden)
+    beforeFrame(() => {
+      if (played?.move.at) follow(played.move.at);
+      if (played) animateMove(played, previewed && played.seat === me.seat);
+      if (earlier.started) animateDraws(earlier, game);
+    });
+  if (played) chime("card");
   if (legal && legal.number !== before.legal?.number) {
     chime("turn");
     announce([t("your_turn")]);
