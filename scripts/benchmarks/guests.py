@@ -86,7 +86,7 @@ def _peak() -> float:
             list(pool.map(TimedPhone.play_out, guests))
             for guest, language in zip(guests, GUESTS.values(), strict=True):
                 for name in (
-                    f"art.svg?lang={language}",
+                    f"texts.json?lang={language}",
                     guest["end"]["replay"],
                     guest["end"]["record"],
                 ):

@@ -317,7 +317,9 @@ class Node:
         news = mesh.changes, offer, names, replica and replica.news()
         if self._beat_due or (news != self._news_sent and self._extra_beats.take(now)):
             self._news_sent = news
-            self.last_heartbeat = self._send_heartbeat(offer, replica.progress() if replica else None)
+            self.last_heartbeat = self._send_heartbeat(
+                offer, replica.progress() if replica else None
+            )
 
     def _send_heartbeat(
         self, offer: m.Offer | None, progress: m.GameProgress | None

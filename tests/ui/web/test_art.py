@@ -1,5 +1,4 @@
 import re
-from xml.etree.ElementTree import fromstring
 
 import pytest
 
@@ -39,9 +38,10 @@ def test_a_sheet_holds_all_that_it_refers_to(cards):
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
 def test_an_action_bears_its_name_in_the_readers_language(language):
     with i18n.speaking(language):
-        drawn = by_id(fromstring(art.library()))
+        library = art.library()
         for action in ACTIONS:
-            assert "".join(drawn[art.card(action).get("href")].itertext()) == action_name(action)
+            *_, label, _edge = library["drawings"][library["cards"][action]]["inside"]
+            assert label["inside"] == [action_name(action)]
 
 
 def test_the_wild_in_a_chain_is_marked_whole():

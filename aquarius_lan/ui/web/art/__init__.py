@@ -5,7 +5,7 @@ in a sheet, and used by reference wherever it lies. Colour is never the only sig
 """
 
 from collections.abc import Iterable
-from xml.etree.ElementTree import tostring
+from typing import Any
 
 from aquarius_lan.engine.cards import ACTIONS, FACES, WILD, Element, panels
 from aquarius_lan.ui.web.art.drawings import (
@@ -53,11 +53,18 @@ def sheet(cards: Iterable[str]) -> Node:
     return tag("svg.sheet", tag("defs", *drawings(sorted(cards))), aria_hidden="true")
 
 
-def library() -> str:
-    """The sheet of every card, as a file of its own."""
-    everything = sheet([*FACES, *ACTIONS, BACK])
-    everything.set("xmlns", "http://www.w3.org/2000/svg")
-    return tostring(everything, encoding="unicode")
+def library() -> dict[str, Any]:
+    """For JSON: every drawing by its id, and each card's id. A page builds only what it shows."""
+    cards = sorted([*FACES, *ACTIONS, BACK])
+    return {
+        "drawings": {node.attrib["id"]: _shape(node) for node in drawings(cards)},
+        "cards": {name: card_id(name) for name in cards},
+    }
+
+
+def _shape(node: Node) -> dict[str, Any]:
+    inside = [node.text] if node.text else [*map(_shape, node)]
+    return {"tag": node.tag, "attributes": node.attrib, "inside": inside}
 
 
 def card(name: str, x: float = 0, y: float = 0) -> Node:

@@ -109,7 +109,7 @@ def _card(card: str) -> Node:
             for part in panels(card)
         ]
     edge = tag("use", href="#edge")
-    return tag("g", *drawing, edge, id=card_id(card), data_face=card, clip_path="url(#corners)")
+    return tag("g", *drawing, edge, id=card_id(card), clip_path="url(#corners)")
 
 
 def _action(action: str) -> list[Node]:

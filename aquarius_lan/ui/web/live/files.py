@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import secrets
 from collections.abc import Callable
 from functools import cache, partial
 from http import HTTPStatus
 from importlib.resources import files
 
+import msgspec
 from websockets.http11 import Response
 
 from aquarius_lan.fair.audit.findings import Report
@@ -22,7 +22,9 @@ from aquarius_lan.ui.web.live.responses import Document, refused
 from aquarius_lan.ui.web.live.server import Visit
 from aquarius_lan.ui.web.live.texts import texts
 
-_KINDS = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_KINDS = {"html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}
+_STYLES = ("base.css", "screens.css", "game.css", "board.css")
+"""Sent as one, since each request costs a phone more than its bytes."""
 _STANDINGS = f"standings-{secrets.token_hex(8)}.html"
 """Like a game's id, it is known only to those who were let in."""
 
@@ -89,24 +91,25 @@ def _replay(report: Report) -> Document:
 
 
 def _fixed(name: str, language: str) -> Document | None:
-    return _static().get(name or "index.html") or _worded(language).get(name)
+    return _worded(language) if name == "texts.json" else _static().get(name or "index.html")
 
 
 @cache
 def _static() -> dict[str, Document]:
     """A request only ever picks from these, so no path of its own reaches the disk."""
-    return {
+    folder = files(__package__).joinpath("static")
+    style = "".join(folder.joinpath(name).read_text(encoding="utf-8") for name in _STYLES)
+    return {"style.css": Document.of("text/css", style)} | {
         file.name: Document.of(kind, file.read_text(encoding="utf-8"))
-        for file in files(__package__).joinpath("static").iterdir()
+        for file in folder.iterdir()
         if (kind := _KINDS.get(file.name.rpartition(".")[2]))
     }
 
 
 @cache
-def _worded(language: str) -> dict[str, Document]:
+def _worded(language: str) -> Document:
+    """With the art, since action cards bear their names."""
     with speaking(language):
         words = {"language": language, "languages": LANGUAGE_NAMES, "texts": texts()}
-        return {
-            "texts.json": Document.of("application/json", json.dumps(words, ensure_ascii=False)),
-            "art.svg": Document.of("image/svg+xml", art.library()),
-        }
+        worded = msgspec.json.encode({**words, "art": art.library()}).decode()
+    return Document.of("application/json", worded)

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from aquarius_lan.ui.web.live import limits
+from aquarius_lan.ui.web.live import limits, server
 from harness.phone import dial, exchange, fetch, open_socket, until
 from harness.served import BrowserTarget, Served
 from harness.toy_crypto import toy_crypto
@@ -33,6 +33,19 @@ def test_the_page_comes_packed_under_a_strict_policy(served):
     assert fetch(served.link[:-1])[1]["Location"] == urlsplit(served.link).path
 
 
+def test_a_small_message_is_not_held_back_to_be_sent_with_the_next(served, monkeypatch):
+    options, receive = [], server.Caller.data_received
+
+    def noting(caller, data):
+        accepted = caller.transport.get_extra_info("socket")
+        options.append(accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
+        receive(caller, data)
+
+    monkeypatch.setattr(server.Caller, "data_received", noting)
+    fetch(served.link)
+    assert options and all(options)
+
+
 def test_each_browser_has_its_own_language(served):
     def language(name, accepted):
         return json.loads(fetch(served.link, name, Accept_Language=accepted)[2])["language"]
@@ -47,7 +60,7 @@ def test_each_browser_has_its_own_language(served):
 
 def test_without_the_secret_nothing_is_shown_and_tries_run_out(served):
     root = root_of(served.link)
-    answers = [fetch(root, name) for name in ("", "art.svg", "x/", *["a" * 16 + "/"] * 20)]
+    answers = [fetch(root, name) for name in ("", "texts.json", "x/", *["a" * 16 + "/"] * 20)]
     assert [status for status, _, _ in answers[:10]] == [404] * 10
     assert 429 in [status for status, _, _ in answers]
     assert not any(b"friday" in body or b"Olga" in body for _, _, body in answers)

@@ -68,7 +68,8 @@ def test_a_whole_game_by_keyboard(invite, visit):
     mira.screen.page.keyboard.down("g")
     mira.sees(".peek", "Your goal is")
     mira.screen.page.keyboard.up("g")
-    assert mira.read(".peek") == [""]
+    assert not mira.read(".peek .goal")
+    until(lambda: mira.read(".peek") == [""])
     mira.screen.press("h")
     mira.sees("#confirm:focus")
     mira.confirm()

@@ -55,6 +55,18 @@ def test_reload_back_and_a_second_tab_lead_to_the_same_seat(laptop, visit):
     assert place(mira) == place(second)
 
 
+def test_a_page_that_could_not_fetch_the_game_gets_it_once_it_can(laptop, visit):
+    mira = visit(laptop.link())
+    page = mira.screen.page
+    page.route("**/play.js", lambda route: route.abort())
+    with page.expect_event("requestfailed", lambda request: request.resource_type == "fetch"):
+        mira.join("Mira")
+    with page.expect_event("load"):
+        page.unroute("**/play.js")
+    mira.use("#ready")
+    assert place(mira)[0] == ["Mira"]
+
+
 def test_a_dropped_socket_a_dead_one_and_a_restart_of_the_laptop_lose_nothing(laptop, visit):
     mira = seated(visit(laptop.link()))
     mira.screen.page.add_init_script(SOCKETS)

@@ -32,8 +32,14 @@ def test_the_scripts_fill_every_gap_in_a_text(language):
             assert gap is None or re.search(rf"\b{gap}\b", given), (key, gap)
 
 
-def test_every_module_that_is_imported_is_asked_for_at_once():
-    imported = set(re.findall(r'from "\./([\w.]+)"', "".join(SCRIPTS.values())))
-    page = (STATIC / "index.html").read_text(encoding="utf-8")
-    assert set(re.findall(r'"modulepreload" href="([\w.]+)"', page)) == imported
-    assert imported == SCRIPTS.keys() - {"main.js", "wire.js"}
+def needed_by(name):
+    imported = re.findall(r'from "\./([\w.]+)"', SCRIPTS[name])
+    return {name}.union(*map(needed_by, imported))
+
+
+def test_the_modules_of_the_lobby_and_of_a_game_are_each_asked_for_at_once():
+    parts = (STATIC / "index.html").read_text(encoding="utf-8").split("<template")
+    first, later = (set(re.findall(r'"([\w]+\.js)"', part)) for part in parts)
+    assert first == needed_by("main.js")
+    assert later == needed_by("play.js") - first
+    assert first | later == SCRIPTS.keys() - {"wire.js"}

@@ -1,38 +1,48 @@
 // The program's drawings. A drawing enters the document only when it is first used: a browser
 // builds a copy of all that each one refers to, which for every face at once takes a phone long.
 
-import { find, h } from "./dom.js";
+import { SVG, find, h } from "./dom.js";
 
 export const WIDTH = 90;
 export const HEIGHT = 64;
 export const BACK = "back";
 
-/** @type {Document} */
-let library;
-/** @type {Record<string, Element>} */
-const cards = {};
+/** @typedef {{tag: string, attributes: Record<string, string>, inside: (Shape | string)[]}} Shape */
 
-/** @param {string} source */
-export function useLibrary(source) {
-  library = new DOMParser().parseFromString(source, "image/svg+xml");
-  for (const node of library.querySelectorAll("[data-face]"))
-    cards[`${node.getAttribute("data-face")}`] = node;
-  find("#art")?.replaceChildren();
+/** @type {{drawings: Record<string, Shape>, cards: Record<string, string>}} */
+let library;
+
+/** @param {typeof library} drawn */
+export function useLibrary(drawn) {
+  library = drawn;
+  for (const id of ["#art", "#clips"]) find(id)?.replaceChildren();
 }
 
 /** @param {string} id */
 function need(id) {
-  const original = document.getElementById(id) ? null : library.getElementById(id);
-  if (original) {
-    find("#art")?.append(document.importNode(original, true));
-    for (const [, other] of original.outerHTML.matchAll(/(?:href="|url\()#([\w-]+)/g)) need(other);
+  if (!document.getElementById(id)) {
+    const drawing = library.drawings[id];
+    // What is not displayed costs no layout, but cannot clip.
+    find(drawing.tag === "clipPath" ? "#clips" : "#art")?.append(build(drawing));
   }
   return `#${id}`;
 }
 
+/** @type {(shape: Shape | string) => Element | string} */
+function build(shape) {
+  if (typeof shape === "string") return shape;
+  const node = document.createElementNS(SVG, shape.tag);
+  for (const [name, value] of Object.entries(shape.attributes)) {
+    if (name === "href" || name === "clip-path") need(value.replace(/^.*#|\)$/g, ""));
+    node.setAttribute(name, value);
+  }
+  node.append(...shape.inside.map(build));
+  return node;
+}
+
 /** @param {string} name A face, an action or the `BACK`. */
 export function card(name) {
-  const use = h("use", { href: need(cards[name].id) });
+  const use = h("use", { href: need(library.cards[name]) });
   return h("svg.card", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": true }, use);
 }
 
@@ -48,13 +58,13 @@ export function goal(element) {
  * @param {string} element
  */
 export function panel(face, element) {
-  const part = cards[face].querySelector(`[data-element="${element}"]`);
-  const id = part?.getAttribute("href")?.slice(1);
-  const corners = id && library.querySelector(`#${id} polygon`)?.getAttribute("points");
+  const whole = need(library.cards[face]);
+  const part = find(`${whole} [data-element="${element}"]`)?.getAttribute("href");
+  const corners = part && find(`${part} polygon`)?.getAttribute("points");
   return h(
     "svg.panel",
     { key: element, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": true },
-    h("use", { href: need(id ?? cards[face].id) }),
+    h("use", { href: part ?? whole }),
     h("polygon", { points: corners || `0,0 ${WIDTH},0 ${WIDTH},${HEIGHT} 0,${HEIGHT}` }),
   );
 }

@@ -67,6 +67,11 @@ addEventListener("popstate", () => {
   else if (open) history.pushState("sheet", "");
   steppingBack = false;
 });
+addEventListener("keydown", (event) => {
+  if (!open || event.key !== "Escape") return;
+  event.preventDefault();
+  closeDialog();
+});
 addEventListener("focusin", ({ target }) => {
   const sheet = find(".sheet");
   if (sheet && target instanceof Node && !sheet.contains(target)) sheet.focus();

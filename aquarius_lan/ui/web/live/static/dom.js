@@ -3,11 +3,11 @@
 // text: nothing here parses markup.
 
 /** @typedef {Record<string, any>} Props */
-/** @typedef {{name: string, props: Props, children: (Tree | string)[]}} Tree */
+/** @typedef {{name: string, identity: string, props: Props, children: (Tree | string)[]}} Tree */
 /** @typedef {Tree | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | (Leaf | Leaf[])[]} Child */
 
-const SVG = "http://www.w3.org/2000/svg";
+export const SVG = "http://www.w3.org/2000/svg";
 /** @type {WeakMap<Node, Tree>} */
 const drawn = new WeakMap();
 
@@ -22,16 +22,20 @@ export function h(spelling, { is = {}, ...props } = {}, ...children) {
   const [name, ...classes] = spelling.split(".");
   classes.push(...Object.keys(is).filter((each) => is[each]));
   if (classes.length) props.class = classes.join(" ");
-  return { name, props, children: flatten(children) };
+  const identity = `${name} ${props.key ?? props.id ?? classes[0]}`;
+  return { name, identity, props, children: flatten(children) };
 }
 
-/** @param {Child[]} children */
-function flatten(children) {
-  return children
-    .flat(2)
-    .flatMap((child) =>
-      child || child === 0 ? [typeof child === "object" ? child : `${child}`] : [],
-    );
+/**
+ * @param {Child[]} children
+ * @param {(Tree | string)[]} [flat]
+ */
+function flatten(children, flat = []) {
+  for (const child of children) {
+    if (Array.isArray(child)) flatten(child, flat);
+    else if (child || child === 0) flat.push(typeof child === "object" ? child : `${child}`);
+  }
+  return flat;
 }
 
 /**
@@ -59,13 +63,7 @@ export function patch(parent, ...children) {
  */
 function fits(node, child) {
   if (typeof child === "string") return node instanceof Text;
-  const old = drawn.get(node);
-  return old !== undefined && identity(old) === identity(child);
-}
-
-/** @param {Tree} tree */
-function identity({ name, props }) {
-  return `${name} ${props.key ?? props.id ?? props.class?.split(" ")[0]}`;
+  return drawn.get(node)?.identity === child.identity;
 }
 
 /**
@@ -91,7 +89,7 @@ function update(node, tree) {
     if (name.startsWith("on")) Reflect.set(node, name, value || null);
     else if (name === "css") {
       for (const key in { ...old.css, ...value })
-        node.style.setProperty(`--${key}`, value?.[key] ?? "");
+        if (value?.[key] !== old.css?.[key]) node.style.setProperty(`--${key}`, value?.[key] ?? "");
     } else if (
       value === undefined ||
       value === null ||
@@ -129,4 +127,12 @@ export function find(selector) {
 /** @param {string} selector */
 export function findAll(selector) {
   return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+}
+
+/** For a screen reader. @param {string[]} sentences */
+export function announce(sentences) {
+  const region = find("#announcer");
+  for (const text of sentences)
+    region?.append(Object.assign(document.createElement("p"), { textContent: text }));
+  while (region && region.children.length > 10) region.firstChild?.remove();
 }

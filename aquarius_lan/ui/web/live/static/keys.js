@@ -2,7 +2,7 @@
 // focus goes to where the next one is taken.
 
 import { showAll, steer } from "./camera.js";
-import { closeDialog, isOpen } from "./dialog.js";
+import { isOpen } from "./dialog.js";
 import { find, findAll } from "./dom.js";
 import { choose, draft, hint, putBack, turnCard } from "./draft.js";
 import { peek } from "./hand.js";
@@ -81,10 +81,7 @@ addEventListener("keydown", (event) => {
   typing = true;
   const { code, key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (isOpen()) {
-    if (key === "Escape") closeDialog();
-    return;
-  }
+  if (isOpen() || (key === "Escape" && event.defaultPrevented)) return;
   if (target instanceof HTMLElement && target.matches("input, .log")) {
     if (key === "Escape") target.blur();
     return;

@@ -1,13 +1,11 @@
 // The page is drawn whole from the state whenever that changes. It holds no rule of the game: the
 // program lists the legal moves, words every sentence, and decides every request.
 
-import { frameTable } from "./board.js";
 import { button, tool } from "./controls.js";
 import { dialog, isOpen } from "./dialog.js";
-import { beforeFrame, find, h, patch } from "./dom.js";
-import { gameScreen } from "./game.js";
+import { find, h, patch } from "./dom.js";
 import { joinScreen, titleScreen } from "./join.js";
-import { leadFocus } from "./keys.js";
+import { play } from "./later.js";
 import { command, connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { receive } from "./news.js";
@@ -25,8 +23,9 @@ function screen() {
     );
   }
   if (me && !me.joined) return joinScreen();
-  if (game && !(lobby && local.doneWith === game.id)) return gameScreen(game);
-  return lobby ? lobbyScreen(lobby) : titleScreen(h("p.lead", {}, t("connecting")));
+  const playing = game && !(lobby && local.doneWith === game.id);
+  const shown = playing ? play?.gameScreen(game) : lobby && lobbyScreen(lobby);
+  return shown ?? titleScreen(h("p.lead", {}, t("connecting")));
 }
 
 function notices() {
@@ -65,8 +64,7 @@ function draw() {
     notices(),
   );
   document.title = state.legal ? `● ${t("your_turn")} · Aquarius` : "Aquarius";
-  beforeFrame(frameTable);
-  leadFocus();
+  play?.afterDrawing();
 }
 
 async function start() {

@@ -29,30 +29,30 @@ function table(rows, lit) {
   return h("div.example", { css: { across: rows[0].length } }, cells);
 }
 
-function pages() {
-  const length = state.lobby?.chain ?? state.game?.chain ?? 0;
-  const goals = ELEMENTS.map((element, n) => h("span", { css: { n } }, goal(element), t(element)));
-  const actions = ["zap", "trade-goals", "move", "trade-hands"];
-  return [
-    [h("div.goals", {}, goals), t("goal_title"), t("goal_text")],
-    [table([["E|F", "F|W"]], "F"), t("match_title"), t("match_text")],
-    [table(CHAIN, "W"), t("chain_title", { length }), t("chain_text")],
-    [
-      h(
-        "div.gallery",
-        {},
-        actions.map((name, n) => h("span", { css: { n } }, card(name))),
-      ),
-      t("action_title"),
-      t("action_text"),
-    ],
-  ];
-}
+const ACTIONS = ["zap", "trade-goals", "move", "trade-hands"];
+
+/** A picture is made only when its page is shown. */
+const PAGES = [
+  () => {
+    const goals = ELEMENTS.map((element, n) =>
+      h("span", { css: { n } }, goal(element), t(element)),
+    );
+    return [h("div.goals", {}, goals), t("goal_title"), t("goal_text")];
+  },
+  () => [table([["E|F", "F|W"]], "F"), t("match_title"), t("match_text")],
+  () => {
+    const length = state.lobby?.chain ?? state.game?.chain ?? 0;
+    return [table(CHAIN, "W"), t("chain_title", { length }), t("chain_text")];
+  },
+  () => {
+    const cards = ACTIONS.map((name, n) => h("span", { css: { n } }, card(name)));
+    return [h("div.gallery", {}, cards), t("action_title"), t("action_text")];
+  },
+];
 
 function primer() {
-  const all = pages();
-  const [picture, title, text] = all[page];
-  const last = page === all.length - 1;
+  const [picture, title, text] = PAGES[page]();
+  const last = page === PAGES.length - 1;
   /** @param {number} to */
   const go = (to) => {
     page = to;
@@ -71,7 +71,7 @@ function primer() {
       h(
         "div.dots",
         { "aria-hidden": true },
-        all.map((_, n) => h("i", { is: { here: n === page } })),
+        PAGES.map((_, n) => h("i", { is: { here: n === page } })),
       ),
       h(
         "div.actions",

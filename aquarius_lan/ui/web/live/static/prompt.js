@@ -1,12 +1,21 @@
 // The bar above the hand: whose turn it is, what to do next, and what the move would bring.
 
-import { goal } from "./art.js";
+import { card as picture, goal } from "./art.js";
 import { button, icon, tool } from "./controls.js";
-import { openDialog } from "./dialog.js";
+import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { actionsOf, canTurn, confirm, draft, held, playable, putBack, turnCard } from "./draft.js";
+import {
+  actionsOf,
+  canTurn,
+  choose,
+  confirm,
+  draft,
+  held,
+  playable,
+  putBack,
+  turnCard,
+} from "./draft.js";
 import { ask, command } from "./link.js";
-import { wildActions } from "./sheets.js";
 import { ELEMENTS, state } from "./state.js";
 import { t } from "./words.js";
 
@@ -75,6 +84,23 @@ function gains({ chains }, [, , count, after]) {
       ? h("span.extra", {}, t("bonus", { count }))
       : !changes.some(Boolean) && h("span", {}, t("no_change")),
   ];
+}
+
+function wildActions() {
+  const wild = held();
+  /** @param {string} action */
+  const pick = (action) => {
+    closeDialog();
+    choose(draft.index ?? -1, action);
+  };
+  const cards = (wild ? actionsOf(wild) : []).map((action) =>
+    h(
+      "button",
+      { type: "button", "aria-label": t(action), "data-card": action, onclick: () => pick(action) },
+      picture(action),
+    ),
+  );
+  return { title: t("wild_as"), body: h("div.gallery", {}, cards) };
 }
 
 function moveButtons() {

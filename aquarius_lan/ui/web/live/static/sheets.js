@@ -1,10 +1,8 @@
 // What can be looked up or asked in a sheet.
 
-import { card } from "./art.js";
 import { avatar, button, icon } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { find, h } from "./dom.js";
-import { actionsOf, choose, draft, held } from "./draft.js";
 import { command } from "./link.js";
 import { state } from "./state.js";
 import { t } from "./words.js";
@@ -125,23 +123,6 @@ export function aboutYou() {
     h("button.button.main", {}, t("save")),
   );
   return { title: lobby ? t("about_you") : t("your_name"), body: form };
-}
-
-export function wildActions() {
-  const wild = held();
-  /** @param {string} action */
-  const pick = (action) => {
-    closeDialog();
-    choose(draft.index ?? -1, action);
-  };
-  const cards = (wild ? actionsOf(wild) : []).map((action) =>
-    h(
-      "button",
-      { type: "button", "aria-label": t(action), "data-card": action, onclick: () => pick(action) },
-      card(action),
-    ),
-  );
-  return { title: t("wild_as"), body: h("div.gallery", {}, cards) };
 }
 
 /**

@@ -13,14 +13,10 @@ export const words = {
 
 export async function loadWords() {
   const chosen = recall("language");
-  /** @param {string} name */
-  const load = async (name) => {
-    const answer = await fetch(chosen ? `${name}?lang=${encodeURIComponent(chosen)}` : name);
-    if (!answer.ok) throw new Error(`${name}: ${answer.status}`);
-    return answer.text();
-  };
-  const [texts, art] = await Promise.all([load("texts.json"), load("art.svg")]);
-  Object.assign(words, JSON.parse(texts));
+  const answer = await fetch(`texts.json${chosen ? `?lang=${encodeURIComponent(chosen)}` : ""}`);
+  if (!answer.ok) throw new Error(answer.statusText);
+  const { art, ...worded } = await answer.json();
+  Object.assign(words, worded);
   useLibrary(art);
   document.documentElement.lang = words.language;
 }

@@ -1,0 +1,31 @@
+// The modules of a game are nearly half of the page. Joining does not wait for them.
+
+import { find } from "./dom.js";
+
+const RETRY_MS = 2000;
+
+/** @type {typeof import("./play.js") | undefined} Once it has come. */
+export let play;
+let asked = false;
+
+export async function fetchPlay() {
+  if (asked) return;
+  asked = true;
+  document.head.append(/** @type {HTMLTemplateElement} */ (find("#later")).content);
+  try {
+    play = await import("./play.js");
+  } catch {
+    reloadWhenReachable();
+    return;
+  }
+  play.takeNews({});
+}
+
+/** A browser never asks again for a module that has failed. A reload leads to the same seat. */
+function reloadWhenReachable() {
+  setTimeout(async () => {
+    const answer = await fetch("play.js").catch(() => null);
+    if (answer?.ok) location.reload();
+    else reloadWhenReachable();
+  }, RETRY_MS);
+}
