@@ -17,7 +17,7 @@ from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import LANGUAGES, language, speaking
 from aquarius_lan.ui.text import refusals as table_refusals
 from aquarius_lan.ui.text.events import telling
-from aquarius_lan.ui.text.phrases import clean
+from aquarius_lan.ui.text.phrases import clean, without_commands
 from aquarius_lan.ui.web.live import limits, refusals, requests
 from aquarius_lan.ui.web.live.guests import Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
@@ -138,8 +138,9 @@ class Connection:
         number = next(self._line_ids)
         if chat := line.chat:
             return {"id": number, "kind": "chat", "text": clean(chat.text), "player": chat.player}
-        kind = "move" if line.about is events.Moved else "note"
-        return {"id": number, "kind": kind, "text": line.text}
+        if line.about is events.Moved:
+            return {"id": number, "kind": "move", "text": line.text}
+        return {"id": number, "kind": "note", "text": without_commands(line.text)}
 
     async def _read(self, visitor: Visitor) -> None:
         while True:
@@ -162,7 +163,8 @@ class Connection:
         except Rejected as rejected:
             if rejected.code == table_refusals.name_taken.__name__:
                 reply["claimable"] = bool(self._guests.named(str(rejected.details["name"])))
-            return {**reply, "ok": False, "code": rejected.code, "message": str(rejected)}
+            message = without_commands(str(rejected))
+            return {**reply, "ok": False, "code": rejected.code, "message": message}
         visitor.wake()
         return {**reply, "ok": True, **answer}
 

@@ -32,7 +32,7 @@ from aquarius_lan.ui.text import (
 )
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.cards import action_effect, card_shape, rules_name
-from aquarius_lan.ui.text.phrases import all_of, clean
+from aquarius_lan.ui.text.phrases import all_of, clean, without_commands
 from aquarius_lan.ui.web.live import files, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
@@ -83,7 +83,7 @@ class State:
             "seated": bool(mine),
             "ready": bool(mine) and all(player.ready for player in mine),
             "sitsOut": any(own.sits_out for own in snapshot.seats),
-            "promise": lobby_words.promise(snapshot),
+            "promise": without_commands(lobby_words.promise(snapshot)),
             "first": guest is not None and not guest.known.played,
             "claimable": guest and (None if guest.known.played else guest.namesake),
             "claiming": guest

@@ -12,6 +12,7 @@ from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.net.api.events import Notice
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.errors import Rejected
+from aquarius_lan.ui.i18n import LANGUAGES
 from aquarius_lan.ui.web.live import attendance, limits
 from harness.phone import fetch, first_move, until
 from harness.served import Served
@@ -390,3 +391,15 @@ def test_a_guest_s_forced_pass_is_made_even_where_a_program_makes_its_own(hasty)
         if any(f"{name} passed." in guests[0].lines for name in NAMES):
             return
     pytest.fail("No guest ever had to pass.")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_page_is_not_told_what_to_type(served, language):
+    mira = served.phone(language=language).join("Mira")
+    served.start(mira)
+    mira.type("pause")
+    mira.wait(lambda: mira["game"]["paused"] and mira["game"]["status"] in mira.lines)
+    mira.type("sit out")
+    promise = mira.wait(lambda: mira["me"]["promise"])
+    assert "resume" not in " ".join(mira.lines)
+    assert promise.startswith("Mira") and "sit in" not in promise
