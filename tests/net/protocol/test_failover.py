@@ -110,6 +110,18 @@ def test_a_minority_pauses_and_goes_on_when_the_network_heals(sim):
     assert {event.player for event in many[0].seen(events.CameBack)} == {one.name for one in few}
 
 
+def test_a_restarted_player_waits_for_no_timer_before_they_can_move(sim):
+    host, _, tobin = playing(sim, 3)
+    waiting_for(sim, tobin)
+    tobin.kill()
+    sim.until(lambda: host.seen(events.WentAway))
+    tobin.start()
+    sim.until(lambda: tobin.peer and tobin.peer.channel.in_touch())
+    sim.run(timing.LAG)
+    assert tobin.peer.channel.me in tobin.peer.head.present
+    assert tobin.status().game.to_play is not None
+
+
 @pytest.mark.parametrize("size", [2, 3, 5])
 def test_a_restart_of_every_laptop_returns_each_to_its_hand_and_goal(sim, size):
     laptops = playing(sim, size)

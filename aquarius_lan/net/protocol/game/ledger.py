@@ -50,6 +50,7 @@ class Ledger:
         self._arrived: deque[Commit] = deque()
         self._claims: dict[int, int] = {}
         self._behind_since: float | None = None
+        self._resumed_at = self.state.index if saved else None
         self._asked = 0
         self._fetches = Retries(channel.context)
         self._for_spectators = limits.SpectatorBytes()
@@ -140,7 +141,9 @@ class Ledger:
         if self._behind_since is None:
             self._behind_since = channel.context.now
         far = channel.me is None or any(self._claims[peer] > index + 1 for peer in ahead)
-        patience = self.transfer + (0 if far else channel.context.waits.lag)
+        # What a restarted laptop has missed is not on its way.
+        missed = far or index == self._resumed_at
+        patience = self.transfer + (0 if missed else channel.context.waits.lag)
         if channel.context.now - self._behind_since >= patience and self._fetches.allows(index):
             self._behind_since = channel.context.now
             self._asked += 1  # In turn, since a claim may be a lie.

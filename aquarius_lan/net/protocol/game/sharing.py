@@ -41,6 +41,9 @@ class Sharing:
             return
         if settled.roster != channel.roster:  # Its shares would be by or for a laptop that left.
             return
+        # One who has come back may have been restarted, and shares are not saved.
+        for peer in settled.present - (self._released or settled).present:
+            self._given.pop(peer, None)
         self._released = settled
         for peer in (*channel.others, *channel.places):
             owed = settled.owed(peer)
