@@ -110,7 +110,8 @@ class Invariants:
             self._decide(game, vote.index, vote.hash, "a committed entry was undone")
 
     def _check_shares(self, peer, parcel):
-        opener = self._identities[peer.channel.keys[parcel.to]]
+        # The place may have changed hands later in the same step.
+        opener = self._identities[peer.ledger.states[parcel.index].roster.laptops[parcel.to].key]
         shares = wire.decode(opener.unseal(parcel.sealed), Shares)
         state = peer.ledger.states[shares.index]
         require(self._settled(state), "a share left before its state was settled")

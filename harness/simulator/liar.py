@@ -292,6 +292,9 @@ class LiarsGame:
         if len(self.honest) == 1:
             allowed.add(Verdict.PARTIAL)
         self.sim.run(2)
+        # The liar can still convict itself, and each laptop then audits again a second later.
+        if any(peer.accusations.evidence for peer in self.peers):
+            self.sim.run(2)
         reports = [laptop.report for laptop in self.honest]
         verdicts = {report.verdict for report in reports}
         require(len(verdicts) == 1 and verdicts <= allowed, f"the verdicts are {verdicts}")
