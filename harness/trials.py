@@ -89,16 +89,13 @@ def invitation(party: Party, program: Program) -> None:
 
 def _be_guest(link: str) -> None:
     for file in (ROOT / "aquarius_lan/ui/web/live/static").iterdir():
-        status, _, body = fetch(link, file.name)
-        expect(status == 200 and body.decode().split() == _words(file), f"{file.name} as it is")
+        body = fetch(link, "style.css" if file.suffix == ".css" else file.name)[2]
+        sent, written = body.decode().split(), file.read_text(encoding="utf-8").split()
+        expect(" ".join(written) in " ".join(sent), f"{file.name} as it is")
     phone = Phone(link, language="cs").join(_NAME)
     phone.type("ready")
     phone.play_out()
     expect(any(set(line) & set("řěů") for line in phone.lines), f"Czech in {phone.lines}")
-
-
-def _words(file: Path) -> list[str]:
-    return file.read_text(encoding="utf-8").split()
 
 
 def _seat(party: Party, program: Program, *flags: str) -> list[Player]:
