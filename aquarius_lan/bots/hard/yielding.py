@@ -1,7 +1,8 @@
 """Thinking in a worker thread without holding up the screen or the heartbeats.
 
 The event loop must win the interpreter back after each system call, and Python takes it from a
-busy thread only after a millisecond or more. So a search lets go of it more often. No move depends on this.
+busy thread only after a millisecond or more. So a search lets go of it more often. No move depends
+on this.
 """
 
 import threading

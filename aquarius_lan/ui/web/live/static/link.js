@@ -34,16 +34,26 @@ function keepToken(value) {
   document.cookie = `aquarius=${value}; path=/; max-age=${365 * 86400}; SameSite=Strict`;
 }
 
+function dial() {
+  const address = new URL("socket", location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  return new WebSocket(address);
+}
+
+/** @type {WebSocket | null} The first one opens while the page's words are on their way. */
+let early = dial();
+
 /** @param {(message: any) => void} [listener] */
 export function connect(listener = receive) {
   receive = listener;
   hangUp();
-  const address = new URL("socket", location.href);
-  address.protocol = address.protocol.replace("http", "ws");
-  const opened = (socket = new WebSocket(address));
+  const opened = (socket = early && early.readyState <= WebSocket.OPEN ? early : dial());
+  early = null;
   const screen = location.hash === "#table";
   const hello = { do: "hello", token: screen ? null : token(), language: words.language };
-  opened.onopen = () => opened.send(JSON.stringify(screen ? { ...hello, screen } : hello));
+  const greet = () => opened.send(JSON.stringify(screen ? { ...hello, screen } : hello));
+  if (opened.readyState === WebSocket.OPEN) greet();
+  else opened.onopen = greet;
   opened.onmessage = (event) => hear(JSON.parse(event.data));
   opened.onclose = retry;
   after(OPENING_MS, retry);
