@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 OPENINGS = 5
 SLOWER = 4
+WINDOW_SECONDS = 2
+"""For Chromium to finish its new window, whose toolbars are pages too, before a link is opened."""
 _CLOCKS = """
 window.timed = { taps: [], moves: [], heard: 0 };
 const drawn = (then) => requestAnimationFrame(() => {
@@ -99,6 +101,7 @@ def _phones(
     devices, guests = [browser.new_context(**PHONE) for _ in range(count)], []
     for device in devices:
         tab = Tab(device, "about:blank")
+        time.sleep(WINDOW_SECONDS)
         tab.page.add_init_script(_CLOCKS + script)
         device.new_cdp_session(tab.page).send("Emulation.setCPUThrottlingRate", {"rate": slower})
         tab.page.goto(link)
