@@ -5,7 +5,7 @@ import pytest
 from harness.browser import DESKTOP
 from harness.guest import next_to_play, until
 from harness.inviter import Inviter
-from tests.ui.web.page.kit import FITS, PLAIN_DECK
+from tests.ui.web.page.kit import FITS
 
 pytestmark = pytest.mark.extended
 
@@ -17,7 +17,8 @@ def pick(guest, label):
 
 
 def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
-    laptop = invite("--browser", "--chain", "12", "--clock", "600", at=1, deck=PLAIN_DECK)
+    always_fit = ("E",) * 30
+    laptop = invite("--browser", "--chain", "12", "--clock", "600", at=1, deck=always_fit)
     ada, mira = visit(laptop.link("127.0.0.1"), DESKTOP), visit(laptop.link())
     mira.join("Mira")
     ada.sees(".guest", "Mira")
