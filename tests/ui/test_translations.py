@@ -1,3 +1,4 @@
+import ast
 import gettext
 import io
 import re
@@ -47,6 +48,19 @@ def test_every_message_in_the_source_is_translated(source, catalogue):
     merged = translations.merge(source, catalogue, str(catalogue.locale))
     assert len(merged) > 700
     assert [message.id for message in translations.untranslated(merged)] == []
+
+
+def test_no_message_is_only_inside_an_f_string(source):
+    """Before Python 3.12, Babel does not look there."""
+    marked = {
+        call.args[0].value
+        for path in translations.PACKAGE.rglob("*.py")
+        for call in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("_", "N_")
+        if isinstance(call.args[0], ast.Constant)
+    }
+    assert len(marked) > 700
+    assert marked - {message.id for message in source} == set()
 
 
 def test_no_message_has_outlived_its_source(source, catalogue):

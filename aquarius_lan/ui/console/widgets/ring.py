@@ -43,7 +43,8 @@ def draw_ring(canvas: Canvas, theme: Theme, board: Box, ring: Ring) -> None:
     wide = min(_WIDEST, board.width)
     frame = Box(board.x + (board.width - wide) // 2, board.y, wide, _ROWS)
     inside = draw_frame(canvas, theme, frame)
-    canvas.text(inside.x, frame.y, f" {_('The ring of goals')} ", theme.strong, inside.width)
+    title = _("The ring of goals")
+    canvas.text(inside.x, frame.y, f" {title} ", theme.strong, inside.width)
     loop = Box(inside.x, inside.y + 1, inside.width, 3)
     canvas.centre(draw_frame(canvas, theme, loop), loop.y + 1, ring.middle, theme.note)
     pitch = (loop.width - 2) // 3
