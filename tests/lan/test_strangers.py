@@ -31,7 +31,8 @@ def test_players_remove_a_stranger_from_an_open_lobby(party_of):
     ada, tobin = party.play(0), party.play(1)
     ada.wait("lobby", lambda lobby: len(lobby["players"]) == 2)
     eve = party.play(2, name="Eve")
-    seated = tobin.wait("lobby", lambda lobby: len(lobby["players"]) == 3)
+    for player in eve, tobin, ada:
+        seated = player.wait("lobby", lambda lobby: len(lobby["players"]) == 3)
     tobin.type("remove Eve")
     ada.wait("lobby", lambda lobby: "Eve" not in lobby["players"], since=seated["time"])
     assert eve.process.wait(60) and eve.errors
