@@ -11,6 +11,7 @@ import pytest
 
 from aquarius_lan import simulate
 from aquarius_lan.ui.cli import workers
+from harness.guest import until
 from harness.players import PATIENCE, PROGRAM
 
 LINE = ("simulate", "--bots", "easy,normal,easy", "--games", 9, "--seed", -5, "--rules", "arena")
@@ -32,6 +33,13 @@ def answered(monkeypatch):
 
     monkeypatch.setattr(workers._Worker, "ask", listen)
     return answers
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def timeless(result):
@@ -80,4 +88,5 @@ def test_ctrl_c_ends_every_worker_quietly():
         os.killpg(program.pid, signal.SIGINT)
         errors = program.communicate(timeout=PATIENCE)[1]
     assert (program.returncode, errors) == (130, b"")
-    assert not any(child.is_running() for child in children)
+    # One that was just being started ends by itself, and the system reaps it when it likes.
+    until(lambda: all(map(has_ended, children)), lambda: f"a worker lives on: {children}")
