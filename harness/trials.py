@@ -89,9 +89,11 @@ def invitation(party: Party, program: Program) -> None:
 
 def _be_guest(link: str) -> None:
     for file in (ROOT / "aquarius_lan/ui/web/live/static").iterdir():
-        body = fetch(link, "style.css" if file.suffix == ".css" else file.name)[2]
+        joined = file.suffix == ".css"
+        status, _, body = fetch(link, "style.css" if joined else file.name)
         sent, written = body.decode().split(), file.read_text(encoding="utf-8").split()
-        expect(" ".join(written) in " ".join(sent), f"{file.name} as it is")
+        whole = " ".join(written) in " ".join(sent) if joined else sent == written
+        expect(status == 200 and whole, f"{file.name} as it is")
     phone = Phone(link, language="cs").join(_NAME)
     phone.type("ready")
     phone.play_out()
