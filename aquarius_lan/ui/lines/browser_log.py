@@ -7,7 +7,6 @@ from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.lines.line_mode import LineMode
-from aquarius_lan.ui.snapshot import player_names
 from aquarius_lan.ui.text import verdict
 from aquarius_lan.ui.text.events import telling
 
@@ -18,7 +17,7 @@ class BrowserLog(LineMode):
         await self.run()
 
     def show(self, event: events.Event) -> None:
-        if words := telling(event, player_names(self.viewer.snapshot())):
+        if words := telling(event, self.viewer.player_names()):
             self.output.say(words())
         if isinstance(event, events.Judged):
             self.output.say(verdict.headline(event.report))
