@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from aquarius_lan import bots, loop
@@ -19,6 +20,7 @@ from aquarius_lan.engine.grid import site_of
 from aquarius_lan.engine.moves import Place
 from aquarius_lan.engine.rules import HAND_SIZE, MAX_DECK, RuleSet
 from aquarius_lan.engine.table import Table
+from aquarius_lan.net.api.status import Status
 from aquarius_lan.ui.console.play import Console
 from aquarius_lan.ui.console.terminal.display import Display
 from aquarius_lan.ui.control import table as control
@@ -75,10 +77,24 @@ def _fitting(table: Table, site: int, most_bonus: int, rng: Random) -> tuple[str
     return face, table.bonus(face, site)
 
 
+class _Session(DealtSession):
+    """As with a real peer, no game shows before the event that starts it, which resets a screen."""
+
+    _started = False
+
+    def status(self) -> Status:
+        status = super().status()
+        return status if self._started else replace(status, game=None)
+
+    async def run(self) -> None:
+        self._started = True
+        await super().run()
+
+
 def _viewer_of(dealer: Dealer) -> Viewer:
     players = NAMES[: dealer.game.seats]
     table = control.Table(
-        lambda hear: DealtSession(hear, dealer, "stage", players, [0]), AutoplayOptions()
+        lambda hear: _Session(hear, dealer, "stage", players, [0]), AutoplayOptions()
     )
     return table.viewer(operator=True)
 
