@@ -47,10 +47,16 @@ class Player:
         self._last_turn = 0.0
         self._answered: Event | None = None
         self._chance = random.Random(name)
-        self.start()
+        self._launch()
 
     def start(self, *more: str) -> None:
-        """Run the same command, again if it has ended."""
+        """Run the same command again. The last run must have ended."""
+        if self.process.poll() is None:
+            raise RuntimeError(f"{self.name} is still running.")
+        self._close()
+        self._launch(*more)
+
+    def _launch(self, *more: str) -> None:
         self.events: list[Event] = []
         self.entered: dict[int, float] = {}
         """When `play` typed each turn's move."""
@@ -113,6 +119,10 @@ class Player:
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
+        self._close()
+
+    def _close(self) -> None:
+        """The reader lags behind the process, and must not write into the next run's events."""
         self._reader.join()
         for pipe in (self.process.stdin, self.process.stdout):
             with suppress(OSError):
