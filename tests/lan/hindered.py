@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 
+from aquarius_lan.net.api.events import Moved
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.storage import disk
 from aquarius_lan.storage.journal import Journal
@@ -19,16 +20,29 @@ def stall(what):
     time.sleep(SECONDS)
 
 
-def slow_once(owner, name, skipping=0):
-    real, calls = getattr(owner, name), []
+def slow_once(owner, name):
+    real = getattr(owner, name)
 
     def slow(*arguments):
-        calls.append(name)
-        if len(calls) == skipping + 1:
-            stall(name)
+        setattr(owner, name, real)
+        stall(name)
         return real(*arguments)
 
     setattr(owner, name, slow)
+
+
+def slow_flush():
+    """The next after the first move, which no game can end with."""
+    drain = Node.drain
+
+    def watching(node):
+        effects = drain(node)
+        if any(isinstance(effect, Moved) for effect in effects):
+            Node.drain = drain
+            slow_once(disk, "sync")
+        return effects
+
+    Node.drain = watching
 
 
 def slow_import():
@@ -60,7 +74,7 @@ def tell_of_files():
 if __name__ == "__main__":
     {
         "first-write": lambda: slow_once(Journal, "create"),
-        "flush": lambda: slow_once(disk, "sync", skipping=25),
+        "flush": slow_flush,
         "publish": lambda: slow_once(Store, "publish"),
         "import": slow_import,
         "nothing": tell_of_files,
