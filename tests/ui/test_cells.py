@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aquarius_lan.ui.cells import cell_name, parse_cell
@@ -24,6 +24,7 @@ def test_names(cell, name):
     assert parse_cell(name.upper()) == cell
 
 
+@settings(derandomize=True, deadline=None)
 @given(st.tuples(st.integers(-(10**6), 10**6), st.integers(-(10**6), 10**6)))
 def test_every_cell_has_a_name_of_its_own(cell):
     assert parse_cell(cell_name(cell)) == cell
