@@ -173,6 +173,8 @@ class Node:
         """While only entries and votes come, all else waits for the next tick."""
         only_count = self._count_due and not (self._step_due or self._beat_due)
         self._step_due = self._count_due = False
+        if self.lifecycle.in_lobby and self.lifecycle.lobby.sent_away:
+            self._close(Refusal(TableError.REMOVED, table=self._options.table))
         if not self._closed:
             if only_count:
                 self.lifecycle.count_votes()
@@ -285,8 +287,7 @@ class Node:
                 wanted = sender.heartbeat.name if sender.heartbeat else message.name
                 self._chat.hear(sender, message, self._names_of(sender.key, wanted))
             case m.Bye(removed=True) if self.lifecycle.in_lobby:
-                if self.lifecycle.lobby.dismissed(sender):
-                    self._close(Refusal(TableError.REMOVED, table=self._options.table))
+                self.lifecycle.lobby.dismissed(sender)
 
     def _attendees(self) -> list[Attendee]:
         lobby, replica = self.lifecycle.lobby, self.lifecycle.playing

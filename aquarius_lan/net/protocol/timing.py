@@ -93,6 +93,11 @@ class Waits:
         return LOBBY_SILENCE + 5 * self.slack
 
     @property
+    def dismissal(self) -> float:
+        """After one laptop has sent us away, for the others to do so, and their silence to show."""
+        return self.look_around + self.away_silence + self.lobby_silence
+
+    @property
     def setup_silence(self) -> float:
         return SETUP_SILENCE + 8 * self.slack
 

@@ -3,10 +3,12 @@ from dataclasses import replace
 import pytest
 
 from aquarius_lan.engine.rules import RULE_SETS
+from aquarius_lan.fair import wire
 from aquarius_lan.fair.log.charter import Seat, clean_name
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
 from aquarius_lan.net.protocol.lobby.names import unique_name
+from aquarius_lan.net.protocol.messages import Bye
 from tests.net.protocol.scenes import gathered, refused, seated, verified
 
 
@@ -182,6 +184,30 @@ def test_one_player_can_remove_a_stranger_for_all(sim):
     assert seated(ada) == seated(bo) == ["Ada", "Bo"]
     assert ada.seen(NoticeCode.PLAYER_REMOVED)[0].details == {"player": "Stranger", "by": "Bo"}
     assert stranger.seen(events.Closed)[0].error.code is TableError.REMOVED
+
+
+def test_a_stranger_learns_of_their_removal_although_one_goodbye_is_lost(sim):
+    ada, bo = gathered(sim, "Ada", "Bo")
+    stranger = sim.add("Stranger")
+    # Ada reaches the stranger only through Bo, who hangs up first.
+    sim.blocked |= {(ada, stranger), (stranger, ada)}
+    stranger.start()
+    sim.until(lambda: len(seated(ada)) == len(seated(stranger)) == 3)
+    bo.command(commands.Remove("stranger"))
+    sim.until(lambda: stranger.seen(events.Closed), limit=5)
+    assert stranger.seen(events.Closed)[0].error.code is TableError.REMOVED
+    assert seated(ada) == seated(bo) == ["Ada", "Bo"]
+
+
+def test_one_laptops_old_dismissal_does_not_close_a_lobby_that_empties_later(sim):
+    ada, bo, cy = gathered(sim, "Ada", "Bo", "Cy")
+    sim.transmit(ada, cy, wire.encode(Bye(ada.node._mesh.stamp(), removed=True)))
+    sim.run(10)
+    sim.split([cy])
+    sim.run(10)
+    assert seated(cy) == ["Cy"] and not cy.seen(events.Closed)
+    sim.heal()
+    sim.until(lambda: seated(bo) == seated(cy) == ["Ada", "Bo", "Cy"])
 
 
 def test_a_stranger_cannot_remove_those_who_came_first(sim):

@@ -271,7 +271,7 @@ def test_a_watcher_can_be_removed(sim):
 
 def test_a_removed_laptop_that_stays_cannot_turn_a_newcomer_against_the_table(sim):
     ada, bo, tobin = gathered(sim, "Ada", "Bo", "Tobin")
-    tobin.node.lifecycle.lobby.dismissed = lambda by: False
+    tobin.node.lifecycle.lobby.dismissed = lambda by: None
     bend_offer(sim, tobin, removed=(key(ada), key(bo)))
     ada.command(commands.Remove("Tobin"))
     sim.run(1)

@@ -99,12 +99,16 @@ class Lobby:
     def set_up_failed(self) -> None:
         self._failed_set_ups += 1
 
-    def dismissed(self, by: RemotePeer) -> bool:
-        """That laptop has sent us away. Returns whether we must leave the table."""
-        if by.key not in self._seating.offers:
-            return False
-        senior = not self.seats or self._arrivals.rank(by.key) < self._arrivals.rank(self._me)
-        return self._removals.dismissed(by.key, senior)
+    def dismissed(self, by: RemotePeer) -> None:
+        """That laptop has sent us away."""
+        if by.key in self._seating.offers:
+            senior = not self.seats or self._arrivals.rank(by.key) < self._arrivals.rank(self._me)
+            self._removals.dismissed(by.key, senior)
+
+    @property
+    def sent_away(self) -> bool:
+        """Whether we must leave the table."""
+        return self._removals.sent_away
 
     def accepted(self, game: bytes) -> bool:
         return game in self._signatures.given

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Container
 
@@ -27,7 +28,8 @@ class Removals:
     def reopen(self) -> None:
         self._wishes: dict[bytes, float] = {}
         self._told: set[tuple[bytes, bytes]] = set()
-        self._dismissers: dict[bytes, bool] = {}
+        self._dismissers: set[bytes] = set()
+        self._dismissed_at = -math.inf
 
     @property
     def unwanted(self) -> tuple[bytes, ...]:
@@ -58,15 +60,22 @@ class Removals:
             self._tell_wishes(removal)
         return False
 
-    def dismissed(self, by: bytes, senior: bool) -> bool:
-        """A laptop with an offer has sent us away. Returns whether the whole table has."""
-        self._dismissers[by] = senior
-        if any(heartbeat.offer for _, heartbeat in self._mesh.live()):
-            return False
-        if len(self._dismissers) > 1 or any(self._dismissers.values()):
-            return True
-        self._send_away(by)  # So that whoever comes next hears our side too.
-        return False
+    def dismissed(self, by: bytes, senior: bool) -> None:
+        """A laptop with an offer has sent us away."""
+        self._dismissers.add(by)
+        if len(self._dismissers) > 1 or senior:
+            self._dismissed_at = self._context.now
+        elif self._deserted():
+            self._send_away(by)  # So that whoever comes next hears our side too.
+
+    @property
+    def sent_away(self) -> bool:
+        """By the whole table. A goodbye can be lost, so one that falls silent soon after counts."""
+        recent = self._context.now - self._dismissed_at < self._context.waits.dismissal
+        return recent and self._deserted()
+
+    def _deserted(self) -> bool:
+        return not any(heartbeat.offer for _, heartbeat in self._mesh.live())
 
     def _carried(self, removal: Removal) -> bool:
         """A majority of one may only mean that the other voters are out of our sight."""
