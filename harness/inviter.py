@@ -12,19 +12,24 @@ from harness.guest import until
 from harness.lan import Laptop
 from harness.players import MORTAL, PROGRAM
 
-_STACKED = """import sys
+_SEEDED = """import sys
+sys.path.append({root!r})
 from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.ui.cli.main import main
-RULE_SETS["arena"] = RuleSet("arena", {deck!r}, wild_as_action=True)
+from harness import seeded
+seeded.fix_chance({laptop!r})
+seeded.fix_guests({laptop!r})
+if deck := {deck!r}:
+    RULE_SETS["arena"] = RuleSet("arena", deck, wild_as_action=True)
 sys.exit(main())"""
 
 
 class Inviter:
     def __init__(self, laptop: Laptop, home: Path, *flags: str, deck: Sequence[str] = ()) -> None:
-        """With a `deck`, the game is `arena` with those cards."""
-        program: Sequence[str] = PROGRAM
+        """With a `deck`, the game is `arena` with those cards. The name of `home` seeds chance."""
+        root = str(Path(__file__).parents[1])
+        program = (PROGRAM[0], "-c", _SEEDED.format(root=root, laptop=home.name, deck=tuple(deck)))
         if deck:
-            program = (PROGRAM[0], "-c", _STACKED.format(deck=tuple(deck)))
             flags = (*flags, "--rules", "arena")
         play = ("play", "--plain", "--web", "--name", "Ada", "--table", "friday", *flags)
         self._command = [*laptop.enter, *MORTAL, *program, *play]

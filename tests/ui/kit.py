@@ -15,6 +15,7 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api.status import LobbySeat, LobbyStatus, OwnSeat
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.tutorial.scripted import DealtSession
+from harness import seeded
 
 RECORDS = Path(__file__).parents[1] / "records"
 SAMPLE = RECORDS / "sample.aquarius"
@@ -50,8 +51,7 @@ def lobby_of(*own, others=("Tobin",)):
 
 
 def program_for(arguments):
-    seeded = (sys.executable, "-P", str(Path(__file__).with_name("seeded.py")))
-    return seeded if "--solo" in arguments else PROGRAM
+    return (sys.executable, "-P", seeded.__file__) if "--solo" in arguments else PROGRAM
 
 
 def run(*arguments, typed="", **variables):

@@ -139,7 +139,8 @@ def test_a_page_is_offered_exactly_the_legal_moves(hasty):
                 x, y, bonus, chains, _cell = options[-1]
                 preview = ada.do("preview", **turn, move=offered[-1])
                 assert (preview["bonus"], preview["chains"]) == (bonus, chains)
-                assert [x, y] in [panel[:2] for panel in preview["panels"]]
+                joins = [x, y] in [panel[:2] for panel in preview["panels"]]
+                assert joins == bool(view.table)  # Zap can have left nothing to join.
             assert {move_from_json(move, names) for move in offered} == set(view.legal_moves())
             if number == 0:
                 legal_json = [move_to_json(move, names) for move in view.legal_moves()]
