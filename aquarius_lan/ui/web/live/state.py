@@ -16,7 +16,7 @@ from aquarius_lan.league.results import VOID
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api.status import Availability, GameStatus, PlayerStatus, WaitReason
 from aquarius_lan.ui.cells import cell_name
-from aquarius_lan.ui.i18n import _, language
+from aquarius_lan.ui.i18n import _, language, pgettext
 from aquarius_lan.ui.qr import modules
 from aquarius_lan.ui.snapshot import Snapshot, player_names
 from aquarius_lan.ui.text import (
@@ -209,12 +209,16 @@ def _skippable(seat: int, game: GameStatus) -> bool:
 def _note(player: PlayerStatus, game: GameStatus) -> str:
     if player.presence is not Availability.HERE:
         return events.presence(player.presence)
-    laptops = [other.holding.laptop for other in game.players if other.holding]
+    notes = []
+    # Moves are told by the seat's own name, whoever holds it now.
+    if player.person != player.name:
+        notes.append(pgettext("whose seat they took", "for {player}").format(player=player.name))
+    laptops = {other.holding.laptop for other in game.players if other.holding}
     laptop = player.holding and player.holding.laptop
     # Where one laptop holds every seat, the form to join has said so.
-    if laptop in (None, player.person) or len(set(laptops)) < 2:
-        return ""
-    return _("on the laptop of {laptop}").format(laptop=laptop)
+    if laptop not in (None, player.person) and len(laptops) > 1:
+        notes.append(_("on the laptop of {laptop}").format(laptop=laptop))
+    return ", ".join(notes)
 
 
 @lru_cache(maxsize=512)

@@ -178,3 +178,26 @@ def test_the_laptops_own_player_sets_up_and_plays_in_the_page(invite, visit):
     ada.use("#ready")
     next_to_play([ada]).play()
     assert "Rules: kids" in laptop.printed
+
+
+def test_a_latecomer_takes_over_from_a_bot_and_the_seat_shows_both_names(invite, visit):
+    laptop = invite(*SHORT, "--pace", "0")
+    mira = visit(laptop.link())
+    mira.join("Mira")
+    laptop.type("bot easy")
+    laptop.type("sit out")
+    mira.sees(".guest", "Comet")
+    mira.sees("body:not(:has(.guest:nth-child(3)))")
+    mira.use("#ready")
+    assert next_to_play([mira])
+
+    wren = visit(laptop.link())
+    wren.join("Wren")
+    wren.sees(".prompt .main", "Take over from Comet")
+    wren.use(".prompt .main")
+    wren.sees("button.held")
+    for guest in (mira, wren):
+        guest.sees(".seat:has(.note) bdi", "Wren")
+        assert guest.read(".seat .note") == ["for Comet"]
+    play_out([mira, wren])
+    wren.sees(VERDICT, "The game was fair")
