@@ -8,7 +8,7 @@ from aquarius_lan.fair.codes import Offence
 from aquarius_lan.fair.log.record import write
 from harness.toy_crypto import toy_crypto
 from tests.cheats.offline import table_with
-from tests.cheats.tricks import CHEATER_NAME, TRICKS
+from tests.cheats.tricks import CHEATER, CHEATER_NAME, TRICKS
 
 
 @pytest.mark.parametrize("trick", TRICKS.values(), ids=TRICKS)
@@ -24,3 +24,21 @@ def test_the_audit_names_the_cheater_and_nobody_else(trick):
     offences = [finding for finding in report.findings if isinstance(finding.code, Offence)]
     assert {finding.player for finding in offences} == {CHEATER_NAME}
     assert offences[0].code is trick.offence
+
+
+def first_finding(table):
+    return audit_files([write(table.record(evidence=table.evidence))]).findings[0]
+
+
+@toy_crypto()
+def test_a_refused_move_is_reported_with_what_was_tried():
+    finding = first_finding(table_with(TRICKS["illegal-move"]))
+    assert (finding.tried.at, finding.claimed) == ((9, 9), None)
+
+
+@toy_crypto()
+def test_a_false_claim_is_reported_with_its_goal():
+    table = table_with(TRICKS["claim-with-no-chain"])
+    match, finding = table.match, first_finding(table)
+    goal = table.players[CHEATER].open(match, match.game.goals[match.need.seat])
+    assert (finding.tried, finding.claimed) == (None, match.deck.faces[goal.card])

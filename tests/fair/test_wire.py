@@ -58,6 +58,14 @@ def test_each_limit_is_exact(shape):
         decode(shape(1), Any)
 
 
+@pytest.mark.parametrize("before", [b"\x81", b"\x82\0\x90"], ids=["first", "after a nest"])
+@pytest.mark.parametrize("key", [[], [1], {}, {1: 2}], ids=str)
+def test_a_key_must_be_a_plain_value(before, key):
+    assert decode(before + encode("key") + encode(key), Any)["key"] == key
+    with pytest.raises(Malformed, match="a key that is not a plain value"):
+        decode(before + encode(key) + encode("value"), Any)
+
+
 @pytest.mark.parametrize("header", [b"\xdd", b"\xdf", b"\xc6", b"\xdb", b"\xc9"])
 def test_a_lying_length_allocates_nothing(header):
     tracemalloc.start()

@@ -11,7 +11,7 @@ from aquarius_lan.engine.moves import Pass
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.audit.auditor import Verdict, audit
 from aquarius_lan.fair.audit.evidence import proves, weigh
-from aquarius_lan.fair.codes import NoLeave, Offence
+from aquarius_lan.fair.codes import NoLeave, Offence, Remark
 from aquarius_lan.fair.crypto.keys import seal
 from aquarius_lan.fair.key_holder import KeyHolder
 from aquarius_lan.fair.log.bodies import Hold, TimedPlay
@@ -67,6 +67,12 @@ def test_a_watcher_votes_shares_shuffles_and_reveals_in_the_leavers_place(peers,
     assert report.checked.shuffles_redone == report.checked.shuffles
     assert [peer.players for peer in report.peers[:2]] == [("Ada",), ("Wanda",)]
     assert seats.of_report(report) == ["From turn 1, Wanda held the seat of Tobin."]
+
+
+def test_who_left_in_good_order_owes_no_seed_and_no_signature():
+    report = audit([playing(4).depart(1).finish().record()])
+    assert report.verdict is Verdict.VERIFIED
+    assert [(one.code, one.player) for one in report.findings] == [(Remark.LEFT_EARLY, "Tobin")]
 
 
 def test_the_leaver_can_sign_nothing_more_and_gets_no_more_shares():
