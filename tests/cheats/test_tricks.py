@@ -11,6 +11,10 @@ from tests.cheats.offline import table_with
 from tests.cheats.tricks import CHEATER, CHEATER_NAME, TRICKS
 
 
+def report_of(table):
+    return audit_files([write(table.record(evidence=table.evidence))])
+
+
 @pytest.mark.parametrize("trick", TRICKS.values(), ids=TRICKS)
 @toy_crypto()
 def test_the_audit_names_the_cheater_and_nobody_else(trick):
@@ -18,7 +22,7 @@ def test_the_audit_names_the_cheater_and_nobody_else(trick):
     assert bool(table.evidence) == trick.at_once
     assert all(proves(evidence, table.states) for evidence in table.evidence)
 
-    report = audit_files([write(table.record(evidence=table.evidence))])
+    report = report_of(table)
 
     assert report.verdict is Verdict.CHEAT
     offences = [finding for finding in report.findings if isinstance(finding.code, Offence)]
@@ -26,19 +30,15 @@ def test_the_audit_names_the_cheater_and_nobody_else(trick):
     assert offences[0].code is trick.offence
 
 
-def first_finding(table):
-    return audit_files([write(table.record(evidence=table.evidence))]).findings[0]
-
-
 @toy_crypto()
 def test_a_refused_move_is_reported_with_what_was_tried():
-    finding = first_finding(table_with(TRICKS["illegal-move"]))
+    finding = report_of(table_with(TRICKS["illegal-move"])).findings[0]
     assert (finding.tried.at, finding.claimed) == ((9, 9), None)
 
 
 @toy_crypto()
 def test_a_false_claim_is_reported_with_its_goal():
     table = table_with(TRICKS["claim-with-no-chain"])
-    match, finding = table.match, first_finding(table)
+    match, finding = table.match, report_of(table).findings[0]
     goal = table.players[CHEATER].open(match, match.game.goals[match.need.seat])
     assert (finding.tried, finding.claimed) == (None, match.deck.faces[goal.card])

@@ -18,13 +18,18 @@ def seated(guest, name="Mira"):
     return guest
 
 
+def start_without(laptop, guests):
+    """The laptop's own player sits out, which leaves two, and these guests say ready."""
+    laptop.type("sit out")
+    for guest in guests:
+        guest.sees("body:not(:has(.guest:nth-child(3))) .guest:nth-child(2)")
+        guest.use("#ready")
+
+
 def two_guests(laptop, visit):
     """They are the only players, so every card passes through their hands."""
     guests = {name: visit(laptop.link()) for name in ("Mira", "Tobin")}
     for name, guest in guests.items():
         guest.join(name)
-    laptop.type("sit out")
-    for guest in guests.values():
-        guest.sees("body:not(:has(.guest:nth-child(3))) .guest:nth-child(2)")
-        guest.use("#ready")
+    start_without(laptop, guests.values())
     return list(guests.values())

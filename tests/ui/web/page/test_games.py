@@ -16,7 +16,7 @@ from harness.guest import (
     until,
 )
 from harness.lan import namespaces_allowed
-from tests.ui.web.page.kit import BOT, FITS, PLAIN_DECK, seated, two_guests
+from tests.ui.web.page.kit import BOT, FITS, PLAIN_DECK, seated, start_without, two_guests
 
 pytestmark = pytest.mark.extended
 
@@ -185,10 +185,8 @@ def test_a_latecomer_takes_over_from_a_bot_and_the_seat_shows_both_names(invite,
     mira = visit(laptop.link())
     mira.join("Mira")
     laptop.type("bot easy")
-    laptop.type("sit out")
     mira.sees(".guest", "Comet")
-    mira.sees("body:not(:has(.guest:nth-child(3)))")
-    mira.use("#ready")
+    start_without(laptop, [mira])
     assert next_to_play([mira])
 
     wren = visit(laptop.link())
