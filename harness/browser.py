@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from harness.guest import SETTLE
 from harness.lan import Laptop
 from harness.players import PATIENCE
 
@@ -39,9 +40,6 @@ _QUIET = [
 _SERIOUS = """async () => (await axe.run()).violations
   .filter(({ impact }) => impact == "serious" || impact == "critical")
   .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
-_SETTLE = """() => document.getAnimations()
-  .filter((each) => each.effect.getComputedTiming().endTime < Infinity)
-  .forEach((each) => each.finish())"""
 
 
 def is_available() -> bool:
@@ -97,8 +95,7 @@ class Tab:
         self.page.keyboard.insert_text(text)
 
     def settle(self) -> None:
-        """Bring every animation that has an end to it."""
-        self.run(_SETTLE)
+        self.run(SETTLE)
 
     def serious_faults(self) -> list[str]:
         """As axe finds them. It is there after `npm ci`."""

@@ -16,11 +16,23 @@ CONFIRM = "#confirm[aria-disabled=false]"
 VERDICT = "button.verdict"
 _READ = """([selector, name]) => [...document.querySelectorAll(selector)]
   .map((node) => name ? node.getAttribute(name) : node.textContent)"""
+SETTLE = """async () => {
+  await new Promise(requestAnimationFrame);
+  for (const each of document.getAnimations())
+    if (each.effect.getComputedTiming().endTime < Infinity) each.finish();
+}"""
+"""Ends every animation that has an end. The page begins some only in the frame after a change."""
+# In one call, or another animation could begin in between.
+_BOXES = f"""async (selector) => {{
+  await ({SETTLE})();
+  return [...document.querySelectorAll(selector)]
+    .map((node) => ({{ name: node.className, ...node.getBoundingClientRect().toJSON() }}));
+}}"""
 
 
 class Screen(Protocol):
     def run(self, function: str, argument: object = None) -> Any:
-        """Call a JavaScript function in the page."""
+        """Call a JavaScript function in the page, and await what it gives."""
 
     def point(self, selector: str) -> None:
         """Tap or click the first that matches, once it has come to rest."""
@@ -56,6 +68,20 @@ class Guest:
             lambda: any(text in each for each in self.read(selector)),
             lambda: f"No {selector} with {text!r} in: {self.read('#page')}",
         )
+
+    def boxes(self, selector: str) -> list[dict[str, Any]]:
+        """Where all that match come to rest, each as the fields of a DOMRect."""
+        self.sees(selector)
+        return list(self.screen.run(_BOXES, selector))
+
+    def cut_off(self, selector: str) -> list[dict[str, Any]]:
+        """The boxes that are not whole on the screen."""
+        width, height = self.screen.run("() => [innerWidth, innerHeight]")
+        return [
+            box
+            for box in self.boxes(selector)
+            if min(box["left"], box["top"], width - box["right"], height - box["bottom"]) < 0
+        ]
 
     def use(self, selector: str) -> None:
         self.sees(selector)

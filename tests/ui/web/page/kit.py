@@ -4,10 +4,6 @@ BOT = ("--auto", "easy", "--pace", "0", "--players", "2")
 """The laptop's own seat plays itself, and is ready once a guest has come."""
 PLAIN_DECK = (*"EAFWS" * 5, "E|A", "F-W", "S/E", "A\\F", "WSEA")
 """With `--chain 12`, nobody can win before these run out."""
-FITS = """(selector) => [...document.querySelectorAll(selector)].every((node) => {
-  const { left, top, right, bottom } = node.getBoundingClientRect();
-  return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
-})"""
 
 
 def seated(guest, name="Mira"):

@@ -16,7 +16,7 @@ from harness.guest import (
     until,
 )
 from harness.lan import namespaces_allowed
-from tests.ui.web.page.kit import BOT, FITS, PLAIN_DECK, seated, start_without, two_guests
+from tests.ui.web.page.kit import BOT, PLAIN_DECK, seated, start_without, two_guests
 
 pytestmark = pytest.mark.extended
 
@@ -41,14 +41,13 @@ def test_a_whole_game_by_touch_and_then_a_rematch(invite, visit):
     assert mira.screen.run("() => isSecureContext") is not namespaces_allowed()
     assert 20_000 < mira.screen.run(LOADED) < 100_000
     while next_to_play([mira]):
-        mira.screen.settle()
-        assert mira.screen.run(FITS, ".cell, .held, .seat, .prompt")
+        assert mira.cut_off(".cell, .held, .seat, .prompt") == []
         assert "Your turn" in mira.screen.page.title()
         mira.play()
 
     mira.sees(VERDICT, "The game was fair")
     (winner, *_) = mira.read(".winner bdi")
-    assert any(winner in line and " win" in line for line in laptop.printed.splitlines())
+    assert winner in told_since(laptop, 0, r" wins?\b")
     assert len(mira.read(".won .panel")) >= 4
     with mira.screen.page.expect_download() as download:
         mira.use("a[download]")
@@ -128,7 +127,7 @@ def test_a_card_is_dragged_to_its_preview_and_the_table_is_panned_and_pinched(in
         fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": spots})
 
     def box(selector):
-        return page.locator(selector).first.bounding_box()
+        return mira.boxes(selector)[0]
 
     def middle(selector, below=0):
         found = box(selector)
@@ -177,7 +176,7 @@ def test_the_laptops_own_player_sets_up_and_plays_in_the_page(invite, visit):
     ada.sees(f".guest:nth-child({players + 1})")
     ada.use("#ready")
     next_to_play([ada]).play()
-    assert "Rules: kids" in laptop.printed
+    assert told_since(laptop, 0, "Rules: kids")
 
 
 def test_a_latecomer_takes_over_from_a_bot_and_the_seat_shows_both_names(invite, visit):

@@ -5,7 +5,6 @@ import pytest
 from harness.browser import DESKTOP
 from harness.guest import next_to_play, until
 from harness.inviter import Inviter
-from tests.ui.web.page.kit import FITS
 
 pytestmark = pytest.mark.extended
 
@@ -41,7 +40,7 @@ def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
     pick(wren, "Play the next game")
     wren.use("#menu")
     wren.sees(".sheet .soft", "Wren")
-    assert wren.screen.run(FITS, ".sheet")
+    assert wren.cut_off(".sheet") == []
     wren.use(".heading .tool")
 
     pick(ada, "Skip Mira")

@@ -8,7 +8,7 @@ import pytest
 from harness.guest import CONFIRM, VERDICT, Guest, next_to_play, play_out
 from harness.inviter import Inviter
 from harness.webdriver import ENGINES, Window, missing
-from tests.ui.web.page.kit import BOT, FITS
+from tests.ui.web.page.kit import BOT
 
 pytestmark = pytest.mark.extended
 
@@ -39,7 +39,7 @@ def test_a_whole_game_with_chat_and_a_reload(engine, lan, tmp_path):
         mira.aim()
         mira.sees(CONFIRM)
         window.photograph(tmp_path / "preview.png")
-        assert window.run(FITS, ".held, .seat, .prompt")
+        assert mira.cut_off(".cell, .held, .seat, .prompt") == []
         mira.confirm()
         play_out([mira])
 

@@ -4,7 +4,7 @@ import pytest
 
 from harness.browser import AXE, DESKTOP
 from harness.guest import VERDICT, next_to_play, play_out, until
-from tests.ui.web.page.kit import BOT, FITS, PLAIN_DECK
+from tests.ui.web.page.kit import BOT, PLAIN_DECK
 
 pytestmark = pytest.mark.extended
 
@@ -56,7 +56,7 @@ def test_axe_finds_nothing_serious_on_any_screen_by_day_or_night(invite, visit):
             page.set_viewport_size(size)
             if found := mira.screen.serious_faults():
                 faults[screen, scheme] = found
-            assert mira.screen.run(FITS, ".main, .held, .sheet"), (screen, size)
+            assert mira.cut_off(".main, .held, .sheet") == [], (screen, size)
 
     check(".join")
     mira.use("#name")
