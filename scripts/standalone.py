@@ -20,6 +20,7 @@ import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -138,6 +139,8 @@ def main() -> int:
     parser.add_argument("--wine", action="store_true")
     parser.add_argument("--output", type=Path, default=ROOT / "dist", metavar="FOLDER")
     arguments = parser.parse_args()
+    if not arguments.wine and not find_spec("PyInstaller"):
+        parser.error("PyInstaller is missing. Run: python -m pip install '.[standalone]'")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         party = stack.enter_context(Party(trials.LAPTOPS))
