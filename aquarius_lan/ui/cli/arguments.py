@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from aquarius_lan.ui.i18n import LANGUAGES, N_, _
 from aquarius_lan.ui.parsing import values
 from aquarius_lan.ui.parsing.values import LEVELS, RULE_SETS
 
+ASK = object()
+"""The value of a `--password` that stands alone."""
 _DAY = 24 * 60 * 60
 _LEADING = {"--lang": 2, "--interface": 2, "--ascii": 1, "--plain": 1}
 """Flags that may also stand before the command, and how many words each takes up."""
@@ -59,7 +62,11 @@ def _watch(parser: Parser) -> None:
 
 def _table_flags(parser: Parser) -> None:
     parser.section(_("Network"))
-    parser.value("--password", "TEXT", values.password, _("the password of a private table"))
+    private = _(
+        "a private table: asks for its password (or set AQUARIUS_PASSWORD); "
+        "others on this computer can see a TEXT given here"
+    )
+    parser.value("--password", "TEXT", values.password, private, nargs="?", const=ASK)
     _join_flag(parser)
     parser.value("--port", "N", values.whole(0, 2**16 - 1), _("listen on this port"))
     _interface_flag(parser)
@@ -175,12 +182,18 @@ COMMANDS = {
             "",
             "--solo --bots 2 --level hard",
             "--table friday --name Mirabel --hair 40",
+            "--table friday --password",
             "--table friday --join 192.168.1.20:41234",
             "--table friday --players 3 --auto normal --json",
         ),
     ),
     "list": _Command(N_("Show the tables on this network."), _list, "", ("", "--wait 5 --json")),
-    "watch": _Command(N_("Watch a table's game."), _watch, "TABLE", ("friday", "friday --json")),
+    "watch": _Command(
+        N_("Watch a table's game."),
+        _watch,
+        "TABLE",
+        ("friday", "friday --password", "friday --json"),
+    ),
     "verify": _Command(
         N_("Check a game's record for cheating, offline."),
         _verify,
@@ -260,7 +273,14 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         raise Failure(f"{problem} {did_you_mean(name, COMMANDS, advice)}")
     parser = Parser(prog=f"{PROGRAM} {name}")
     _describe(parser, name)
-    return parser.read(rest)
+    try:
+        return parser.read(rest)
+    except Failure:
+        # In `watch --password friday`, the only word that can name the table is no password.
+        if name == "watch" and "--password" in rest:
+            with suppress(Failure):
+                return parser.read(sorted(rest, key=lambda word: word == "--password"))
+        raise
 
 
 def overview(with_flags: bool) -> Parser:

@@ -49,10 +49,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
+    # It is taken out, so that no browser or worker that we start inherits it.
+    password = os.environ.pop("AQUARIUS_PASSWORD", "")
     try:
         args = arguments.parse(words)
     except SystemExit:  # How argparse ends --help.
         return SUCCESS
+    args.inherited_password = password
     with _logged(args.command) if args.command in _LOGGED else nullcontext():
         with uncollected():
             command = importlib.import_module(f"aquarius_lan.ui.cli.commands.{args.command}")

@@ -128,10 +128,12 @@ FATAL: Wordings = {
         'Wrong password for the table "{table}". Check it, and try again.'
     ),
     TableError.NEEDS_PASSWORD: N_(
-        'The table "{table}" is private. Give its password with --password.'
+        'The table "{table}" is private. Add --password to be asked for its password, '
+        "or set AQUARIUS_PASSWORD."
     ),
     TableError.HAS_NO_PASSWORD: N_(
-        'The table "{table}" has no password. Leave out --password, or choose another --table.'
+        'The table "{table}" has no password. Leave out --password and AQUARIUS_PASSWORD, '
+        "or choose another --table."
     ),
     TableError.NEEDS_NEWER_PROGRAM: N_(
         "This table needs a newer aquarius-lan. Install the version that your friends have."

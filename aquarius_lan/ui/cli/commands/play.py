@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from dataclasses import replace
 
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair.log.charter import Seat
@@ -10,6 +11,7 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.ui.cli import own_name
 from aquarius_lan.ui.cli.house_rules import rules_of
 from aquarius_lan.ui.cli.launcher import Launcher
+from aquarius_lan.ui.cli.passwords import password_of
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions, new_bot
 from aquarius_lan.ui.control.choosing import SOLO_TABLE
 from aquarius_lan.ui.errors import SUCCESS, Failure
@@ -18,6 +20,7 @@ from aquarius_lan.ui.i18n import _
 
 def run(args: Namespace) -> int:
     options = options_of(args)  # Wrong flags are refused before anyone is asked anything.
+    password = None if args.solo else password_of(args)
     if args.name:
         own_name.remember_name(args.name)
     elif not (args.auto or _alone(args)):
@@ -28,11 +31,11 @@ def run(args: Namespace) -> int:
     autoplay_options = AutoplayOptions(
         args.level, args.auto, pace, passes=not args.json, levels=options.levels
     )
-    return Launcher(args, options, autoplay_options).run()
+    return Launcher(args, replace(options, password=password), autoplay_options).run()
 
 
 def options_of(args: Namespace, name: str = "") -> Options:
-    """The table's name is empty while it is still to be chosen."""
+    """The table's name is empty while it is still to be chosen. The password is left out."""
     for flag in ("join", "port", "password"):
         if args.solo and getattr(args, flag):
             raise Failure(
@@ -53,7 +56,6 @@ def options_of(args: Namespace, name: str = "") -> Options:
         players=args.players,
         solo=args.solo,
         invites=args.web is not None,
-        password=args.password,
         auto=args.auto is not None,
         stay=not args.json,
         fresh=args.new,
