@@ -6,6 +6,7 @@ import errno
 import io
 import itertools
 import os
+import stat
 import sys
 import time
 from contextlib import suppress
@@ -123,6 +124,23 @@ def set_aside(path: Path) -> Path:
     numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
     names = (path.with_name(f"{path.name}{number}{SET_ASIDE}") for number in numbers)
     return move(path, next(name for name in names if not os.path.lexists(name)))
+
+
+def make_way_for_file(path: Path) -> Path | None:
+    """Set aside what is in a file's place and cannot serve as one. Returns where it went."""
+    try:
+        if path.is_symlink() and not path.exists():
+            return set_aside(path)
+        if stat.S_ISREG(path.stat().st_mode):
+            try:
+                path.open("r+b").close()
+                return None
+            except OSError as error:
+                if not is_damage(error, path):
+                    return None
+        return set_aside(path)
+    except OSError:
+        return None  # Whoever then uses the file learns why not.
 
 
 def make_way(folder: Path) -> Path | None:

@@ -4,16 +4,18 @@
 
 A program locks the people who sit at it, so two that share a home never bring the same one.
 A key that is lost costs a rating and nothing else, so no fault here keeps anyone from playing.
+One that cannot be saved is kept in memory, and tried again at each change and at the end.
 """
 
 from __future__ import annotations
 
 import itertools
+import os
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -40,6 +42,12 @@ class _Person(_Versioned, frozen=True):
     """They have run the program here, and are not only a friend who shared the laptop."""
 
 
+class Unsaved(NamedTuple):
+    name: str
+    folder: Path
+    error: OSError
+
+
 class Keyring:
     def __init__(self, on_damage: Callable[[Path], None]) -> None:
         """`on_damage` is told where a file that could not be read was set aside."""
@@ -48,6 +56,10 @@ class Keyring:
         self._locks = ExitStack()
         self._taken: dict[Path, _Person] = {}
         self._seated: set[bytes] = set()
+        self._waiting: dict[bytes, _Person] = {}
+        """By secret, the people whose file is still to be written."""
+        self.unsaved: dict[bytes, Unsaved] = {}
+        """By secret, why that failed at the latest try."""
 
     def sit_down(self, own: str, friends: Sequence[str] = ()) -> dict[str, bytes]:
         """The secrets of these people, and of all others in this home, by the keys of their names.
@@ -66,17 +78,22 @@ class Keyring:
 
     def friend(self, name: str) -> bytes:
         """The secret of one more person at this laptop."""
+        for secret, person in self._waiting.items():
+            if name_key(person.name) == name_key(name) and secret not in self._seated:
+                self._seated.add(secret)
+                return secret
         return self._seat(self._find(name, self._stored()), name, own=False)
 
     def rename(self, secret: bytes, name: str) -> None:
-        for path, person in self._taken.items():
-            if person.secret == secret:
-                self._save(path, replace(person, name=name))
+        stored = (person for person in self._taken.values() if person.secret == secret)
+        if person := self._waiting.get(secret) or next(stored, None):
+            self._save(replace(person, name=name))
 
     def get_up(self, secret: bytes) -> None:
         self._seated.discard(secret)
 
     def close(self) -> None:
+        self._write_waiting()
         self._locks.close()
 
     def _find(self, name: str, stored: dict[Path, _Person]) -> Path | None:
@@ -93,12 +110,11 @@ class Keyring:
     def _seat(self, path: Path | None, name: str, own: bool) -> bytes:
         if path is not None:
             person = self._taken[path]
-            self._save(path, replace(person, name=name, own=own or person.own))
+            self._save(replace(person, name=name, own=own or person.own))
             return person.secret
         secret = secrets.token_bytes(32)
         self._seated.add(secret)
-        with suppress(OSError):
-            self._save(self._free_path(), _Person(VERSION, secret, _check(secret), name, own))
+        self._save(_Person(VERSION, secret, _check(secret), name, own))
         return secret
 
     def _free_path(self) -> Path:
@@ -114,21 +130,34 @@ class Keyring:
         """Where nothing can be locked, as on a read-only disk, a stored key still serves."""
         import filelock  # Slow to import.
 
+        lock_path = path.with_name(f".{path.name}.lock")
         try:
-            lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0, mode=0o600)
-            self._locks.enter_context(lock)
+            self._locks.enter_context(filelock.FileLock(lock_path, timeout=0, mode=0o600))
         except filelock.Timeout:
             return False
         except OSError:
-            if strict:
+            if strict and not os.path.lexists(lock_path):
                 raise
+            return not strict  # What is in this lock's place rules out only this name.
         return True
 
-    def _save(self, path: Path, person: _Person) -> None:
-        if self._taken.get(path) != person:
-            self._taken[path] = person
-            with suppress(OSError):
+    def _save(self, person: _Person) -> None:
+        if person.secret in self._waiting or person not in self._taken.values():
+            self._waiting[person.secret] = person
+        self._write_waiting()
+
+    def _write_waiting(self) -> None:
+        for secret, person in list(self._waiting.items()):
+            paths = (path for path, one in self._taken.items() if one.secret == secret)
+            try:
+                path = next(paths, None) or self._free_path()
+                self._taken[path] = person
                 disk.replace(path, msgspec.json.encode(person) + b"\n")
+            except OSError as error:
+                self.unsaved[secret] = Unsaved(person.name, self._folder, error)
+            else:
+                del self._waiting[secret]
+                self.unsaved.pop(secret, None)
 
     def _stored(self) -> dict[Path, _Person]:
         """Oldest first."""

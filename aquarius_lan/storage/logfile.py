@@ -35,8 +35,8 @@ def recent() -> str:
     """All that is kept, the oldest first."""
     data = b""
     for file in (_older(path()), path()):
-        with suppress(OSError), file.open("rb") as log:
-            data += log.read(2 * FILE_BYTES)
+        with suppress(OSError):
+            data += catalogue.read_bytes(file, 2 * FILE_BYTES)
     return data.decode(errors="replace")
 
 
@@ -66,6 +66,11 @@ class LogFile(logging.Handler):
         self.file = file
         self.written = False
         """Whether the latest write reached the file."""
+        self.error: OSError | None = None
+        """Why it did not."""
+        self.set_aside: deque[tuple[Path, Path]] = deque()
+        """What was in the log's way, and where it is now. Whoever tells of one takes it out."""
+        self._make_way()
         self._lines: deque[str] = deque(maxlen=_WAITING_LINES)
         self._waiting = threading.Event()
         self._closing = threading.Event()
@@ -97,11 +102,21 @@ class LogFile(logging.Handler):
             if not self._closing.is_set():
                 self._waiting.clear()
             if lines := [self._lines.popleft() for _ in range(len(self._lines))]:
-                self.written = False
-                with suppress(OSError):
+                self.written, self.error = False, None
+                try:
                     self._append("".join(lines).encode())
+                except OSError as error:
+                    self.error = None if self.written else error
+
+    def _make_way(self) -> None:
+        if aside := disk.make_way(self.file.parent):
+            self.set_aside.append((self.file.parent, aside))
+        for file in (self.file, _older(self.file)):
+            if aside := disk.make_way_for_file(file):
+                self.set_aside.append((file, aside))
 
     def _append(self, data: bytes) -> None:
+        self._make_way()
         for folder in (self.file.parent.parent, self.file.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with disk.open_private(self.file, "a") as file:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,23 +24,28 @@ class SetAside:
 
 def last_name(tell: Callable[[SetAside], None]) -> str:
     """Empty if there is none."""
-    name = (_read(tell) or {}).get("name")
+    try:
+        name = _read(tell).get("name")
+    except OSError:
+        return ""
     return clean_name(name) if isinstance(name, str) else ""
 
 
 def remember_name(name: str, tell: Callable[[SetAside], None]) -> None:
-    """Keeps whatever else is in the file, and leaves a newer version's file alone."""
+    """Keeps whatever else is in the file, and leaves a newer version's file alone.
+
+    Raises `OSError` if the name cannot be saved.
+    """
     settings = _read(tell)
-    if settings is None or settings.get("version", VERSION) > VERSION:
+    if settings.get("version", VERSION) > VERSION:
         return
     if settings.get("name") != name:
-        with contextlib.suppress(OSError):
-            text = json.dumps({"version": VERSION, **settings, "name": name})
-            disk.replace(_path(), f"{text}\n".encode())
+        text = json.dumps({"version": VERSION, **settings, "name": name})
+        disk.replace(_path(), f"{text}\n".encode())
 
 
-def _read(tell: Callable[[SetAside], None]) -> dict[str, Any] | None:
-    """None if something is there that must not be written over."""
+def _read(tell: Callable[[SetAside], None]) -> dict[str, Any]:
+    """Raises `OSError` if something is there that must not be written over."""
     path = _path()
     try:
         # Given bytes, `json` tells UTF-8 from UTF-16, and skips a byte order mark.
@@ -50,15 +54,11 @@ def _read(tell: Callable[[SetAside], None]) -> dict[str, Any] | None:
         return {}
     except OSError as error:
         if not disk.is_damage(error, path):
-            return None
+            raise
         cause: Exception = error
     except (ValueError, RecursionError) as error:
         cause = error
-    try:
-        aside = disk.set_aside(path)
-    except OSError:
-        return None
-    tell(SetAside(aside, cause))
+    tell(SetAside(disk.set_aside(path), cause))
     return {}
 
 

@@ -1,5 +1,6 @@
 """A finished game, and ways to damage a file."""
 
+import errno
 import shutil
 from pathlib import Path
 
@@ -16,6 +17,10 @@ def folder(path, _patch):
 def junk(path, _patch):
     remove(path)
     path.write_bytes(b"\xc1 not what it should be")
+
+
+def disk_full(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 FINISHED_SAMPLE = Path(__file__).parents[1] / "records" / "sample.aquarius"

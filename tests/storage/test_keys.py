@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from aquarius_lan.storage import catalogue
+from aquarius_lan.storage import catalogue, disk
 from aquarius_lan.storage.keys import Keyring
+from tests.storage.kit import disk_full
 
 SAMPLE = Path(__file__).with_name("people-version-1")
 
@@ -104,3 +105,20 @@ def test_a_home_that_cannot_be_written_still_gives_keys(monkeypatch, tmp_path):
     (tmp_path / "file").touch()
     monkeypatch.setenv("AQUARIUS_HOME", str(tmp_path / "file" / "home"))
     assert len(set(evening("Ada", "Bo"))) == 2
+
+
+def test_a_key_that_could_not_be_saved_is_saved_once_the_disk_allows(program, monkeypatch):
+    keyring = program()
+    with monkeypatch.context() as patch:
+        patch.setattr(disk, "make_folder", disk_full)
+        keys = keyring.sit_down("Ada", ["Bo"])
+        keyring.rename(keys["ada"], "Adele")
+        keyring.get_up(keys["bo"])
+        assert keyring.friend("Bo") == keys["bo"]
+    keyring.close()
+    assert evening("Adele", "Bo") == [keys["ada"], keys["bo"]]
+
+
+def test_a_lock_that_cannot_be_used_costs_no_key():
+    (folder() / ".1.key.lock").mkdir(parents=True)
+    assert evening("Ada") == evening("Ada")

@@ -34,6 +34,7 @@ class IoNotice(StrEnum):
     CANNOT_SAVE = auto()  # path, reason: this laptop stays out of the game until it can save
     SAVING_AGAIN = auto()
     RECORD_NOT_SAVED = auto()  # path, reason
+    KEY_NOT_SAVED = auto()  # player, path, reason: it is tried again until the program ends
     SAVE_REPAIRED = auto()  # game (hex): a half-written last entry was cut off
     SAVE_SET_ASIDE = auto()  # game (hex), path: its votes are lost, so it cannot be resumed
     FILE_SET_ASIDE = auto()  # file (its name), path (where it is now): nothing depends on it

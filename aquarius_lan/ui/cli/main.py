@@ -6,7 +6,8 @@ import importlib
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
+from typing import TYPE_CHECKING
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui import streams
@@ -14,6 +15,9 @@ from aquarius_lan.ui.cli import arguments
 from aquarius_lan.ui.cli.importing import uncollected
 from aquarius_lan.ui.errors import ANSWER_IS_NO, INTERRUPTED, SUCCESS, UNUSABLE, Failure
 from aquarius_lan.ui.i18n import _, use_language
+
+if TYPE_CHECKING:
+    from aquarius_lan.storage.logfile import LogFile
 
 _LOGGED = ("play", "watch")
 _TRACEBACK = "AQUARIUS_TRACEBACK"
@@ -71,13 +75,27 @@ def _logged(command: str) -> Iterator[None]:
 
     log = logging.getLogger(__name__)
     # Unless it goes to the log, what asyncio catches is printed with its traceback.
-    with logfile.kept(libraries=() if os.environ.get(_TRACEBACK) else ("asyncio",)):
+    libraries = () if os.environ.get(_TRACEBACK) else ("asyncio",)
+    with ExitStack() as afterwards, logfile.kept(libraries) as file:
+        # Before the full screen and after it, since it would hide the sentence.
+        _tell_of_set_aside(file)
+        afterwards.callback(_tell_of_set_aside, file)
         log.info("%s began", command)
         try:
             yield
         except Refusal as refusal:
             log.info("refused: %s", refusal.code)
             raise
+    if file.error:
+        told = _("The log could not be written to {path}: {cause}.")
+        streams.warn(told.format(path=file.file, cause=file.error.strerror or file.error))
+
+
+def _tell_of_set_aside(log: LogFile) -> None:
+    while log.set_aside:
+        path, aside = log.set_aside.popleft()
+        told = _('"{file}" could not be used, and was set aside as {path}.')
+        streams.warn(told.format(file=path.name, path=aside))
 
 
 def _unexpected(error: Exception) -> str:
@@ -87,6 +105,7 @@ def _unexpected(error: Exception) -> str:
 
     with logfile.kept() as log:
         logging.getLogger(__name__).error("unexpected error", exc_info=error)
+    _tell_of_set_aside(log)
     if log.written:
         sentence = _("The program stopped on an unexpected {error}, and its log is in {path}")
     else:

@@ -5,6 +5,7 @@ import getpass
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 
 from aquarius_lan import loop
 from aquarius_lan.fair.names import clean_name
@@ -43,11 +44,15 @@ def introduce(args: Namespace) -> str | None:
     return name
 
 
-def remember_name(name: str) -> None:
-    settings.remember_name(name, _warn)
+def remember_name(name: str, tell: Callable[[str], None] = warn) -> None:
+    try:
+        settings.remember_name(name, lambda damaged: _warn(damaged, tell))
+    except OSError as error:
+        told = _("Your name could not be saved: {cause}. Next time, give it with --name.")
+        tell(told.format(cause=error.strerror or error))
 
 
-def _warn(damaged: settings.SetAside) -> None:
+def _warn(damaged: settings.SetAside, tell: Callable[[str], None] = warn) -> None:
     match damaged.cause:
         case OSError() as error:
             cause = error.strerror or str(error)
@@ -56,4 +61,4 @@ def _warn(damaged: settings.SetAside) -> None:
         case _:
             cause = _("it does not hold settings")
     told = _("Your settings could not be read ({cause}), and were set aside as {path}.")
-    warn(told.format(cause=cause, path=damaged.path))
+    tell(told.format(cause=cause, path=damaged.path))

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
 from aquarius_lan.fair.names import name_key
+from aquarius_lan.net.api.events import Notice
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.storage.keys import Keyring
+from aquarius_lan.net.api.system_codes import IoNotice
+from aquarius_lan.storage.keys import Keyring, Unsaved
 from aquarius_lan.ui.cli.own_name import remember_name
 from aquarius_lan.ui.control.viewer_seats import FIRST_SEAT
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.streams import warn
+from aquarius_lan.ui.text import codes
 
 
 class StoredPeople:
@@ -21,6 +25,14 @@ class StoredPeople:
         self._keyring = Keyring(self._damaged.append)
         self._secrets: dict[str, bytes] = {}
         """By seat id."""
+        self._warnings: list[str] = []
+        self._tell: Callable[[Notice], None] | None = None
+        self._told: set[bytes] = set()
+
+    def tell_at(self, tell: Callable[[Notice], None]) -> None:
+        """Tell the table of each key that cannot be saved, while there is time to free the disk."""
+        self._tell = tell
+        self._tell_of_unsaved()
 
     @cached_property
     def keys(self) -> dict[str, bytes]:
@@ -34,23 +46,41 @@ class StoredPeople:
 
     def sit_down(self, seat_id: str, name: str) -> bytes:
         self._secrets[seat_id] = self._keyring.friend(name)
+        self._tell_of_unsaved()
         return self._secrets[seat_id]
 
     def rename(self, seat_id: str, name: str) -> None:
         if seat_id in self._secrets:
             self._keyring.rename(self._secrets[seat_id], name)
+            self._tell_of_unsaved()
         if seat_id == FIRST_SEAT:
-            remember_name(name)
+            remember_name(name, self._warnings.append)
 
     def get_up(self, seat_id: str) -> None:
         if seat_id in self._secrets:
             self._keyring.get_up(self._secrets.pop(seat_id))
 
     def close(self) -> None:
-        """Tells of damage now, when no full screen hides it."""
+        """Tells of damage and of failed writes now, when no full screen hides it."""
         self._keyring.close()
         told = _(
             "A player's key was damaged, and is set aside as {path}. Their rating starts anew."
         )
         for aside in self._damaged:
             warn(told.format(path=aside))
+        for warning in dict.fromkeys(self._warnings):
+            warn(warning)
+        for notice in map(_notice, self._keyring.unsaved.values()):
+            warn(codes.sentence(notice.code, notice.details))
+
+    def _tell_of_unsaved(self) -> None:
+        for secret, unsaved in self._keyring.unsaved.items():
+            if self._tell and secret not in self._told:
+                self._told.add(secret)
+                self._tell(_notice(unsaved))
+
+
+def _notice(unsaved: Unsaved) -> Notice:
+    name, folder, error = unsaved
+    details = {"player": name, "path": str(folder), "reason": error.strerror or str(error)}
+    return Notice(IoNotice.KEY_NOT_SAVED, details)

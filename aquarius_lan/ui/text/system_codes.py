@@ -57,6 +57,10 @@ TROUBLE: Wordings = {
     IoNotice.RECORD_NOT_SAVED: N_(
         "The record could not be saved to {path}: {reason}. Ask a friend for a copy."
     ),
+    IoNotice.KEY_NOT_SAVED: N_(
+        "The key of {player} could not be saved to {path}: {reason}. "
+        "Without it, their rating starts anew next time."
+    ),
     IoNotice.SAVE_REPAIRED: N_(
         "The last save of game {game} was cut short, and has been repaired."
     ),

@@ -1,5 +1,6 @@
 import base64
 import logging
+import os
 import re
 import secrets
 import subprocess
@@ -21,9 +22,10 @@ from aquarius_lan.net.io.session import Network
 from aquarius_lan.net.protocol.saved import Secrets
 from aquarius_lan.storage import catalogue, disk, logfile
 from aquarius_lan.ui.bug_report import write_report
-from aquarius_lan.ui.cli.commands import rules
+from aquarius_lan.ui.cli.commands import play, rules
 from aquarius_lan.ui.errors import Failure
 from tests.net.io.kit import HOST, RunningPeer, on_loop, running, until
+from tests.storage.kit import disk_full, folder, junk
 from tests.ui.kit import run
 
 PASSWORD = "swordfish"
@@ -151,3 +153,42 @@ def test_a_report_holds_the_findings_and_the_log_and_replaces_only_a_report(comm
         with pytest.raises(Failure, match="Choose another"):
             write_report([], path)
     assert record.read_bytes() == b"proof"
+
+
+def pipe(path, _patch):
+    if sys.platform == "win32":
+        pytest.skip("needs a named pipe")
+    os.mkfifo(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "harm"),
+    [
+        ("log", junk),
+        ("log/aquarius.log", folder),
+        ("log/aquarius.log", pipe),
+        ("log/aquarius.old.log", folder),
+    ],
+)
+def test_an_unusable_log_is_set_aside_and_told_once(command, monkeypatch, name, harm):
+    monkeypatch.setattr(play, "run", lambda _: 0)
+    path = catalogue.home() / name
+    path.parent.mkdir(exist_ok=True)
+    harm(path, None)
+    code, _, errors = command("play")
+    aside = path.with_name(path.name + disk.SET_ASIDE)
+    assert code == 0 and errors.count("\n") == 1 and str(aside) in errors and aside.exists()
+    assert "play began" in logfile.recent() and not command("play")[2]
+
+
+def test_a_log_that_is_damaged_meanwhile_is_set_aside_too(command, monkeypatch):
+    monkeypatch.setattr(play, "run", lambda _: junk(logfile.path().parent, None) or 0)
+    monkeypatch.setattr(logfile, "_GATHER_SECONDS", 300)  # So it writes only as it closes.
+    assert "log.damaged" in command("play")[2] and "play began" in logfile.recent()
+
+
+def test_a_log_on_a_full_disk_is_told_of_and_left_in_place(command, monkeypatch):
+    monkeypatch.setattr(play, "run", lambda _: 0)
+    monkeypatch.setattr(disk, "write_all", disk_full)
+    code, _, errors = command("play")
+    assert code == 0 and "No space left" in errors and logfile.path().exists()

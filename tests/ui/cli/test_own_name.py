@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from aquarius_lan.storage import catalogue
+from aquarius_lan.storage import catalogue, disk
 from aquarius_lan.ui.cli import own_name
+from tests.storage.kit import disk_full
 
 SAMPLE = Path(__file__).parents[2] / "settings/version-1.json"
 
@@ -76,3 +77,10 @@ def test_damage_is_set_aside_and_told_once(file, capsys, content, cause):
     assert cause in sentence and str(aside) in sentence
     assert aside.read_bytes() == content if content else aside.is_dir()
     assert json.loads(file.read_bytes())["name"] == "login"
+
+
+def test_a_name_that_cannot_be_saved_is_told(file, monkeypatch, capsys):
+    monkeypatch.setattr(disk, "write_all", disk_full)
+    own_name.remember_name("Ann")
+    [sentence] = capsys.readouterr().err.splitlines()
+    assert "No space left" in sentence and "--name" in sentence

@@ -2,7 +2,11 @@
 
 import secrets
 
-from aquarius_lan.storage import catalogue
+from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.net.api.options import Options
+from aquarius_lan.storage import catalogue, disk
+from aquarius_lan.ui.cli.people import StoredPeople
+from tests.storage.kit import disk_full
 
 
 def test_terms_and_lasting_keys_reach_the_charter_through_new_names(talk):
@@ -27,3 +31,35 @@ def test_terms_and_lasting_keys_reach_the_charter_through_new_names(talk):
     _, begun, _, again = start("--also", "Bo", typed=())
     assert (begun["clock"], begun["strict"]) == (None, False)
     assert again == keys and list(keys) == ["Adele", "Bo"]
+
+
+def ada():
+    return StoredPeople(Options("friday", (Seat("Ada"),), "Ada"))
+
+
+def test_a_key_that_cannot_be_saved_is_told_at_the_table_and_at_the_end(monkeypatch, capsys):
+    monkeypatch.setattr(disk, "write_all", disk_full)
+    people, heard = ada(), []
+    assert people.keys
+    people.tell_at(heard.append)
+    people.sit_down("1", "Bo")
+    people.rename("0", "Adele")
+    assert [notice.details["player"] for notice in heard] == ["Ada", "Bo"]
+    assert not capsys.readouterr().err  # It would spoil the full screen.
+    people.close()
+    name, *keys = capsys.readouterr().err.splitlines()
+    assert "Your name" in name and "No space left" in name
+    for who, line in zip(("Adele", "Bo"), keys, strict=True):
+        assert who in line and "No space left" in line and str(catalogue.home()) in line
+
+
+def test_a_key_that_is_saved_in_the_end_needs_no_warning(monkeypatch, capsys):
+    people = ada()
+    with monkeypatch.context() as patch:
+        patch.setattr(disk, "write_all", disk_full)
+        keys = people.keys
+    people.close()
+    again = ada()
+    assert again.keys == keys
+    again.close()
+    assert not capsys.readouterr().err
