@@ -18,10 +18,11 @@ from aquarius_lan.net.protocol import effects
 from aquarius_lan.net.protocol.lobby import draft
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.net.protocol.saved import Saved, Secrets, resumes
+from aquarius_lan.net.protocol.schedule import TICK_SECONDS, Schedule
 from harness.simulator.invariants import Invariants
 from harness.simulator.opened import Opened
 
-TICK = 0.1
+TICK = TICK_SECONDS
 STEP = 0.001
 """From an input until the laptop has acted on it."""
 PACKET_BYTES = 1400
@@ -81,6 +82,8 @@ class Laptop:
         """Called once the laptop has died in the middle of its next write."""
         self._opened = None
         self._inbox = []
+        self._schedule = Schedule()
+        self._alarm_at = 0.0
         self._waking = self._thinking = False
 
     @property
@@ -118,8 +121,10 @@ class Laptop:
         entropy = random.Random(self.sim.rng.random()).randbytes
         self.node = node = Node(self.options, entropy, self.sim.now, self._saved())
         self._inbox, self._thinking = [], False
+        self._schedule, self._alarm_at = Schedule(), self.sim.now
         self.sim.announce(self)
-        self._tick(node)
+        self._redial(node)
+        self._alarm(node)
         return self
 
     def kill(self, silently=False):
@@ -154,12 +159,20 @@ class Laptop:
                 return saved
         return None
 
-    def _tick(self, node):
+    def _redial(self, node):
         if self.node is node:
             if not self.frozen:
-                self.put("tick")
                 self.sim.connect(self)
-            self.sim.after(TICK, self._tick, node)
+            self.sim.after(TICK, self._redial, node)
+
+    def _alarm(self, node):
+        """Like the driver's alarm, it wakes the laptop only a whole tick after its last step."""
+        if self.node is node:
+            left = self._alarm_at - self.sim.now
+            if left < STEP / 2:
+                self._wake()
+                left = STEP + TICK
+            self.sim.after(left, self._alarm, node)
 
     def _wake(self):
         if not self._waking:
@@ -174,12 +187,13 @@ class Laptop:
         inbox, self._inbox = self._inbox, []
         for method, arguments in inbox:
             getattr(node, method)(*arguments, self.sim.now)
-        self._carry_out(node.drain())
+        self.act()
 
-    def _carry_out(self, batch):
+    def act(self):
+        """Take a step if the schedule has one, and carry out what it asks for."""
+        self._alarm_at = self.sim.now + TICK
+        writes, rest = self._schedule.step(self.node, self.sim.now)
         rng = self.sim.rng
-        writes = [e for e in batch if isinstance(e, effects.Create | effects.Append)]
-        rest = [e for e in batch if not isinstance(e, effects.Create | effects.Append)]
         dying = self.dying if writes else None
         if dying and rng.random() < 0.5:
             self._write(writes[: rng.randrange(len(writes)) + 1], torn=True)

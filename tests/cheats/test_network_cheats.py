@@ -186,7 +186,7 @@ def test_a_host_that_shows_two_histories_gets_no_share_and_is_named(size):
     sides = sim.honest[: size // 2], sim.honest[size // 2 :]
     mark = len(sim.traffic)
     sim.tobin.freeze()
-    sim.tobin._step = lambda: sim.tobin._carry_out(sim.tobin.node.drain())
+    sim.tobin._step = sim.tobin.act
     for number, side in enumerate(sides):
         propose(sim, head, a_move(sim, head, number), side)
     sim.tobin._step()

@@ -57,6 +57,7 @@ from aquarius_lan.net.protocol.effects import (
 from aquarius_lan.net.protocol.messages import Heartbeat
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.net.protocol.saved import Saved
+from aquarius_lan.net.protocol.schedule import TICK_SECONDS, Schedule
 from aquarius_lan.storage.store import Store
 
 if TYPE_CHECKING:
@@ -65,7 +66,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-TICK_SECONDS = 0.1
 LOOK_SECONDS = 0.25
 """How often the status is compared with the last one shown, when no event says to.
 
@@ -92,6 +92,7 @@ class Driver:
         self._options = options
         self._network = network
         self._inputs = Inputs()
+        self._schedule = Schedule()
         self._disk = loop.Worker("disk")
         self._store = Store(self._emit)
         self._scores = Scorekeeper(self._inputs, lambda: self._news.status.lobby is None)
@@ -102,7 +103,7 @@ class Driver:
         self._saved_heartbeat: Heartbeat | None = None
         self._unpublished: dict[bytes, bytes] = {}
         self._contacts: SavedContacts | None = None
-        self._look_at = self._changed_at = self._chores_at = self._tick_at = 0.0
+        self._look_at = self._changed_at = self._chores_at = 0.0
         self._alarm: asyncio.TimerHandle | None = None
         self._ended = asyncio.Event()
         self._failure: BaseException | None = None
@@ -248,13 +249,11 @@ class Driver:
     async def _step(self, node: Node) -> None:
         now = time.monotonic()
         with self._lock:
-            self._listen(node, now)
-            if self._stalled is None and not node.idle:
-                for effect in node.drain():
-                    if isinstance(effect, Create | Append):
-                        self._writes.append(effect)
-                    else:
-                        self._effects.append(effect)
+            self._inputs.feed(node, now)
+            if self._stalled is None:
+                batch = self._schedule.step(node, now)
+                self._writes += batch.writes
+                self._effects += batch.rest
             self._scores.follow(node.scorebook)
         log_lines.took("a step", now)
         chores = now >= self._chores_at
@@ -267,12 +266,6 @@ class Driver:
         if chores:
             self._chores_at = now + CHORE_SECONDS
             await self._do_chores(node)
-
-    def _listen(self, node: Node, now: float) -> None:
-        self._inputs.feed(node, now)
-        if now >= self._tick_at and self._stalled is None:
-            self._tick_at = now + TICK_SECONDS
-            node.tick(now)
 
     async def _carry_out(self, node: Node) -> None:
         if self._writes:
@@ -322,7 +315,9 @@ class Driver:
                 if now - began > HUNG_SECONDS:
                     self._stall(OSError(errno.ETIMEDOUT, "Timed out"))
                 with self._lock:
-                    self._listen(node, now)
+                    self._inputs.feed(node, now)
+                    if self._stalled is None:
+                        self._schedule.tick(node, now)
                     if self._saved_heartbeat is not None and self._stalled is None:
                         for send in node.repeat_heartbeat(self._saved_heartbeat, now):
                             self._transmit(send)

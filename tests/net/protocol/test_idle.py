@@ -1,4 +1,4 @@
-"""The driver takes no step while a node is idle, and that must hold nothing up."""
+"""The schedule takes no step while a node is idle, and that must hold nothing up."""
 
 import pytest
 
@@ -7,19 +7,24 @@ from aquarius_lan.net.api import events
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.node import Node
 from harness.fair_table import SMALL
-from harness.simulator.sim import TICK
+from harness.simulator.sim import TICK, Laptop
 
 
 @pytest.fixture
 def steps(monkeypatch):
     """For each batch of inputs, whether a step was taken."""
-    taken, drain = [], Node.drain
+    taken, wake, drain = [], Laptop._step, Node.drain
 
-    def unless_idle(node):
-        taken.append(not node.idle)
-        return drain(node) if taken[-1] else []
+    def woken(laptop):
+        taken.append(False)
+        wake(laptop)
 
-    monkeypatch.setattr(Node, "drain", unless_idle)
+    def drained(node):
+        taken[-1] = True
+        return drain(node)
+
+    monkeypatch.setattr(Laptop, "_step", woken)
+    monkeypatch.setattr(Node, "drain", drained)
     return taken
 
 
