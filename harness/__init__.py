@@ -1,6 +1,6 @@
 """What the tests and the scripts share. It imports neither of them, and is not installed.
 
-Without any I/O: `fair_table` and `fair_table_v2` play a signed log in each version, `simulator`
+Without any I/O: `fair_table` plays a signed log in any version of the record, and `simulator`
 runs whole peers on a made-up clock and network, `toy_crypto` makes both fast, and `fuzz_targets`
 feeds the parsers. With real processes: `players` drives them by JSON and `terminal` by keys,
 `stage` puts the console on any position, and `lan` gives each a network namespace, joined by `wifi`

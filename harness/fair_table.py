@@ -1,19 +1,34 @@
-"""A whole table in one object, with no network: every entry commits at once, with all votes."""
+"""A whole table in one object, with no network: every entry commits at once, with all votes.
+
+It plays the newest version of the record, unless it is given another `version`.
+"""
 
 import random
 from dataclasses import replace
 
 from aquarius_lan.engine.rules import RULE_SETS, RuleSet
+from aquarius_lan.fair.audit.evidence import signers_at
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.key_holder import KeyHolder
-from aquarius_lan.fair.log.charter import Charter, CharterBody, Member, Seat, sign_draft
-from aquarius_lan.fair.log.match import Invalid, Match, Step
+from aquarius_lan.fair.log.bodies import Hold, Succession
+from aquarius_lan.fair.log.charter import (
+    Charter,
+    CharterBody,
+    CharterBody2,
+    Member,
+    Seat,
+    sign_draft,
+)
+from aquarius_lan.fair.log.match import SET_UP, Invalid, Match, Step
 from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.log.statements import Commit, Head, Vote
-from aquarius_lan.fair.log.versions import V1
+from aquarius_lan.fair.log.terms import Bot, Person, Terms
+from aquarius_lan.fair.log.versions import V1, VERSIONS
 from aquarius_lan.fair.wire import digest, encode
 
 NAMES = ("Ada", "Tobin", "Cleo", "Dara", "Emil")
+WATCHERS = range(10, 13)
+NEWEST = VERSIONS[max(VERSIONS)]
 
 _FACES = (*"EAFWS" * 3, "E|A", "F|W", "S-E", "A-F", "W/S", "EAFW", "*")
 _ACTIONS = ("zap", "trade-hands", "trade-goals", "shuffle-hands", "shuffle-goals")
@@ -25,7 +40,11 @@ def identity(peer):
     return Identity(digest("test-identity", peer))
 
 
-def draft(seats=3, rules=SMALL, nonce=0):
+def person(name, laptop_key):
+    return Person.make(Identity(digest("test-person", name.encode())), laptop_key)
+
+
+def draft(seats=3, rules=SMALL, nonce=0, version=NEWEST, **terms):
     """`seats` is a number of peers with one seat each, or each peer's list of seats."""
     if isinstance(seats, int):
         seats = [[name] for name in NAMES[:seats]]
@@ -38,7 +57,16 @@ def draft(seats=3, rules=SMALL, nonce=0):
         for peer, own in enumerate(seats)
     )
     rules = RULE_SETS[rules] if isinstance(rules, str) else rules
-    return CharterBody(V1.number, "friday", rules, digest("test-nonce", nonce), members)
+    fields = version.number, "friday", rules, digest("test-nonce", nonce), members
+    if version is V1:
+        return CharterBody(*fields, **terms)
+    holders = tuple(
+        Bot("hard") if seat.bot else person(seat.name, member.key)
+        for member in members
+        for seat in member.seats
+    )
+    usual = {"holders": holders, "serial": 0, "night": digest("test-night"), "number": 0}
+    return CharterBody2(*fields, Terms(**usual | terms))
 
 
 def signed(body):
@@ -51,14 +79,17 @@ class Table:
 
     draft = staticmethod(draft)
 
-    def __init__(self, seats=3, rules="rulebook", seed=0, choose=None, seeds=None):
-        self.charter = signed(self.draft(seats, rules, seed))
+    def __init__(
+        self, seats=3, rules=SMALL, seed=0, choose=None, seeds=None, version=NEWEST, **terms
+    ):
+        self.charter = signed(self.draft(seats, rules, seed, version, **terms))
         self.n, self.majority = self.charter.body.n, self.charter.body.majority
         self.seeds = seeds or [digest("test-seed", seed, peer) for peer in range(self.n)]
         self.players = [
             KeyHolder(identity(peer), self.seeds[peer], self.charter, peer)
             for peer in range(self.n)
         ]
+        self.identities = {one.key: one for one in map(identity, [*range(self.n), *WATCHERS])}
         self.states = [Match.start(self.charter)]
         self.commits = []
         self.random = random.Random(seed)
@@ -71,7 +102,18 @@ class Table:
     @property
     def actor(self):
         """The peer that the log waits for."""
-        return self.players[self.match.need.peer or 0]
+        peer = self.match.need.peer
+        return self.players[min(self.match.present, default=0) if peer is None else peer]
+
+    @property
+    def staying(self):
+        return [player for player in self.players if player.peer not in self.match.presence.gone]
+
+    def seat(self, name):
+        return self.match.players.index(name)
+
+    def signer(self, peer, index):
+        return self.identities[signers_at(self.states, index).laptops[peer].key]
 
     @property
     def view(self):
@@ -79,10 +121,13 @@ class Table:
 
     def vote(self, peer, entry, term=0, index=None):
         index = index or len(self.commits) + 1
-        return Vote.make(identity(peer), self.charter.game_id, peer, term, index, entry.hash)
+        return Vote.make(
+            self.signer(peer, index), self.charter.game_id, peer, term, index, entry.hash
+        )
 
     def certify(self, entry, voters=None, term=0):
-        votes = tuple(self.vote(peer, entry, term) for peer in voters or range(self.majority))
+        here = sorted(range(self.n), key=lambda peer: peer not in self.match.present)
+        votes = tuple(self.vote(peer, entry, term) for peer in voters or here[: self.majority])
         return Commit(len(self.commits) + 1, entry, votes)
 
     def commit(self, entry, voters=None, term=0, trusted=False):
@@ -92,9 +137,14 @@ class Table:
         return self
 
     def share(self):
-        for player in self.players:
+        """Heirs get their seeds, and those who are gone for good help nobody."""
+        for peer, leaver in enumerate(self.players):
+            if bequest := leaver.bequest(self.match):
+                heir = self.identities[self.match.roster.laptops[peer].key]
+                self.players[peer] = KeyHolder.inherit(heir, self.match, peer, bequest)
+        for player in self.staying:
             player.open_own(self.match)
-            for other in self.players:
+            for other in self.staying:
                 if other is not player and (slots := player.lacking(self.match)):
                     parcel = other.shares_for(self.match, player.peer, slots)
                     if evidence := player.accept(parcel, self.states):
@@ -103,8 +153,13 @@ class Table:
     def accuse(self, evidence):
         raise AssertionError(f"an honest peer was accused: {evidence}")
 
+    def parts(self):
+        return [player.duty(self.match) for player in self.players]
+
     def next_entry(self):
         step = self.match.need.step
+        if step in SET_UP and self.match.version.rounds:
+            return self.actor.gather(self.match, self.parts())
         if step is Step.MOVE:
             return self.actor.play(self.match, self.choose(self.view))
         return self.actor.opening(self.match) if step is Step.OPEN else self.actor.duty(self.match)
@@ -126,20 +181,37 @@ class Table:
     def resolve(self, kind, target=0):
         return self.commit(self.players[target].enact(self.match, self.motions(kind, target)))
 
+    def offer(self, seat, name="Wanda", watcher=WATCHERS[0]):
+        watcher = identity(watcher)
+        hold = Hold(self.seat(seat), name, person(name, watcher.key))
+        return Succession.make(watcher, self.charter.game_id, hold)
+
+    def guest(self, seat, name="Gus"):
+        laptop = self.match.roster.laptops[self.match.seat_peers[self.seat(seat)]]
+        return Hold(self.seat(seat), name, person(name, laptop.key))
+
+    def succeed(self, seat, *offer):
+        leaver = self.players[self.match.seat_peers[self.seat(seat)]]
+        return self.commit(leaver.hand_place(self.match, self.offer(seat, *offer)))
+
+    def depart(self, peer):
+        return self.commit(self.players[peer].depart(self.match))
+
     def head(self, peer, index=-1):
         state = self.states[index]
-        return Head.make(identity(peer), self.charter.game_id, peer, state.index, state.hash)
+        signer = self.signer(peer, state.index)
+        return Head.make(signer, self.charter.game_id, peer, state.index, state.hash)
 
     def record(self, **changes):
         end = self.match.end
-        heads = tuple(map(self.head, range(self.n)))
-        seeds = tuple(player.reveal(end) for player in self.players) if end else ()
+        heads = tuple(self.head(player.peer) for player in self.staying)
+        seeds = tuple(player.reveal(end) for player in self.staying) if end else ()
         return replace(Record(self.charter, tuple(self.commits), heads, seeds), **changes)
 
 
-def table_where(goal, seats=3, rules=SMALL):
+def table_where(goal, seats=3, rules=SMALL, version=NEWEST):
     """The first seeded game that comes to a point where `goal(table)`, stopped there."""
-    tables = (Table(seats, rules, seed).until(goal) for seed in range(100))
+    tables = (Table(seats, rules, seed, version=version).until(goal) for seed in range(100))
     return next(table for table in tables if not table.match.end)
 
 
@@ -150,8 +222,3 @@ def judged(match, entry, trusted=False):
     except Invalid as invalid:
         return invalid.code
     return None
-
-
-def play_game(seats=3, rules="rulebook", seed=0, choose=None):
-    """The record of one whole game."""
-    return Table(seats, rules, seed, choose).finish().record()

@@ -23,11 +23,11 @@ from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import BadEntry, Rival, TwoVotes
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
+from aquarius_lan.fair.log.versions import V1
 from aquarius_lan.fair.wire import Malformed, encode
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.net.protocol.links.greeting import GREETING, Hello, read_greeting
 from harness.fair_table import SMALL, Table, identity
-from harness.fair_table_v2 import TableV2
 
 FILE, FRAME, BODY = range(3)
 
@@ -44,7 +44,7 @@ class RecordTarget:
         self.start = record.opening(self.table.charter)
 
     def play(self):
-        table = Table(2, SMALL).until(Step.MOVE)
+        table = Table(2, version=V1).until(Step.MOVE)
         return table.resolve(MotionKind.EXPEL, 1).resolve(MotionKind.ADMIT, 1).finish()
 
     def examples(self):
@@ -98,7 +98,7 @@ class RecordTarget:
 
 class RecordV2Target(RecordTarget):
     def play(self):
-        table = TableV2(2, clock=5).until(Step.MOVE)
+        table = Table(2, clock=5).until(Step.MOVE)
         ada, seat = table.players[0], table.seat("Ada")
         table.commit(ada.enact(table.match, table.motions(MotionKind.BENCH, seat)))
         table.commit(ada.enact(table.match, table.motions(MotionKind.RECALL, seat)))

@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 from aquarius_lan.fair.log import record
 from aquarius_lan.storage import catalogue, history
-from harness.fair_table_v2 import TableV2
+from harness.fair_table import Table
 from harness.results import season
 
 GAMES = 2000
@@ -42,7 +42,7 @@ def measure() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, AQUARIUS_HOME=home):
         Path(home, catalogue.FINISHED).mkdir()
         for seed in range(AUDITED):
-            played = TableV2(4, "rulebook", seed).finish().record()
+            played = Table(4, "rulebook", seed).finish().record()
             _store(played.charter.game_id, data := record.write(played))
         figures = {"standings_first_per_game_s": _seconds("standings") / AUDITED}
         cache = history.results_cache()

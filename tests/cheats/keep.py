@@ -1,6 +1,7 @@
-"""Write tests/records/cheats anew, with real cryptography: `python -m tests.cheats.keep`.
+"""Add to tests/records/cheats what it lacks, with real cryptography: `python -m tests.cheats.keep`.
 
-A trick's record is the one that an honest peer saved after playing against it.
+A trick's record is the one that an honest peer saved after playing against it. The records
+that are there stay as they are, since they show that old records keep their verdicts.
 """
 
 from pathlib import Path
@@ -8,8 +9,10 @@ from pathlib import Path
 from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.fair.codes import Offence
 from aquarius_lan.fair.log.record import SUFFIX
+from aquarius_lan.fair.log.versions import V1
+from harness.fair_table import NEWEST
 from tests.cheats.live import table_with_cheat
-from tests.cheats.plots import PLOTS
+from tests.cheats.plots import ONLY_IN_VERSION_1, PLOTS
 from tests.cheats.tricks import CHEATER_NAME, TRICKS
 
 FOLDER = Path(__file__).parents[1] / "records" / "cheats"
@@ -29,10 +32,11 @@ def check_as_named(name, data):
 
 def main():
     for name, trick in TRICKS.items():
-        data = table_with_cheat(trick).honest[0].published[-1].record
-        (FOLDER / f"CHEAT-{CHEATER_NAME}-{name}{SUFFIX}").write_bytes(data)
+        if not (path := FOLDER / f"CHEAT-{CHEATER_NAME}-{name}{SUFFIX}").exists():
+            path.write_bytes(table_with_cheat(trick).honest[0].published[-1].record)
     for name, plot in PLOTS.items():
-        (FOLDER / f"{name}{SUFFIX}").write_bytes(plot())
+        if not (path := FOLDER / f"{name}{SUFFIX}").exists():
+            path.write_bytes(plot(V1 if name in ONLY_IN_VERSION_1 else NEWEST))
 
 
 if __name__ == "__main__":

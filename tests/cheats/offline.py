@@ -3,7 +3,7 @@
 from aquarius_lan.fair.codes import Invalid
 from aquarius_lan.fair.log.evidence import BadEntry
 from aquarius_lan.fair.log.match import Step
-from harness.fair_table import SMALL, Table
+from harness.fair_table import NEWEST, SMALL, Table
 from tests.cheats.tricks import CHEATER, Cheater
 
 
@@ -12,8 +12,8 @@ class Caught(Exception):
 
 
 class CrookedTable(Table):
-    def __init__(self, trick, seed):
-        super().__init__(3, SMALL, seed)
+    def __init__(self, trick, seed, version):
+        super().__init__(3, SMALL, seed, version=version)
         self.cheater = Cheater.corrupt(self.players[CHEATER], trick)
         self.tried = trick.entry is None
         self.evidence = ()
@@ -35,7 +35,7 @@ class CrookedTable(Table):
         return self
 
 
-def table_with(trick):
+def table_with(trick, version=NEWEST):
     """The first seeded game in which the trick gets its chance."""
-    tables = (CrookedTable(trick, seed).play_out() for seed in range(50))
+    tables = (CrookedTable(trick, seed, version).play_out() for seed in range(50))
     return next(table for table in tables if table.tried)

@@ -22,12 +22,10 @@ from aquarius_lan.fair.log.record import write
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.log.terms import STAND_IN, Bot
 from aquarius_lan.fair.wire import encode
-from harness.fair_table import identity
-from harness.fair_table_v2 import WATCHERS, TableV2, person
+from harness.fair_table import WATCHERS, Table, identity, person
 from harness.toy_crypto import toy_crypto
-from tests.cheats.offline import CrookedTable
 from tests.cheats.plots import bad_deal
-from tests.cheats.tricks import CHEATER, CHEATER_NAME, TRICKS
+from tests.cheats.tricks import CHEATER, CHEATER_NAME
 
 SEATS = [["Ada"], ["Tobin", Seat("Robot", bot=True)], ["Cleo"]]
 CHEATS = {}
@@ -273,7 +271,7 @@ def returning_after_leaving_for_good(table):
 @toy_crypto()
 def test_a_cheat_with_a_new_entry_convicts_its_signer_alone(name):
     kind, offence, step, terms, prepare = CHEATS[name]
-    table = TableV2(SEATS, **terms).until(step)
+    table = Table(SEATS, **terms).until(step)
     body = prepare(table)
     entry = tobins(table).sign(table.match, kind, body)
     assert_convicted(table, offence, evidence=(BadEntry(entry),))
@@ -281,38 +279,10 @@ def test_a_cheat_with_a_new_entry_convicts_its_signer_alone(name):
 
 @toy_crypto()
 def test_a_wrong_value_confirmed_in_a_round_is_found_with_the_seeds():
-    table = TableV2().until(Step.DEAL)
+    table = Table().until(Step.DEAL)
     dealer = tobins(table)._dealer
     dealer.receive = lambda deal, honest=dealer.receive: honest(deal) or dealer.value(CHEATER)
     parts = [*table.parts(), bad_deal(tobins(table), table.match, CHEATER)]
     table.commit(table.actor.gather(table.match, parts)).finish()
     assert_convicted(table, Offence.BAD_DEAL)
     assert [f.entry for f in audit_files([write(table.record())]).findings] == [2, 3]
-
-
-class UntimedPlay(TimedPlay, frozen=True):
-    """Lets the older tricks write their moves as version 2 has them."""
-
-    by_clock: bool = False
-
-
-class CrookedTableV2(CrookedTable, TableV2):
-    pass
-
-
-IN_SET_UP = {Offence.ROGUE_KEY, Offence.WRONG_KEY_SIZE, Offence.KEY_NOT_FROM_SEED}
-IN_PLAY = {
-    name: trick
-    for name, trick in TRICKS.items()
-    if trick.offence not in IN_SET_UP and name not in ("unusable-mailbox", "key-outside-group")
-}
-
-
-@pytest.mark.parametrize("trick", IN_PLAY.values(), ids=IN_PLAY)
-@toy_crypto()
-def test_the_older_tricks_are_caught_as_before(trick, monkeypatch):
-    monkeypatch.setattr("tests.cheats.tricks.PlayBody", UntimedPlay)
-    tables = (CrookedTableV2(trick, seed).play_out() for seed in range(50))
-    table = next(table for table in tables if table.tried)
-    assert bool(table.evidence) == trick.at_once
-    assert_convicted(table, trick.offence, evidence=table.evidence)

@@ -6,19 +6,31 @@ from aquarius_lan.fair.audit.auditor import Verdict, audit_files
 from aquarius_lan.fair.audit.evidence import proves
 from aquarius_lan.fair.codes import Offence
 from aquarius_lan.fair.log.record import write
+from aquarius_lan.fair.log.versions import VERSIONS
+from harness.fair_table import NEWEST
 from harness.toy_crypto import toy_crypto
 from tests.cheats.offline import table_with
 from tests.cheats.tricks import CHEATER, CHEATER_NAME, TRICKS
+
+IN_SET_UP = {Offence.ROGUE_KEY, Offence.WRONG_KEY_SIZE, Offence.KEY_NOT_FROM_SEED}
+IN_PLAY = {
+    name: trick
+    for name, trick in TRICKS.items()
+    if trick.offence not in IN_SET_UP and name not in ("unusable-mailbox", "key-outside-group")
+}
+"""The other tricks bend a part of a round. test_tricks_live.py plays those in version 2."""
+CASES = [*((name, 1) for name in TRICKS), *((name, NEWEST.number) for name in IN_PLAY)]
 
 
 def report_of(table):
     return audit_files([write(table.record(evidence=table.evidence))])
 
 
-@pytest.mark.parametrize("trick", TRICKS.values(), ids=TRICKS)
+@pytest.mark.parametrize(("name", "version"), CASES)
 @toy_crypto()
-def test_the_audit_names_the_cheater_and_nobody_else(trick):
-    table = table_with(trick)
+def test_the_audit_names_the_cheater_and_nobody_else(name, version):
+    trick = TRICKS[name]
+    table = table_with(trick, VERSIONS[version])
     assert bool(table.evidence) == trick.at_once
     assert all(proves(evidence, table.states) for evidence in table.evidence)
 

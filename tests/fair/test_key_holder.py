@@ -7,12 +7,15 @@ from aquarius_lan.fair.audit.evidence import weigh
 from aquarius_lan.fair.codes import Offence
 from aquarius_lan.fair.crypto.keys import seal
 from aquarius_lan.fair.key_holder import KeyHolder
+from aquarius_lan.fair.log.bodies import read_body
+from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import BadShares
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.parcels import Parcel, Shares
+from aquarius_lan.fair.log.versions import V1, V2
 from aquarius_lan.fair.wire import decode, encode
 from harness.fair_table import SMALL, Table, identity, table_where
-from tests.cheats.plots import bad_deal
+from tests.cheats.plots import deal_badly
 
 pytestmark = pytest.mark.usefixtures("toy")
 
@@ -40,11 +43,14 @@ def refusal_of(action, *arguments):
     return refusal.value
 
 
-def test_a_restarted_peer_signs_the_same_set_up_again():
-    table = Table(3, SMALL).until(Step.OPEN)
+@pytest.mark.parametrize("version", [V1, V2], ids=["v1", "v2"])
+def test_a_restarted_peer_signs_the_same_set_up_again(version):
+    table = Table(version=version).until(Step.OPEN)
     for state, commit in zip(table.states, table.commits, strict=False):
         duties = [restarted(table, peer).duty(state) for peer in range(3)]
-        assert list(filter(None, duties)) == [commit.entry]
+        gathered = commit.entry.kind is Kind.ROUND
+        parts = read_body(commit.entry, tuple[Entry, ...]) if gathered else (commit.entry,)
+        assert tuple(filter(None, duties)) == parts
         slow = [peer for peer in range(3) if table.players[peer].duty_is_slow(state)]
         assert slow == [commit.entry.author] * commit.entry.slow
 
@@ -81,11 +87,10 @@ def test_a_peer_alone_opens_only_what_it_is_owed_and_each_seat_sees_only_its_own
         assert seen == {*match.game.hands[seat], match.game.goals[seat]}
 
 
-def test_a_bad_dealt_value_is_not_confirmed_and_names_its_dealer():
-    table = Table(3, SMALL).until(Step.DEAL)
-    table.commit(table.next_entry()).commit(bad_deal(table.actor, table.match, victim=0)).until(
-        Step.CONFIRM
-    )
+@pytest.mark.parametrize("version", [V1, V2], ids=["v1", "v2"])
+def test_a_bad_dealt_value_is_not_confirmed_and_names_its_dealer(version):
+    table = Table(version=version).until(Step.DEAL)
+    deal_badly(table, dealer=1, victim=0).until(Step.CONFIRM)
     refusal = refusal_of(table.players[0].duty, table.match)
     assert (refusal.code, refusal.details) == (Offence.BAD_DEAL, {"dealer": 1})
 

@@ -8,7 +8,7 @@ from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.league.judging import judge
 from aquarius_lan.league.results import Weight, result_of
-from harness.fair_table_v2 import TableV2, person
+from harness.fair_table import Table, person
 from tests.ui.kit import RECORDS, SAMPLE
 
 
@@ -28,7 +28,7 @@ def test_version_1_counts_by_name_and_comes_first():
 
 
 def test_version_2_counts_by_key_and_a_stripped_copy_weighs_less():
-    table = TableV2(2, serial=5, first_to=3).finish()
+    table = Table(2, serial=5, first_to=3).finish()
     whole = judge(table.record())
     assert {one.id for one in whole.entrants} == {
         person(name, bytes(32)).key.hex() for name in ("Ada", "Tobin")
@@ -46,5 +46,5 @@ def test_a_seat_that_changed_hands_wins_for_nobody():
 
 
 def test_an_abandoned_game_is_over_and_counts_for_nothing():
-    result = judge(TableV2(2).until(Step.MOVE).resolve(MotionKind.ABANDON).record())
+    result = judge(Table(2).until(Step.MOVE).resolve(MotionKind.ABANDON).record())
     assert result.conclusive and not result.counts

@@ -7,12 +7,12 @@ from aquarius_lan.league.judging import judge
 from aquarius_lan.league.night import REST_SECONDS
 from aquarius_lan.storage import catalogue, history, unfinished
 from aquarius_lan.storage.archive import Archive
-from harness.fair_table_v2 import TableV2
+from harness.fair_table import Table
 from tests.net.io.kit import SOLO, UNFINISHED_SAMPLE
 
 
 def keep(archive, serial=0, age=0, night=b"n" * 32, **changes):
-    played = TableV2(2, seed=serial, serial=serial, night=night).finish().record(**changes)
+    played = Table(2, seed=serial, serial=serial, night=night).finish().record(**changes)
     result = judge(played)
     assert archive.keep(record.write(played), result, age)
     return result

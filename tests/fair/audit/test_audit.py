@@ -10,14 +10,15 @@ from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair.audit.auditor import Verdict, audit, audit_files
 from aquarius_lan.fair.codes import FileFault, Offence, Remark
 from aquarius_lan.fair.crypto import shuffle
-from aquarius_lan.fair.log.bodies import PlayBody
+from aquarius_lan.fair.log.bodies import TimedPlay
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import Rival
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.record import VERSION, header, write
 from aquarius_lan.fair.log.statements import Commit, Head, MotionKind, Seed
+from aquarius_lan.fair.log.versions import V1, V2
 from harness.fair_table import SMALL, Table, identity, table_where
-from tests.cheats.plots import bad_deal, split_table
+from tests.cheats.plots import deal_badly, split_table
 
 pytestmark = pytest.mark.usefixtures("toy")
 
@@ -64,7 +65,9 @@ def test_a_false_pass_names_the_seat_the_turn_and_a_play_that_was_open():
     bot = table.until(Step.MOVE).match.players.index("Bot")
     table.until(lambda t: t.match.need.seat == bot and Pass() not in t.view.legal_moves())
     view, index = table.view, table.match.index + 1
-    table.commit(table.actor.sign(table.match, Kind.PLAY, PlayBody({"do": "pass"}, None))).finish()
+    table.commit(
+        table.actor.sign(table.match, Kind.PLAY, TimedPlay({"do": "pass"}, None, False))
+    ).finish()
     [finding] = audit([table.record()]).findings
     assert (finding.code, finding.player) == (Offence.FALSE_PASS, "Bot")
     assert (finding.entry, finding.turn) == (index, view.number)
@@ -80,10 +83,11 @@ def test_an_invalid_entry_convicts_its_author_even_if_a_majority_voted_for_it():
     )
 
 
-def test_a_bad_value_that_was_confirmed_convicts_both_and_the_rest_open_the_cards():
-    table = Table(3, SMALL).until(Step.DEAL)
+@pytest.mark.parametrize("version", [V1, V2], ids=["v1", "v2"])
+def test_a_bad_value_that_was_confirmed_convicts_both_and_the_rest_open_the_cards(version):
+    table = Table(version=version).until(Step.DEAL)
     true = table.players[0]._dealer.value(2)
-    table.commit(bad_deal(table.actor, table.match, victim=2))
+    deal_badly(table, dealer=0, victim=2)
     victim = table.players[2]._dealer
     victim.receive = lambda deal, honest=victim.receive: honest(deal) or true
     record = table.finish().record()
@@ -110,11 +114,14 @@ def test_a_seed_counts_for_the_end_that_it_names(table):
     assert outcome(record) == (Verdict.VERIFIED, [(Remark.SEED_MISSING, "Cleo")])
 
 
-def test_those_who_did_not_sign_the_end_are_listed(table):
+@pytest.mark.parametrize(("version", "verdict"), [(V1, Verdict.VERIFIED), (V2, Verdict.INCOMPLETE)])
+def test_those_who_did_not_sign_the_end_are_listed(version, verdict):
+    table = Table(version=version).finish()
     elsewhere = Head.make(identity(2), table.charter.game_id, 2, table.match.index, bytes(32))
     heads = (table.resolve(MotionKind.AWAY, 1).head(0), table.head(1, -3), elsewhere)
     unsigned = [(Remark.END_UNSIGNED, "Cleo"), (Remark.END_UNSIGNED, "Tobin")]
-    assert outcome(table.record(heads=heads)) == (Verdict.VERIFIED, unsigned)
+    unsettled = [(Remark.END_UNSETTLED, None)] * version.heads_decide
+    assert outcome(table.record(heads=heads)) == (verdict, unsettled + unsigned)
 
 
 def test_a_game_that_stops_after_a_claim_reports_the_claim():
@@ -169,21 +176,21 @@ def test_records_that_each_lack_something_are_whole_together(table):
     seeds = table.record().seeds
     parts = [table.record(seeds=(seed,), heads=(table.head(seed.peer),)) for seed in seeds]
     parts.append(table.record(commits=tuple(table.commits[:4]), seeds=(), heads=()))
-    assert outcome(parts[0])[0] is Verdict.PARTIAL
+    assert outcome(parts[0])[0] is Verdict.INCOMPLETE
     assert audit(parts) == audit(parts[::-1]) == audit([table.record()])
 
 
 @pytest.mark.parametrize(
-    ("terms", "signed", "offences"),
+    ("version", "terms", "signed", "offences"),
     [
-        ((0, 1), True, [Offence.TWO_HISTORIES]),
-        ((0, 0), False, [Offence.TWO_VOTES]),
-        ((0, 1), False, []),
+        (V2, (0, 1), True, [Offence.TWO_HISTORIES]),
+        (V2, (0, 0), False, [Offence.TWO_VOTES]),
+        (V1, (0, 1), False, []),
     ],
 )
-def test_the_records_of_a_split_table_meet(terms, signed, offences):
+def test_the_records_of_a_split_table_meet(version, terms, signed, offences):
     records = []
-    for side, friend in zip(split_table(terms), (0, 2), strict=True):
+    for side, friend in zip(split_table(version, terms), (0, 2), strict=True):
         heads = [side.head(peer) for peer in (friend, 1)[: 1 + signed]]
         records.append(side.record(heads=tuple(heads)))
     verdict, findings = outcome(*records)

@@ -8,6 +8,7 @@ from aquarius_lan.fair.log.evidence import BadEntry, BadShares, Rival, TwoVotes
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.parcels import Shares
 from aquarius_lan.fair.log.statements import Commit, Head
+from aquarius_lan.fair.log.versions import V1, V2
 from harness.fair_table import SMALL, Table, identity
 from tests.cheats.plots import split_table
 
@@ -19,7 +20,7 @@ def shown(evidence, table):
 
 
 def test_nothing_that_an_honest_peer_signs_or_that_another_forges_is_evidence():
-    ours, theirs = split_table()
+    ours, theirs = split_table(V2)
     match, entry, rival = ours.match, ours.next_entry(), theirs.commits[-1]
     nonsense = ours.players[0].sign(match, Kind.PLAY, 7)
     vote, other_vote = ours.vote(0, entry), ours.vote(0, nonsense)
@@ -58,7 +59,7 @@ def test_an_invalid_entry_on_an_old_state_still_convicts():
 
 
 def test_two_heads_convict_without_the_other_history():
-    ours, theirs = split_table()
+    ours, theirs = split_table(V2)
     fork = ours.match.index
     for _ in range(2):
         heads = (ours.head(1), theirs.head(1, fork))
@@ -68,7 +69,7 @@ def test_two_heads_convict_without_the_other_history():
 
 
 def test_heads_far_down_two_histories_convict_once_the_branch_is_known():
-    ours, theirs = split_table()
+    ours, theirs = split_table(V2)
     branch = slice(ours.match.index - 1, None)
     heads = (ours.head(0), ours.head(1), theirs.finish().head(1), theirs.head(2))
     assert shown(Rival((), heads), ours) == []
@@ -76,9 +77,12 @@ def test_heads_far_down_two_histories_convict_once_the_branch_is_known():
     assert found == [(Offence.TWO_HISTORIES, "Tobin"), (Remark.FORKED, None)]
 
 
-def test_a_majority_that_lies_about_an_index_cannot_frame_the_third():
-    table = Table(3, SMALL).until(Step.MOVE)
+@pytest.mark.parametrize("version", [V1, V2], ids=["v1", "v2"])
+def test_a_majority_that_lies_about_an_index_cannot_frame_the_third(version):
+    table = Table(version=version).until(Step.MOVE)
     entry = table.match.entry
     misplaced = Commit(2, entry, tuple(table.vote(peer, entry, index=2) for peer in (1, 2)))
     heads = tuple(table.head(0, index) for index in (1, 2, -1))
-    assert shown(Rival((misplaced,), heads), table) == [(Remark.FORKED, None)]
+    assert shown(Rival((misplaced,), heads), table) == (
+        [] if version.heads_decide else [(Remark.FORKED, None)]
+    )

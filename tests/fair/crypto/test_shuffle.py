@@ -11,7 +11,7 @@ from aquarius_lan.fair.crypto.shuffle import Sealed, Shuffle, Task, Witness
 from aquarius_lan.fair.log.bodies import read_body
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.match import Step
-from harness.fair_table_v2 import TableV2
+from harness.fair_table import Table
 from tests.fair.forgery import ORDER_TWO, forge_shuffle, outside, oversized
 
 SECRET, SEED = 777, bytes(32)
@@ -112,7 +112,7 @@ def test_every_point_and_scalar_is_checked():
 
 
 def test_nothing_is_shuffled_ahead_of_nonsense():
-    table = TableV2(2).until(Step.MIX)
+    table = Table(2).until(Step.MIX)
     cards, goals = read_body(table.next_entry(), tuple[Shuffle, ...])
     off_curve = (2).to_bytes(32, "little")
     wrong = [(), *((Sealed(point, point),) * 5 for point in (off_curve, ORDER_TWO))]

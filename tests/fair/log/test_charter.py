@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import CharterFault
 from aquarius_lan.fair.log.charter import Charter, Seat
+from aquarius_lan.fair.log.versions import V1
 from aquarius_lan.fair.wire import Malformed, encode
 from harness.fair_table import SMALL, draft, signed
 
@@ -24,9 +25,9 @@ def test_a_majority_is_more_than_half(peers, majority):
 @pytest.mark.parametrize(
     ("body", "code"),
     [
-        (replace(GOOD, version=2), CharterFault.PROTOCOL_VERSION),
+        (replace(GOOD, version=1), CharterFault.PROTOCOL_VERSION),
         (draft(1), CharterFault.SEAT_COUNT),
-        (draft([list("abc"), list("def")]), CharterFault.SEAT_COUNT),
+        (draft([list("abc"), list("def")], version=V1), CharterFault.SEAT_COUNT),
         (with_member(seats=()), CharterFault.SEAT_COUNT),
         (with_member(seats=(Seat(""),)), CharterFault.UNCLEAN_NAME),
         (with_member(seats=(Seat("\x1b[2J"),)), CharterFault.UNCLEAN_NAME),

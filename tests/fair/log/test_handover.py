@@ -22,9 +22,9 @@ from aquarius_lan.fair.log.handover import departure
 from aquarius_lan.fair.log.match import By, Stale, Step
 from aquarius_lan.fair.log.statements import Head, MotionKind, Seed, Vote
 from aquarius_lan.fair.log.terms import STAND_IN, Bot
+from aquarius_lan.fair.log.versions import V1
 from aquarius_lan.ui.text import seats, verdict
-from harness.fair_table import SMALL, Table, identity
-from harness.fair_table_v2 import WATCHERS, TableV2
+from harness.fair_table import SMALL, WATCHERS, Table, identity
 from tests.cheats.plots import bad_deal
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -34,7 +34,7 @@ LONG = dataclasses.replace(SMALL, chain=12)
 
 
 def playing(seats=3, **terms):
-    return TableV2(seats, LONG, **terms).until(Step.MOVE)
+    return Table(seats, LONG, **terms).until(Step.MOVE)
 
 
 def turn_of(table, name):
@@ -60,7 +60,7 @@ def parts(table):
 @pytest.mark.parametrize("peers", [2, 3])
 @pytest.mark.parametrize("step", [Step.MIX, Step.MOVE])
 def test_a_watcher_votes_shares_shuffles_and_reveals_in_the_leavers_place(peers, step):
-    table = TableV2(peers, LONG).until(step).succeed("Tobin").finish()
+    table = Table(peers, LONG).until(step).succeed("Tobin").finish()
     assert table.players[1].identity.key == identity(WATCHERS[0]).key
     report = audit([table.record()])
     assert (report.verdict, report.findings) == (Verdict.VERIFIED, ())
@@ -131,7 +131,7 @@ def test_a_seed_leaves_only_for_an_heir_who_takes_only_the_right_one():
 
 @pytest.mark.parametrize("fault", ["short seed", "false pledge", "wrong value"])
 def test_an_heir_takes_no_seed_that_the_audit_would_hold_against_it(fault):
-    table, heir = TableV2(), identity(WATCHERS[0])
+    table, heir = Table(), identity(WATCHERS[0])
     seed = bytes(31 if fault == "short seed" else 32)
     tobin = table.players[1] = KeyHolder(identity(1), seed, table.charter, 1)
     dealer = tobin._dealer
@@ -203,7 +203,7 @@ def test_a_leavers_bot_keeps_its_level_and_a_seat_that_resigned_stays_out():
 @pytest.mark.parametrize("strict", [False, True])
 @pytest.mark.parametrize("peers", [2, 3, 4, 5])
 def test_in_any_order_of_leaving_the_game_can_go_on_and_no_rival_holds_the_key(peers, strict):
-    table = TableV2(peers, strict=strict).until(Step.MIX)
+    table = Table(peers, strict=strict).until(Step.MIX)
     quorum = table.charter.body.quorum
     for order in permutations(range(peers)):
         del table.states[4:], table.commits[3:]
@@ -250,8 +250,11 @@ def test_the_key_goes_to_the_one_who_still_plays():
 
 
 def test_why_else_a_place_cannot_be_left():
-    assert why_not(departure, Table(3, SMALL).until(Step.MOVE).match, 0) is NoLeave.OLD_GAME
-    for table in TableV2(), TableV2().finish(), playing().resolve(MotionKind.AWAY, 0):
+    assert (
+        why_not(departure, Table(3, SMALL, version=V1).until(Step.MOVE).match, 0)
+        is NoLeave.OLD_GAME
+    )
+    for table in Table(), Table().finish(), playing().resolve(MotionKind.AWAY, 0):
         assert why_not(departure, table.match, 0) is NoLeave.NOT_PLAYING
     table = playing(strict=True).resolve(MotionKind.AWAY, 2)
     assert why_not(departure, table.match, 0) is NoLeave.TOO_FEW_STAY

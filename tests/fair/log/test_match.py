@@ -9,12 +9,13 @@ from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.audit.auditor import Verdict, audit
 from aquarius_lan.fair.codes import Offence
-from aquarius_lan.fair.log.bodies import PlayBody, read_body
+from aquarius_lan.fair.log.bodies import TimedPlay, read_body
 from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.deck import Opening
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import Invalid, Match, Stale, Step
 from aquarius_lan.fair.log.turn_order import draw_lot
+from aquarius_lan.fair.log.versions import V1, V2
 from aquarius_lan.fair.wire import Malformed, encode
 from harness.fair_table import SMALL, Table, draft, identity, judged, table_where
 
@@ -32,8 +33,8 @@ def test_a_whole_game_verifies(seats, rules):
     assert report.winners == table.match.end.winners != ()
 
 
-def test_set_up_goes_in_roster_order():
-    table = Table(2, SMALL).until(Step.OPEN)
+def test_the_set_up_of_version_1_goes_in_roster_order():
+    table = Table(2, version=V1).until(Step.OPEN)
     needs = [(state.need.step, state.need.peer) for state in table.states[:-1]]
     steps = (Step.PLEDGE, Step.DEAL, Step.CONFIRM, Step.MIX)
     assert needs == [(step, peer) for step in steps for peer in (0, 1)]
@@ -61,7 +62,7 @@ def test_a_match_is_not_changed_by_what_comes_after():
 def test_forged_and_replayed_entries_are_stale_and_blame_nobody():
     table, other = Table(3, SMALL).until(Step.MOVE), Table(3, SMALL, seed=1).until(Step.MOVE)
     match, entry = table.match, table.next_entry()
-    game, author, body = table.charter.game_id, entry.author, read_body(entry, PlayBody)
+    game, author, body = table.charter.game_id, entry.author, read_body(entry, TimedPlay)
     for stale in [
         match.entry,
         other.next_entry(),
@@ -79,8 +80,12 @@ def test_bytes_without_an_author_are_no_entry():
         Entry(encode([1, 2]), bytes(64))
 
 
-def test_a_step_takes_no_entry_of_another_kind_or_peer_and_no_other_body():
-    tables = [Table(3, SMALL).finish(), Table(3, ENDLESS).finish()]
+@pytest.mark.parametrize("version", [V1, V2], ids=["v1", "v2"])
+def test_a_step_takes_no_entry_of_another_kind_or_peer_and_no_other_body(version):
+    tables = [
+        Table(3, SMALL, version=version).finish(),
+        Table(3, ENDLESS, version=version).finish(),
+    ]
     examples = {s.entry.kind: s.entry for table in tables for s in table.states[1:]}
     examples[Kind.DECLINE] = tables[0].players[0].sign(tables[0].match, Kind.DECLINE, None)
     for table in tables:
@@ -88,7 +93,7 @@ def test_a_step_takes_no_entry_of_another_kind_or_peer_and_no_other_body():
             true = commit.entry
             author, other = table.players[true.author], table.players[true.author - 1]
             assert judged(state, author.sign(state, true.kind, 7)) is Offence.SENSELESS_ENTRY
-            if true.kind is not Kind.OPEN:
+            if true.kind not in (Kind.OPEN, Kind.ROUND):
                 assert judged(state, with_body(other, state, true.kind, true.body))
             for kind, entry in examples.items():
                 if kind is not true.kind and {kind, true.kind} != {Kind.CLAIM, Kind.DECLINE}:
@@ -116,7 +121,7 @@ def test_a_body_has_one_spelling():
 
 def test_a_pass_shows_no_card():
     table = Table(3, SMALL).until(Step.MOVE)
-    play = replace(read_body(table.next_entry(), PlayBody), move={"do": "pass"})
+    play = replace(read_body(table.next_entry(), TimedPlay), move={"do": "pass"})
     entry = table.actor.sign(table.match, Kind.PLAY, play)
     assert judged(table.match, entry) is Offence.SENSELESS_ENTRY
 
@@ -147,7 +152,7 @@ def test_a_zapped_card_is_played_again_as_itself_without_shares():
     table = table_where(holds_shown_card, rules=ENDLESS)
     match, view = table.match, table.view
     move = next(move for move in view.legal_moves() if view.slot_for(move) in match.deck.shown)
-    play = read_body(table.actor.play(match, move), PlayBody)
+    play = read_body(table.actor.play(match, move), TimedPlay)
 
     def offence(**change):
         body = replace(play, opening=replace(play.opening, **change))

@@ -26,7 +26,9 @@ def offence(table, kind, target, motions=(), author=0):
 
 
 def allowed(table, target):
-    return {kind for kind in MotionKind if table.match.allows(kind, target)}
+    return {
+        kind for kind in (AWAY, SKIP, EXPEL, ADMIT, ABANDON) if table.match.allows(kind, target)
+    }
 
 
 def test_what_a_majority_may_do_to_a_peer_at_each_stage(table):

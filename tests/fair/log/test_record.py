@@ -15,7 +15,7 @@ from harness.fair_table import SMALL, Table
 from harness.fuzz_targets import raw_frame
 
 TABLE = Table(2, SMALL).until(Step.CONFIRM)
-START = header(1) + frame(TABLE.charter)
+START = header(record.VERSION) + frame(TABLE.charter)
 FRAMES = [frame(item) for item in (TABLE.commits[0], Note(b"memo"), TABLE.head(0))]
 RUNNING = START + b"".join(FRAMES)
 UNMARKED = record._summed(b"??" + FRAMES[1][2:7]) + FRAMES[1][11:]

@@ -20,9 +20,9 @@ from aquarius_lan.fair.log.match import By, Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.log.terms import Bot
 from aquarius_lan.fair.log.turn_order import next_opener
+from aquarius_lan.fair.log.versions import V1, V2
 from aquarius_lan.fair.wire import Malformed, encode
-from harness.fair_table import SMALL, Table, draft, identity, judged, signed
-from harness.fair_table_v2 import TableV2, draft_v2, person
+from harness.fair_table import SMALL, Table, draft, identity, judged, person, signed
 
 pytestmark = pytest.mark.usefixtures("toy")
 
@@ -32,7 +32,7 @@ LONG = dataclasses.replace(SMALL, chain=12)
 
 @pytest.fixture
 def table(toy):
-    return TableV2(SHARED, LONG).until(Step.MOVE)
+    return Table(SHARED, LONG).until(Step.MOVE)
 
 
 def unfit(body):
@@ -43,7 +43,7 @@ def unfit(body):
 
 @pytest.mark.parametrize("peers", [2, 3, 4, 5])
 def test_a_game_is_set_up_in_three_entries_and_verifies(peers):
-    table = TableV2(peers, clock=30, first_to=3).finish()
+    table = Table(peers, clock=30, first_to=3).finish()
     assert [commit.entry.kind for commit in table.commits[:4]] == [*[Kind.ROUND] * 3, Kind.MIX]
     data = record.write(table.record())
     assert data.startswith(record.header(2))
@@ -53,14 +53,14 @@ def test_a_game_is_set_up_in_three_entries_and_verifies(peers):
 
 
 def test_a_header_must_name_its_charters_version():
-    for version, body in (1, draft_v2()), (2, draft()):
+    for version, body in (1, draft()), (2, draft(version=V1)):
         report = audit_files([record.header(version) + record.frame(signed(body))])
         assert report.findings[0].code is FileFault.DAMAGED
-    assert unfit(replace(draft_v2(), version=1)) is CharterFault.PROTOCOL_VERSION
+    assert unfit(replace(draft(), version=1)) is CharterFault.PROTOCOL_VERSION
 
 
 def test_version_1_has_none_of_the_new_entries():
-    table = Table(3, SMALL).until(Step.MOVE)
+    table = Table(3, SMALL, version=V1).until(Step.MOVE)
     assert table.actor.resign(table.match, table.match.need.seat) is None
     assert not table.match.allows(MotionKind.BENCH, 0)
     assert table.charter.body.clock is None
@@ -71,11 +71,11 @@ def test_version_1_has_none_of_the_new_entries():
 
 
 def test_each_seat_is_signed_by_a_person_of_its_own_for_its_own_laptop():
-    ada, tobin, _ = draft_v2().terms.holders
+    ada, tobin, _ = draft().terms.holders
     key = identity(2).key
     for third in (), (Bot("easy"),), (person("Cleo", identity(0).key),), (person("Ada", key),):
-        assert unfit(draft_v2(holders=(ada, tobin, *third))) is CharterFault.BAD_HOLDERS
-    assert unfit(draft_v2(opener=3)) is CharterFault.BAD_OPENER
+        assert unfit(draft(holders=(ada, tobin, *third))) is CharterFault.BAD_HOLDERS
+    assert unfit(draft(opener=3)) is CharterFault.BAD_OPENER
 
 
 @pytest.mark.parametrize(
@@ -83,11 +83,11 @@ def test_each_seat_is_signed_by_a_person_of_its_own_for_its_own_laptop():
 )
 def test_senseless_terms_do_not_parse(terms):
     with pytest.raises(Malformed):
-        Charter(encode(draft_v2(**terms)), ())
+        Charter(encode(draft(**terms)), ())
 
 
 def test_games_sort_by_serial_and_version_1_comes_first():
-    charters = [signed(draft()), *(signed(draft_v2(serial=serial)) for serial in range(6))]
+    charters = [signed(draft(version=V1)), *(signed(draft(serial=serial)) for serial in range(6))]
     assert sorted([*charters[3:], *charters[:3]], key=lambda charter: charter.order) == charters
 
 
@@ -95,7 +95,7 @@ def test_hair_opens_the_night_and_then_the_start_goes_round():
     names, opened = ["Ada", "Tobin", "Cleo"], []
     seats = [[Seat(name, hair)] for name, hair in zip(names, (3, 50, None), strict=True)]
     for game in range(5):
-        table = TableV2(seats, seed=game, opener=next_opener(names, opened)).until(Step.MIX)
+        table = Table(seats, seed=game, opener=next_opener(names, opened)).until(Step.MIX)
         opened.append(table.match.players[0])
     assert opened == ["Tobin", "Ada", "Cleo", "Tobin", "Ada"]
     assert next_opener(["ADA", "Dara"], opened) == 1
@@ -104,7 +104,7 @@ def test_hair_opens_the_night_and_then_the_start_goes_round():
 @pytest.mark.parametrize(("peers", "plain", "strict"), [(2, 2, 2), (3, 2, 3), (4, 3, 4), (5, 3, 4)])
 def test_a_strict_table_settles_with_more_heads(peers, plain, strict):
     for wanted, quorum in (False, plain), (True, strict):
-        table = TableV2(peers, strict=wanted).until(Step.MIX)
+        table = Table(peers, strict=wanted).until(Step.MIX)
         assert not table.match.settled_by(range(peers - 1))
         for player in table.players[1:]:
             table.commit(player.leave(table.match))
@@ -114,14 +114,14 @@ def test_a_strict_table_settles_with_more_heads(peers, plain, strict):
 
 def test_an_end_counts_only_with_the_heads_that_settle_it():
     for strict, verdict in (False, Verdict.VERIFIED), (True, Verdict.INCOMPLETE):
-        table = TableV2(strict=strict).finish()
+        table = Table(strict=strict).finish()
         report = audit([table.record(heads=(table.head(0), table.head(1), table.head(2, -2)))])
         assert report.verdict is verdict
         assert (Remark.END_UNSETTLED in {finding.code for finding in report.findings}) == strict
 
 
 def test_a_part_enters_the_log_only_inside_a_whole_round():
-    table = TableV2()
+    table = Table()
     match, parts = table.match, table.parts()
     assert all(map(match.is_part, parts))
     assert table.actor.gather(match, [*parts[:2], parts[0]]) is None
@@ -133,14 +133,14 @@ def test_a_part_enters_the_log_only_inside_a_whole_round():
 
 
 def test_a_shuffle_made_ahead_is_the_one_that_would_have_been_made():
-    table = TableV2().until(Step.MIX)
+    table = Table().until(Step.MIX)
     entry = table.next_entry()
     ahead = [player.mix_ahead(table.match, entry) for player in table.players]
     assert ahead == [None, table.commit(entry).next_entry(), None]
 
 
 def test_a_move_by_the_clock_is_marked():
-    table = TableV2(clock=2).until(Step.MOVE)
+    table = Table(clock=2).until(Step.MOVE)
     table.commit(table.actor.play(table.match, table.view.legal_moves()[0], by_clock=True))
     assert table.match.moved_by is By.CLOCK
     assert audit([table.finish().record()]).moved_by == {1: By.CLOCK}
@@ -181,7 +181,7 @@ def test_a_seat_that_resigns_is_out_for_good(table):
 
 @pytest.mark.parametrize("step", [Step.MIX, Step.MOVE])
 def test_a_game_that_all_resign_is_abandoned(step):
-    table = TableV2(2).until(step)
+    table = Table(2).until(step)
     for seat, peer in enumerate(table.match.seat_peers):
         table.commit(table.players[peer].resign(table.match, seat))
     assert (table.match.end.reason, table.match.end.winners) == (Ending.ABANDONED, ())
@@ -190,7 +190,7 @@ def test_a_game_that_all_resign_is_abandoned(step):
 
 
 def test_a_seat_that_does_not_exist_cannot_rest():
-    table = TableV2().until(Step.MOVE)
+    table = Table().until(Step.MOVE)
     entry = table.actor.sign(table.match, Kind.REST, Resolution(3, ()))
     assert judged(table.match, entry) is Offence.OUT_OF_PLACE
     assert not table.match.allows(MotionKind.BENCH, 3)
@@ -204,9 +204,9 @@ def phantom(table):
     return lost
 
 
-@pytest.mark.parametrize(("kind", "forks"), [(Table, True), (TableV2, False)])
-def test_a_vote_left_over_makes_a_fork_only_in_version_1(kind, forks):
-    table = kind(3, SMALL)
+@pytest.mark.parametrize(("version", "forks"), [(V1, True), (V2, False)])
+def test_a_vote_left_over_makes_a_fork_only_in_version_1(version, forks):
+    table = Table(version=version)
     lost = phantom(table)
     honest = table.finish().record()
     assert proves(Rival((lost,), ()), table.states) == forks
@@ -216,7 +216,7 @@ def test_a_vote_left_over_makes_a_fork_only_in_version_1(kind, forks):
 
 
 def test_a_history_that_a_majority_signed_is_a_fork_and_convicts_who_signed_both():
-    ours, theirs = TableV2(), TableV2().until(Step.MOVE)
+    ours, theirs = Table(), Table().until(Step.MOVE)
     lost = phantom(ours)
     theirs.commit(lost.entry, voters=(0, 1)).commit(theirs.next_entry())
     commits = tuple(theirs.commits[-2:])
@@ -227,7 +227,7 @@ def test_a_history_that_a_majority_signed_is_a_fork_and_convicts_who_signed_both
     assert (report.verdict, report.findings[0].player) == (Verdict.CHEAT, "Tobin")
 
 
-def dodges(kind):
+def dodges(version):
     """Games in which a player with a move left went and came back, once the other had passed."""
 
     def must_play(table):
@@ -235,7 +235,7 @@ def dodges(kind):
         return moving and table.match.game._passed and Pass() not in table.view.legal_moves()
 
     for seed in range(400):
-        table = kind(2, LONG, seed).until(must_play)
+        table = Table(2, LONG, seed, version=version).until(must_play)
         if not table.match.end:
             cheat, seat = table.actor, table.match.need.seat
             table.commit(cheat.leave(table.match)).commit(cheat.back(table.match)).finish()
@@ -245,22 +245,22 @@ def dodges(kind):
                 yield table, seat
 
 
-@pytest.mark.parametrize(("kind", "wins"), [(Table, True), (TableV2, False)])
-def test_leaving_instead_of_a_move_wins_on_cards_only_in_version_1(kind, wins):
-    table, seat = next(dodges(kind))
+@pytest.mark.parametrize(("version", "wins"), [(V1, True), (V2, False)])
+def test_leaving_instead_of_a_move_wins_on_cards_only_in_version_1(version, wins):
+    table, seat = next(dodges(version))
     report = audit([table.record()])
     assert report.verdict is Verdict.VERIFIED
     assert report.winners == (table.match.players[seat if wins else 1 - seat],)
 
 
-@pytest.mark.parametrize(("kind", "opens"), [(Table, 1), (TableV2, 0)])
-def test_who_opens_when_all_were_dormant_before_the_first_move(kind, opens):
-    table = kind([["Ada", "Gwen"]], SMALL).until(Step.OPEN)
+@pytest.mark.parametrize(("version", "opens"), [(V1, 1), (V2, 0)])
+def test_who_opens_when_all_were_dormant_before_the_first_move(version, opens):
+    table = Table([["Ada", "Gwen"]], version=version).until(Step.OPEN)
     table.commit(table.actor.leave(table.match)).until(Step.RETURN)
     assert table.commit(table.actor.back(table.match)).match.need.seat == opens
 
 
 def test_seats_that_return_later_in_the_game_do_so_after_the_last_turn():
-    table = TableV2([["Ada", "Gwen"]]).until(Step.MOVE)
+    table = Table([["Ada", "Gwen"]]).until(Step.MOVE)
     table.commit(table.actor.leave(table.match))
     assert table.commit(table.actor.back(table.match)).match.need.seat == 1

@@ -15,7 +15,7 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import record_messages as messages
 from aquarius_lan.net.protocol.exchange import admission, limits
 from aquarius_lan.net.protocol.links.greeting import GREETING
-from harness.fair_table_v2 import TableV2
+from harness.fair_table import Table
 from harness.results import result as made_up
 from harness.simulator.invariants import parse
 from harness.simulator.sim import Weather
@@ -48,7 +48,7 @@ class Records:
         return True
 
 
-def game(number, kind=TableV2):
+def game(number, kind=Table):
     return kind(2, seed=number, serial=number, number=number).finish().record()
 
 
@@ -104,9 +104,9 @@ def test_a_fuller_copy_is_taken_and_a_stripped_one_is_not(sim):
     assert not full.kept and [one.verdict for one in stripped.kept] == [Verdict.VERIFIED]
 
 
-class Monday(TableV2):
-    def draft(self, seats, rules, seed):
-        return replace(super().draft(seats, rules, seed), table="monday")
+class Monday(Table):
+    def draft(self, *arguments, **terms):
+        return replace(super().draft(*arguments, **terms), table="monday")
 
 
 def forged(whole):

@@ -11,7 +11,7 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.standings import with_course
 from aquarius_lan.storage import cache, catalogue
 from aquarius_lan.ui.web.export.standings_page import render_standings
-from harness.fair_table_v2 import TableV2
+from harness.fair_table import Table
 from harness.results import result
 from tests.ui.cli.kit import CHEAT, store_finished
 
@@ -20,7 +20,7 @@ from tests.ui.cli.kit import CHEAT, store_finished
 def night(tmp_path_factory):
     """Two games, and the first one's winner."""
     folder = tmp_path_factory.mktemp("night")
-    tables = [TableV2(2, seed=n, serial=n, number=n, first_to=1).finish() for n in range(2)]
+    tables = [Table(2, seed=n, serial=n, number=n, first_to=1).finish() for n in range(2)]
     for number, table in enumerate(tables):
         (folder / str(number)).write_bytes(record.write(table.record()))
     return sorted(folder.iterdir()), tables[0].match.end.winners[0]

@@ -19,7 +19,7 @@ from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.course import Course, offences
 from aquarius_lan.ui.text.story import story
 from aquarius_lan.ui.web.export.page import render_page
-from harness.fair_table_v2 import TableV2
+from harness.fair_table import Table
 from harness.toy_crypto import toy_crypto
 from tests.bots.kit import traces
 from tests.ui.kit import RECORDS
@@ -72,7 +72,7 @@ def test_every_kept_record_that_names_a_turn_shows_it():
 )
 def test_in_version_2_any_refused_move_is_shown(move, tried, drawn):
     with toy_crypto():
-        table = TableV2().until(lambda t: t.match.need.step is Step.MOVE and t.view.number > 2)
+        table = Table().until(lambda t: t.match.need.step is Step.MOVE and t.view.number > 2)
         entry = table.actor.sign(table.match, Kind.PLAY, TimedPlay(move, None, False))
         report = audit([table.record(evidence=(BadEntry(entry),))])
     told = check_the_cheat_is_shown(report)

@@ -8,11 +8,12 @@ from aquarius_lan import bots
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.audit.auditor import Report, Verdict, audit, audit_files
 from aquarius_lan.fair.log import record
-from aquarius_lan.fair.log.bodies import PlayBody
+from aquarius_lan.fair.log.bodies import TimedPlay
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import Seed
+from aquarius_lan.fair.log.versions import V1, V2
 from harness.fair_table import Table, identity
 from harness.toy_crypto import toy_crypto
 from tests.bots.kit import traces
@@ -26,18 +27,26 @@ HOSTILE_NAMES = (
 )
 
 
-def _table(seats=3, seed=1):
+def _table(seats=3, seed=1, version=V2):
     rng = random.Random(seed)
-    return Table(seats, seed=seed, choose=lambda view: bots.choose("normal", view, rng))
+    return Table(
+        seats,
+        "rulebook",
+        seed,
+        choose=lambda view: bots.choose("normal", view, rng),
+        version=version,
+    )
 
 
-def _after(turns):
-    return _table().until(lambda t: t.match.need.step is Step.MOVE and t.view.number > turns)
+def _after(turns, version=V2):
+    return _table(version=version).until(
+        lambda t: t.match.need.step is Step.MOVE and t.view.number > turns
+    )
 
 
 def _false_pass():
     table = _after(3)
-    entry = table.actor.sign(table.match, Kind.PLAY, PlayBody({"do": "pass"}, None))
+    entry = table.actor.sign(table.match, Kind.PLAY, TimedPlay({"do": "pass"}, None, False))
     return [table.commit(entry).finish().record()]
 
 
@@ -49,7 +58,8 @@ def _wrong_seed():
 
 
 def _fork():
-    sides = _after(3), _after(3)
+    """In version 1 votes alone prove a fork, so that nobody is named for it."""
+    sides = _after(3, V1), _after(3, V1)
     for term, side in enumerate(sides):
         side.commit(side.actor.play(side.match, side.view.legal_moves()[term]), term=term)
     return [side.record(heads=()) for side in sides]
