@@ -1,8 +1,12 @@
-"""One table's finished records, as a running peer uses them. Any thread may call it."""
+"""One table's finished records, as a running peer uses them. Any thread may call it.
+
+Only `open_all`, `known` and `save` go through the whole history. Taking in a record does not.
+"""
 
 from __future__ import annotations
 
 import hashlib
+import logging
 import os
 import threading
 import time
@@ -14,11 +18,13 @@ from typing import NamedTuple
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.names import name_key
-from aquarius_lan.league.results import Result
+from aquarius_lan.league.results import Result, fuller
 from aquarius_lan.storage import catalogue, disk, history
 from aquarius_lan.storage.cache import Cache
 from aquarius_lan.storage.catalogue import StoredGame
 from aquarius_lan.storage.history import Audited, is_old
+
+_log = logging.getLogger(__name__)
 
 
 class Unaudited(NamedTuple):
@@ -34,6 +40,11 @@ class Archive:
         self._lock = threading.Lock()
         """Never held during an audit."""
         self._best: dict[bytes, Audited] = {}
+        self._last: Audited | None = None
+        """The very last game, which has the highest serial."""
+        self._by_night: dict[bytes, list[bytes]] = {}
+        self._live_nights: set[bytes] = set()
+        """Those with a game that is not old. Tonight's cache has all of their games."""
         self._withheld: set[str] = set()
         # Tonight has a small cache of its own, so that no start waits for the large one.
         self._night = history.results_cache(
@@ -78,7 +89,7 @@ class Archive:
         for copy in copies:
             with suppress(OSError, Refusal):
                 self._note(copy, history.audit(copy))
-        self.save()
+        self._save_changes()
 
     def mark(self, game: bytes) -> None:
         """Before a record is saved: it does not tell by itself that its table had a password."""
@@ -88,23 +99,17 @@ class Archive:
     def saved(self, path: Path, result: Result) -> None:
         """This record has just been audited and saved."""
         self._note(catalogue.finished(path.name), result)
-        self.save()
+        self._save_changes()
 
     def save(self) -> None:
+        """Also brings tonight's cache into line with the whole history, and with the clock."""
         with self._lock:
-            self._all.save()
-            best = sorted(self._best.values(), key=lambda one: one[1].order)
-            nights = {result.night for copy, result in best if result.night and not is_old(copy)}
-            # The very last game has the highest serial.
-            needed = best[-1:] + [
-                (copy, result)
-                for copy, result in best
-                if result.night in nights or not is_old(copy)
-            ]
+            self._live_nights.clear()
+            needed = [one for best in self._best.values() for one in self._needed_with(best)]
             self._night.keep_only(copy for copy, _ in needed)
             for copy, result in needed:
                 self._night.put(copy, result)
-            self._night.save()
+        self._save_changes()
 
     # For the exchange with other laptops.
 
@@ -128,14 +133,44 @@ class Archive:
             self.mark(result.game)
             disk.replace(path, data)
             os.utime(path, (max(when, 0),) * 2)
-        except OSError:
+        except OSError as error:
+            _log.info("fetched record not saved: %s", error.strerror)
             return False
         self.saved(path, result)
         return True
 
+    def _save_changes(self) -> None:
+        with self._lock:
+            self._all.save()
+            self._night.save()
+
     def _note(self, copy: StoredGame, result: Result) -> None:
         with self._lock:
+            last = self._last
             self._learn([(copy, self._all.put(copy, result))])
+            if last and last is not self._last and not self._is_of_tonight(last):
+                self._night.drop(last[0].name)
+            for needed in self._needed_with(self._best[result.game]):
+                self._night.put(*needed)
+
+    def _needed_with(self, audited: Audited) -> list[Audited]:
+        """What this game adds to tonight's cache. A night's first recent game brings all of it."""
+        copy, result = audited
+        if not is_old(copy) and result.night and result.night not in self._live_nights:
+            self._live_nights.add(result.night)
+            return [self._best[game] for game in self._by_night[result.night]]
+        return [audited] if self._is_of_tonight(audited) or audited is self._last else []
+
+    def _is_of_tonight(self, audited: Audited) -> bool:
+        return not is_old(audited[0]) or audited[1].night in self._live_nights
 
     def _learn(self, audited: Iterable[Audited]) -> None:
-        self._best = history.fullest([*self._best.values(), *audited])
+        for one in audited:
+            result = one[1]
+            if (held := self._best.get(result.game)) is None:
+                self._by_night.setdefault(result.night, []).append(result.game)
+            elif fuller(result, held[1]) is not result:
+                continue
+            self._best[result.game] = one
+            if self._last is None or result.order >= self._last[1].order:
+                self._last = one

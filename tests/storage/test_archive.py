@@ -2,10 +2,13 @@ import os
 import shutil
 import time
 
+import pytest
+from msgspec.structs import replace
+
 from aquarius_lan.fair.log import record
 from aquarius_lan.league.judging import judge
 from aquarius_lan.league.night import REST_SECONDS
-from aquarius_lan.storage import catalogue, history, unfinished
+from aquarius_lan.storage import catalogue, disk, history, unfinished
 from aquarius_lan.storage.archive import Archive
 from harness.fair_table import Table
 from tests.net.io.kit import SOLO, UNFINISHED_SAMPLE
@@ -71,3 +74,59 @@ def test_a_game_whose_end_was_handed_over_is_not_resumed():
     catalogue.handed_over(copy.short_id).parent.mkdir()
     catalogue.handed_over(copy.short_id).touch()
     assert not unfinished.sought(SOLO)
+
+
+@pytest.fixture
+def invent(monkeypatch):
+    """Keeps a game that was never played, which is quick. Nothing may audit it."""
+    played = judge(Table(2, seed=0).finish().record())
+    monkeypatch.setattr(history, "audit", None)
+    monkeypatch.setattr(disk, "sync", lambda _: None)
+    monkeypatch.setattr(disk, "sync_folder", lambda _: None)
+
+    def invent(archive, serial, age=0, night=b"n"):
+        result = replace(played, order=(serial, night * 32, 0, serial.to_bytes(2) * 16))
+        assert archive.keep(b"record", result, age)
+        return result
+
+    return invent
+
+
+def tonight():
+    archive = Archive("friday", private=False)
+    archive.open_tonight()
+    return sorted(result.serial for result in archive.known()[0])
+
+
+@pytest.mark.parametrize("age", [0, 2 * REST_SECONDS])
+def test_a_record_costs_as_many_bytes_in_a_long_history_as_in_a_short_one(invent, monkeypatch, age):
+    written, write = [], disk.write_all
+    monkeypatch.setattr(disk, "write_all", lambda *what: (written.append(what[1]), write(*what)))
+    archive, costs = reopened(), []
+    for serial in range(300, 500):
+        written.clear()
+        invent(archive, serial, age)
+        costs.append(sum(map(len, written)))
+    assert 0 < max(costs) < 1.2 * costs[0]
+    assert len(reopened().known()[0]) == 200
+
+
+def test_two_programs_in_one_home_keep_each_others_results(invent):
+    one, other = reopened(), reopened()
+    for serial in range(4):
+        invent((one, other)[serial % 2], serial)
+    assert tonight() == [0, 1, 2, 3] and len(reopened().known()[0]) == 4
+
+
+def test_a_start_finds_all_of_a_long_night_and_the_last_game_but_no_other(invent):
+    archive, old = reopened(), 2 * REST_SECONDS
+    invent(archive, 9, old, b"z")
+    invent(archive, 0, old, b"a")
+    invent(archive, 1, old)
+    assert tonight() == [9]
+    invent(archive, 3)
+    invent(archive, 2, old)
+    assert tonight() == [1, 2, 3, 9]
+    invent(archive, 10, old, b"y")
+    reopened().save()
+    assert tonight() == [1, 2, 3, 10]

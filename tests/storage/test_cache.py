@@ -85,3 +85,45 @@ def test_many_can_write_one_cache_at_once():
     assert [path.name for path in (catalogue.home() / cache.FOLDER).iterdir()] == ["names-1"]
     kept = cache.Cache("names-1", str, lambda game: "lost")
     assert [kept.get(game) == game.name for game in catalogue.games()] == [True] * 3 + [False] * 3
+
+
+def names():
+    return cache.Cache("names-1", str, lambda game: game.name)
+
+
+def test_a_write_cut_short_anywhere_costs_only_its_own_entry():
+    first, second, third = catalogue.games()[:3]
+    path, kept = catalogue.home() / cache.FOLDER / "names-1", names()
+    sizes = []
+    for game in (first, second):
+        kept.get(game)
+        kept.save()
+        sizes.append(path.stat().st_size)
+    data = path.read_bytes()
+    for size in range(*sizes):
+        path.write_bytes(data[:size])
+        assert names().names == [first.name]
+    kept = names()
+    kept.get(third)
+    kept.save()
+    assert names().names == [first.name, third.name]
+
+
+def test_an_entry_that_keeps_changing_does_not_grow_the_file_for_ever():
+    game, path = catalogue.games()[0], catalogue.home() / cache.FOLDER / "names-1"
+    sizes = []
+    for run in range(200):
+        kept = names()
+        kept.put(game, f"{run:03}")
+        kept.save()
+        sizes.append(path.stat().st_size)
+    assert max(sizes[100:]) == max(sizes[:100]) and names().peek(game) == "199"
+
+
+def test_a_cache_that_is_deleted_meanwhile_comes_back_whole():
+    kept, games = names(), catalogue.games()
+    for game in games:
+        shutil.rmtree(catalogue.home() / cache.FOLDER, ignore_errors=True)
+        kept.get(game)
+        kept.save()
+    assert len(names().names) == len(games)
