@@ -35,6 +35,7 @@ class Details(TypedDict, total=False):
     count: int
     least: int
     length: int
+    minutes: int
     most: int
     needed: int | str
     seats: int

@@ -154,6 +154,14 @@ class Liar:
             m.Log: lambda: m.Log(tuple(commits[-2:])),
             m.SealedShares: self._false_shares,
             m.Ring: lambda: m.Ring(self._laptop.turn, seat),
+            m.Reminder: lambda: m.Reminder(
+                next((it.recall for it in channel.progress_of.values() if it.recall), bytes(32)),
+                head.index,
+                (Complaint.make(*me, term),),
+                (vote,),
+                peer.settling.own,
+                (m.Propose(vote, entry),),
+            ),
             m.Invitation: lambda: m.Invitation(seat),
             m.Acceptance: lambda: m.Acceptance(
                 Succession.make(channel.identity, channel.game_id, Hold(0, "", STAND_IN))

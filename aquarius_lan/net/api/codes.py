@@ -62,6 +62,7 @@ class NoticeCode(StrEnum):
     SETUP_FAILED = auto()  # players (who held it up or left; may be empty)
     BAD_DEAL = auto()  # player (who dealt this peer a wrong key share)
     OLD_GAME_SHELVED = auto()  # game (hex): its players are not here, but others are
+    STANDS_STILL = auto()  # minutes: the game that we queued behind has had no play for so long
     ENDED_MEANWHILE = auto()  # game (hex), players: its winners, by another laptop's record
     NIGHT_WON = auto()  # players
     SKIPPED = auto()  # player

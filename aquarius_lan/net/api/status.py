@@ -59,6 +59,8 @@ class LobbyStatus:
     clock: int | None = None
     strict: bool = False
     first_to: int | None = None
+    behind_deal: bool = False
+    """Others are dealing a game at this table, so this lobby starts none."""
 
 
 class Availability(StrEnum):
@@ -117,6 +119,8 @@ class Waiting:
     """Who it waits for. For a break, who called it."""
     skip_in: int | None = None
     """Seconds until the away player that it waits for is skipped."""
+    onlooker: bool = False
+    """The game is paused, and this laptop only watches, so it can do nothing about that."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from enum import Enum, auto
 
 from aquarius_lan.engine.refusal import Refusal
@@ -20,6 +19,7 @@ from aquarius_lan.net.protocol.game.phase import Phase
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.lobby.lobby import Lobby
+from aquarius_lan.net.protocol.lookout import Lookout
 from aquarius_lan.net.protocol.projection.game_events import EventProjector
 from aquarius_lan.net.protocol.saved import Saved, Secrets
 
@@ -48,8 +48,7 @@ class Lifecycle:
         """The last finished game, for a player who returns after its end."""
         self._on_hold: Replica | None = None
         """A game that we have left unfinished, in case it turns out to be going on."""
-        self._bluffers: deque[bytes] = deque(maxlen=m.MAX_LAPTOPS)
-        """Players of games that were said to be running, and had never begun."""
+        self._lookout = Lookout(context, mesh, self.lobby, bool(options.seats))
         self._asks = Retries(context)
 
     @property
@@ -95,6 +94,9 @@ class Lifecycle:
                 self.replica.accept_place(key, body.seat, self._secrets(None), person)
             else:
                 self.replica.receive(key, body)
+        elif scouted := self._lookout.scouted.get(game):
+            if isinstance(body, m.GameProgress | m.Log):
+                scouted.receive(key, body)
         elif self._previous is not None and game == self._previous.game_id:
             self._previous.answer_late(key, body)
         elif isinstance(body, m.GameProgress) and self.in_lobby:
@@ -106,26 +108,22 @@ class Lifecycle:
             return
         if name_key(charter.body.table) != name_key(self._options.table):
             return
-        members = {member.key for member in charter.body.members}
-        # Only its own players can vouch for a game, and only while we would still go and watch.
-        claims = [
-            progress.index
-            for key, progress in self._games_in_sight()
-            if key in members and progress.game == game
-        ]
+        # A seat of ours whose votes we do not have must never sign again.
+        ours = any(member.key == self._identity.key for member in charter.body.members)
         try:
             if self.lobby.accepted(game):
                 self._begin(charter)
-            # A seat of ours whose votes we do not have must never sign again.
-            elif claims and self._identity.key not in members:
-                self._enter(Replica(self._channel(charter), self._options.auto), min(claims))
+            elif not ours and game not in self._lookout.scouted and self._lookout.claims(game):
+                self._scout(charter)
         except Refusal:
             return
 
     def step(self) -> None:
         self._close_if_ended()
         self.lobby.company.step()
-        if self.in_lobby and (charter := self.lobby.step(bool(self._games_in_sight()))):
+        if self.in_lobby and self._lookout.scouted:
+            self._watch_if_proven()
+        if self.in_lobby and (charter := self.lobby.step(self._lookout.hold())):
             self._begin(charter)
         replica = self.replica
         if replica is None or self._projector is None:
@@ -137,7 +135,7 @@ class Lifecycle:
             return
         if replica.phase.done and self._options.stay:
             self._reopen(replica)
-        elif dropout := replica.dropout():
+        elif dropout := replica.dropout(queues=bool(self._options.seats)):
             self._drop(replica, dropout)
 
     def count_votes(self) -> None:
@@ -154,7 +152,8 @@ class Lifecycle:
             self.replica.close()
 
     def _games(self) -> list[Replica]:
-        return [one for one in (self.replica, self._previous, self._on_hold) if one is not None]
+        own = self.replica, self._previous, self._on_hold
+        return [*filter(None, own), *self._lookout.scouted.values()]
 
     def _has_company(self, replica: Replica) -> bool:
         beats = (heartbeat.progress for _, heartbeat in self._mesh.live())
@@ -191,28 +190,24 @@ class Lifecycle:
                 on_hold.rejoin()
                 self._enter(on_hold, on_hold.state.index)
         elif (
-            self.lobby.accepted(progress.game) or self._would_watch(key, progress)
+            self.lobby.accepted(progress.game)
+            or (progress.begun and self._lookout.draws(key, progress))
         ) and self._asks.allows(key):
             self._mesh.send([key], m.InGame(progress.game, m.Fetch(None)))
 
-    def _games_in_sight(self) -> list[tuple[bytes, m.GameProgress]]:
-        return [
-            (remote.key, heartbeat.progress)
-            for remote, heartbeat in self._mesh.live()
-            if heartbeat.progress and self._would_watch(remote.key, heartbeat.progress)
-        ]
+    def _scout(self, charter: Charter) -> None:
+        if self.replica is None or self.replica.game_id != charter.game_id:
+            self._lookout.scout(Replica(self._channel(charter), self._options.auto))
+            self._watch_if_proven()
 
-    def _would_watch(self, key: bytes, progress: m.GameProgress) -> bool:
-        if key in self._bluffers:
-            return False
-        if not self._options.seats:
-            return progress.begun and not progress.done and bool(progress.places)
-        # Friends who have sat down together are not pulled away by anyone's claim of a game.
-        return progress.going and (
-            self._context.now < self._context.waits.alone
-            or not self.lobby.has_company
-            or self.lobby.waited_for(progress.game)
-        )
+    def _watch_if_proven(self) -> None:
+        if found := self._lookout.game_to_watch():
+            replica, start = found
+            if replica is self._on_hold:
+                self._on_hold = None
+            replica.rejoin()
+            self._enter(replica, start)
+        self._reserve_links()
 
     def _begin(self, charter: Charter) -> None:
         secrets = self._secrets(self._context.entropy(32))
@@ -229,6 +224,7 @@ class Lifecycle:
         if self.replica is not None and self.replica.phase is Phase.JUDGED:
             self._previous = self.replica
         self.replica, self._stage = replica, Stage.GAME
+        self._lookout.reset()
         self._projector = EventProjector(self._context, replica, start)
         self._reserve_links()
 
@@ -237,7 +233,9 @@ class Lifecycle:
             self._context.emit(dropout.notice)
         if dropout.set_up_failed:
             self.lobby.set_up_failed()
-        self._bluffers.extend(dropout.bluffers)
+        self._lookout.bluffers.extend(dropout.bluffers)
+        if dropout.stands_still:
+            self._lookout.scout(replica)
         if replica.set_aside():
             self._on_hold = replica
         self.replica = self._projector = None
@@ -254,4 +252,4 @@ class Lifecycle:
         self.lobby.reopen(played.state)
 
     def _reserve_links(self) -> None:
-        self._mesh.reserve(frozenset().union(*(replica.players for replica in self._games())))
+        self._mesh.reserve(frozenset().union(*(replica.sources for replica in self._games())))

@@ -144,7 +144,7 @@ class GameProgress(Packed, frozen=True, tag=1):
     term: Count
     begun: bool
     going: bool
-    """Not over, and with a majority in reach: worth watching."""
+    """It is being dealt or played, or waits for its players, so latecomers should queue."""
     done: bool
     seeds: Annotated[tuple[bytes, ...], Meta(max_length=2 * MAX_PEERS)]
     """The start of the signature of each seed that it holds."""
@@ -161,6 +161,8 @@ class GameProgress(Packed, frozen=True, tag=1):
     settled: Count = 0
     """The index of the latest state that it knows to be settled."""
     time_used: TimeUsed | None = None
+    recall: Bytes32 | None = None
+    """It has restarted, and asks for a `Reminder` with this nonce."""
 
 
 class Echo(Packed, frozen=True):
@@ -319,6 +321,20 @@ class Ring(Packed, frozen=True, tag=24):
     """Who rings."""
 
 
+class Reminder(Packed, frozen=True, tag=25):
+    """For a laptop that has restarted: the latest that the sender holds of what it has signed."""
+
+    nonce: Bytes32
+    index: Count
+    """The sender's own."""
+    complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_PEERS)]
+    """Those that opened the sender's term."""
+    votes: Annotated[tuple[Vote, ...], Meta(max_length=MAX_PEERS)]
+    heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_PEERS)]
+    proposals: Annotated[tuple[Propose, ...], Meta(max_length=2)]
+    """The uncommitted ones that these votes and heads are for."""
+
+
 GameMessage = (
     GameProgress
     | Submit
@@ -336,6 +352,7 @@ GameMessage = (
     | Acceptance
     | Bequest
     | Ring
+    | Reminder
 )
 
 

@@ -32,6 +32,8 @@ HANDSHAKE = 10.0
 SKIP_AFTER = 30.0
 WISH = 120.0
 """How long a typed vote stands."""
+STANDSTILL = 600.0
+"""Without play. After this, a game no longer keeps its table from those who queue."""
 SLOW = 1.0
 SEEDS = 5.0
 SEEDS_WITHOUT_MAJORITY = 30.0
@@ -105,6 +107,11 @@ class Waits:
     def setup_stall(self) -> float:
         """Without a new entry."""
         return SETUP_STALL + 12 * self.slack + self.shuffle
+
+    @property
+    def whole_deal(self) -> float:
+        """The longest that the three rounds of a set-up can take."""
+        return 3 * self.setup_stall
 
     @property
     def forget(self) -> float:

@@ -31,6 +31,7 @@ def lobby_for(lobby: LobbyStatus, held: Collection[str]) -> LobbyStatus:
         clock=lobby.clock,
         strict=lobby.strict,
         first_to=lobby.first_to,
+        behind_deal=lobby.behind_deal,
     )
 
 

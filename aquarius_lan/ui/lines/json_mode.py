@@ -19,6 +19,7 @@ from aquarius_lan.ui.lines.pipes import Input, Output, lines_dropped
 from aquarius_lan.ui.parsing.parser import Topic
 from aquarius_lan.ui.streams import warn
 from aquarius_lan.ui.text import codes, seats, verdict
+from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.events import waiting
 from aquarius_lan.ui.text.phrases import clean
 
@@ -148,6 +149,7 @@ class JsonMode(LineMode):
             "waiting": lobby.waiting,
             "clock": lobby.clock,
             "strict": lobby.strict,
+            "held": lobby_words.behind_deal(lobby) or None,
         }
 
     def _show_lobby(self, fields: dict[str, Any]) -> None:

@@ -21,7 +21,7 @@ from aquarius_lan.net.api.status import (
 from aquarius_lan.ui.i18n import N_, _, ngettext
 from aquarius_lan.ui.text import codes, moves, seats
 from aquarius_lan.ui.text.cards import rules_name
-from aquarius_lan.ui.text.lobby import queue, terms
+from aquarius_lan.ui.text.lobby import queue, terms, way_round
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
 
 _WAITS = {
@@ -113,15 +113,19 @@ def _started(game: str, players: Sequence[str], rules: RuleSet) -> str:
 def waiting_briefly(wait: Waiting) -> str:
     """For a screen with buttons, where nothing is typed."""
     players = all_of(wait.players)
-    if wait.what is WaitReason.BREAK:
-        return _("Paused by {players}.").format(players=players) if players else _("Paused.")
     text = _(_WAITS[wait.what][bool(wait.players)]).format(players=players)
+    if wait.what is WaitReason.BREAK:
+        text = _("Paused by {players}.").format(players=players) if players else _("Paused.")
+    if wait.onlooker:
+        return f"{text} {way_round()}"
     if wait.skip_in is None:
         return text
     return text + " " + _("Skipping in {seconds} s.").format(seconds=wait.skip_in)
 
 
 def waiting(wait: Waiting) -> str:
+    if wait.onlooker:
+        return waiting_briefly(wait)
     text = _(_WAITS[wait.what][bool(wait.players)]).format(players=all_of(wait.players))
     if wait.what is WaitReason.MAJORITY:
         text += " " + _('"abandon" gives the game up.')

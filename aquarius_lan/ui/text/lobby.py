@@ -52,8 +52,21 @@ def watching(status: Status) -> str:
     return _("Watching: {players}.").format(players=all_of(names)) if names else ""
 
 
+def way_round() -> str:
+    return _("To play without waiting, start again with another --table name.")
+
+
+def behind_deal(lobby: LobbyStatus | None) -> str:
+    """Empty unless the lobby waits for a game that others are dealing."""
+    if lobby is None or not lobby.behind_deal:
+        return ""
+    return _("A game is being dealt here, and you queue for the next.") + " " + way_round()
+
+
 def promise(status: Status) -> str:
     """What is in store for the first person at this screen who has no seat. Empty if all have."""
+    if held := behind_deal(status.lobby):
+        return held
     people = [one for one in status.seats if not one.seat.bot]
     if waiting := [one.name for one in people if one.name in status.waiting]:
         ahead = status.waiting.index(waiting[0])

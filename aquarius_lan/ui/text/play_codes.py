@@ -183,6 +183,9 @@ TOLD: Wordings = {
     NoticeCode.OLD_GAME_SHELVED: N_(
         "The players of your unfinished game {game} are not here, so it is kept for later."
     ),
+    NoticeCode.STANDS_STILL: N_(
+        "Nobody has played for {minutes} min, so the table is free for another game."
+    ),
     NoticeCode.ENDED_MEANWHILE: lambda details: (
         N_("Your game {game} has ended meanwhile. Won by: {players}.")
         if details.get("players")

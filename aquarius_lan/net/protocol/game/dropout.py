@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.events import Notice
+from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.ledger import Ledger
 from aquarius_lan.net.protocol.game.rounds import Rounds
@@ -19,13 +20,22 @@ class Dropout:
     set_up_failed: bool = False
     bluffers: tuple[bytes, ...] = ()
     """Those who said that a game was running, which had never begun."""
+    stands_still: bool = False
+    """The game may yet go on, and is then worth watching again."""
 
 
-def of_spectator(channel: GameChannel, ledger: Ledger) -> Dropout | None:
+def of_spectator(channel: GameChannel, ledger: Ledger, queues: bool) -> Dropout | None:
+    """`queues` tells that people at this laptop wait for the next game."""
     waits = channel.context.waits
     if not ledger.state.begun and channel.context.now - ledger.moved_at > waits.setup_stall:
         return Dropout(bluffers=tuple(channel.keys[other] for other in channel.in_touch()))
-    return Dropout() if min(map(channel.silence, channel.others)) > waits.setup_silence else None
+    silence = min(map(channel.silence, channel.others))
+    if silence > waits.setup_silence or (silence > waits.alone and _deserted(channel)):
+        return Dropout()
+    if queues and ledger.stands_still:
+        minutes = round(timing.STANDSTILL / 60)
+        return Dropout(Notice(NoticeCode.STANDS_STILL, {"minutes": minutes}), stands_still=True)
+    return None
 
 
 def of_set_up(channel: GameChannel, ledger: Ledger, rounds: Rounds) -> Dropout | None:
@@ -46,7 +56,7 @@ def of_player(channel: GameChannel) -> Dropout | None:
     """An unfinished game is left if it only keeps us from the people who are here now."""
     if min(map(channel.silence, channel.others), default=0) < channel.context.waits.alone:
         return None
-    if channel.progress_of and not any(_elsewhere(channel, other) for other in channel.others):
+    if keeps_table(channel):
         return None
     if any(
         heartbeat.offer is not None or (heartbeat.progress and not channel.is_here(heartbeat))
@@ -54,6 +64,15 @@ def of_player(channel: GameChannel) -> Dropout | None:
     ):
         return Dropout(Notice(NoticeCode.OLD_GAME_SHELVED, {"game": channel.game_id.hex()}))
     return None
+
+
+def keeps_table(channel: GameChannel) -> bool:
+    """Whether a game without a majority is tonight's, and its missing players are expected back."""
+    return bool(channel.progress_of) and not _deserted(channel)
+
+
+def _deserted(channel: GameChannel) -> bool:
+    return any(_elsewhere(channel, other) for other in channel.others)
 
 
 def _walked_out(channel: GameChannel, other: int) -> bool:

@@ -13,7 +13,8 @@ from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import BadEntry, Evidence, Rival
 from aquarius_lan.fair.log.match import Invalid, Match, Stale, Step
 from aquarius_lan.fair.log.statements import Commit
-from aquarius_lan.net.protocol import limits
+from aquarius_lan.fair.wire import MAX_PEERS
+from aquarius_lan.net.protocol import limits, timing
 from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.messages import Fetch, Log
@@ -51,6 +52,8 @@ class Ledger:
         self._claims: dict[int, int] = {}
         self._behind_since: float | None = None
         self._resumed_at = self.state.index if saved else None
+        self.guides: deque[bytes] = deque(maxlen=MAX_PEERS)
+        """Laptops that our log does not name yet, and that we have asked for the rest of it."""
         self._asked = 0
         self._fetches = Retries(channel.context)
         self._for_spectators = limits.SpectatorBytes()
@@ -62,6 +65,10 @@ class Ledger:
     @property
     def catching_up(self) -> bool:
         return bool(self._arrived)
+
+    @property
+    def stands_still(self) -> bool:
+        return self._channel.context.now - self.played_at > timing.STANDSTILL
 
     def check(self, entry: Entry, trusted: bool = False) -> Match | None:
         """The state that a valid next entry leads to. For a shuffle, ask again later."""
@@ -136,7 +143,10 @@ class Ledger:
             for peer, claim in self._claims.items()
             if claim > index and peer in channel.others and not channel.is_missing(peer)
         ]
-        if not ahead or self._arrived:
+        if self._arrived:
+            return
+        if not ahead:
+            self._ask_heirs()
             return
         if self._behind_since is None:
             self._behind_since = channel.context.now
@@ -148,6 +158,23 @@ class Ledger:
             self._behind_since = channel.context.now
             self._asked += 1  # In turn, since a claim may be a lie.
             channel.send(ahead[self._asked % len(ahead)], Fetch(index))
+
+    def _ask_heirs(self) -> None:
+        """The players that we know may all have handed on. A log proves itself, whoever has it."""
+        channel, index = self._channel, self.state.index
+        if len(channel.in_touch()) + len(channel.places) >= channel.majority:
+            return
+        heirs = [
+            key
+            for key, heartbeat in channel.spectators().items()
+            if heartbeat.progress and heartbeat.progress.places and heartbeat.progress.index > index
+        ]
+        if heirs and self._fetches.allows(index):
+            self._asked += 1
+            key = heirs[self._asked % len(heirs)]
+            if key not in self.guides:
+                self.guides.append(key)
+            channel.reply(key, Fetch(index))
 
     def look_for_fork(self, peer: int, before: int) -> None:
         """This peer's log differs from ours at or before an index. Ask it for the place."""
@@ -170,8 +197,11 @@ class Ledger:
             end += 1
         return tuple(self.commits[after:end])
 
-    def on_log(self, peer: int, commits: Sequence[Commit]) -> Commit | None:
-        """Queue what extends our log, and note what contradicts it. Returns the first of either."""
+    def on_log(self, peer: int | None, commits: Sequence[Commit]) -> Commit | None:
+        """Queue what extends our log, and note what contradicts it. Returns the first of either.
+
+        `peer` is None for one of the `guides`, which can only extend it.
+        """
         fresh: list[Commit] = []
         for at, commit in enumerate(commits):
             index, entry = commit.index, commit.entry
@@ -183,6 +213,9 @@ class Ledger:
                 break
             if fresh:
                 if (index, entry.previous) != (fresh[-1].index + 1, fresh[-1].entry.hash):
+                    break
+            elif peer is None:
+                if (index, entry.previous) != (len(self.states), self.state.hash):
                     break
             elif entry.previous != self.states[index - 1].hash:
                 self.look_for_fork(peer, index - 1)

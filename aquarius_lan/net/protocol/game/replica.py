@@ -139,6 +139,16 @@ class Replica:
         """The keys of those that are in the game now."""
         return self._channel.peers_of.keys()
 
+    @property
+    def sources(self) -> frozenset[bytes]:
+        """The keys of the laptops that may send us as much as a player does."""
+        return self.players.union(self._ledger.guides)
+
+    @property
+    def stands_still(self) -> bool:
+        """Whether nobody has played for so long that the table is free for others."""
+        return self._ledger.stands_still
+
     def view(self, seat: int | None, state: Match) -> View:
         holder = None if seat is None else self._channel.holders.get(state.seat_peers[seat])
         return holder.view(state, seat) if holder else View.of(state.engine, None, {})
@@ -177,12 +187,15 @@ class Replica:
         live = phase is Phase.PLAY
         lacks = {slot for holder in channel.acting if live for slot in holder.lacking(state)}
         within_reach = len(channel.in_touch()) + len(channel.places)
+        expected = (
+            not state.begun or within_reach >= channel.majority or dropout.keeps_table(channel)
+        )
         return m.GameProgress(
             game=channel.game_id,
             index=state.index,
             term=self._election.term,
             begun=state.begun,
-            going=live and bool(channel.places) and within_reach >= channel.majority,
+            going=phase.running and bool(channel.places) and expected,
             done=phase.done,
             seeds=self._endgame.seed_ids,
             places=channel.places,
@@ -232,6 +245,8 @@ class Replica:
                 self._settling.on_head(head)
             case _ if key in channel.peers_of:
                 self._from_player(key, body)
+            case m.Log(commits) if key in self._ledger.guides:
+                self._ledger.on_log(None, commits)
 
     def can_wait(self, body: m.GameMessage) -> bool:
         """Once received: whether it is a vote that was not needed, or a head that is not enough."""
@@ -275,13 +290,19 @@ class Replica:
         self._accusations.step()
         self._endgame.step()
 
-    def dropout(self) -> dropout.Dropout | None:
+    def follow_log(self) -> None:
+        """In place of `step`, for a game that we only look at from the lobby."""
+        while self._ledger.catch_up():
+            pass
+        self._ledger.ask_if_behind()
+
+    def dropout(self, queues: bool) -> dropout.Dropout | None:
         """Why we should stop following this game, if we should."""
         channel, phase = self._channel, self.phase
         if not phase.running or self._accusations.suspects:
             return None
         if channel.identity.key not in channel.players:
-            return dropout.of_spectator(channel, self._ledger)
+            return dropout.of_spectator(channel, self._ledger, queues)
         if phase is Phase.SET_UP:
             return dropout.of_set_up(channel, self._ledger, self._rounds)
         return dropout.of_player(channel)

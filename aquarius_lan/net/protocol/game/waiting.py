@@ -33,10 +33,11 @@ class WaitFinder:
         channel, state = self.channel, self.ledger.state
         if self.endgame.phase is not Phase.PLAY:
             return None
+        onlooker = channel.identity.key not in channel.players
         if not channel.has_quorum():
-            return Waiting(WaitReason.MAJORITY, channel.names(channel.missing()))
+            return Waiting(WaitReason.MAJORITY, channel.names(channel.missing()), onlooker=onlooker)
         if not state.end and (callers := self.absence.breaks.names(state)):
-            return Waiting(WaitReason.BREAK, callers)
+            return Waiting(WaitReason.BREAK, callers, onlooker=onlooker)
         return None
 
     def waiting(self) -> Waiting:

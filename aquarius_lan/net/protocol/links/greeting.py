@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from aquarius_lan.fair import wire
 
-PROTOCOL_VERSION = 2
+PROTOCOL_VERSION = 3
 GREETING = b"H"
 """The first byte of a `Hello`, which no other message starts with."""
 

@@ -7,6 +7,7 @@ charter, and the game's set-up can start.
 from __future__ import annotations
 
 from collections import deque
+from enum import Enum, auto
 
 from msgspec.structs import replace
 
@@ -37,6 +38,15 @@ from aquarius_lan.net.protocol.lobby.removals import Removals
 from aquarius_lan.net.protocol.lobby.seating import Seating
 from aquarius_lan.net.protocol.lobby.signatures import Signatures
 from aquarius_lan.net.protocol.messages import Offer
+
+
+class Hold(Enum):
+    """Why a lobby starts no game just now, whoever is ready."""
+
+    LOOKING = auto()
+    """We are finding out whether a game runs at this table."""
+    DEAL = auto()
+    """Others are dealing one."""
 
 
 class Lobby:
@@ -79,6 +89,7 @@ class Lobby:
         self._offer: Offer | None = None
         self._inputs: object = None
         self._told: LobbyStatus | None = None
+        self._hold: Hold | None = None
         self._refresh()
 
     def carry_on(self, body: CharterBody) -> None:
@@ -117,6 +128,10 @@ class Lobby:
         """Whether we saw that game drafted without us."""
         return game in self._passed_over
 
+    def is_regular(self, key: bytes) -> bool:
+        """Whether we have seen that laptop play a game here to its end."""
+        return key in self._arrivals.regulars
+
     def shuns(self, charter: Charter) -> bool:
         return any(member.key in self._removals.removed for member in charter.body.members)
 
@@ -128,8 +143,8 @@ class Lobby:
     def _seating(self) -> Seating:
         return self._draft.seating
 
-    def step(self, game_in_sight: bool) -> Charter | None:
-        now = self._context.now
+    def step(self, hold: Hold | None) -> Charter | None:
+        now, self._hold = self._context.now, hold
         if self._starts_without_us():
             return None
         self._refresh()
@@ -139,10 +154,9 @@ class Lobby:
         if self._me not in self._seating.seated:
             self._unseated_at = now
         # Those who come late or wait should watch the running game, and not start a second one.
-        looking = now - self._unseated_at < self._context.waits.alone and (
-            game_in_sight or self._mesh.connecting()
-        )
-        if not looking and not self._stragglers() and not self._after_failures():
+        if now - self._unseated_at < self._context.waits.alone and self._mesh.connecting():
+            self._hold = hold or Hold.LOOKING
+        if not self._stragglers() and not self._after_failures():
             self._sign_if_ready()
         status = self.status()
         if status != self._told:
@@ -258,6 +272,7 @@ class Lobby:
             clock=draft.body.terms.clock,
             strict=draft.body.terms.strict,
             first_to=draft.body.terms.first_to,
+            behind_deal=self._hold is Hold.DEAL,
         )
 
     # The draft.
@@ -382,6 +397,7 @@ class Lobby:
         seating = self._seating
         if (
             self._signatures.own
+            or self._hold
             or self._me not in seating.seated
             or len(seating.players) < MIN_SEATS
         ):

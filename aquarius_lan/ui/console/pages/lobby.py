@@ -67,6 +67,8 @@ class LobbyScreen:
 
     def remark(self) -> StyledText:
         lobby = self.lobby
+        if held := lobby_words.behind_deal(lobby):
+            return StyledText(held, Tone.NOTE)
         if not lobby.seated:
             text = lobby_words.promise(self.snapshot) or _("You will watch the next game.")
             return StyledText(text, Tone.DIM)
