@@ -48,6 +48,7 @@ AT_MOST = {
     "games_audited_s": 1,
     "standings_s": 1,
     "standings_page_s": 1,
+    "fetch_long_written_kb": 50,
     "play_history_extra_s": 0.1,
     "play_pile_extra_s": 0.1,
     "verify_history_extra_s": 0.1,
