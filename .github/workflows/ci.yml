@@ -20,14 +20,23 @@ env:
 jobs:
   linux:
     runs-on: ubuntu-24.04
+    # Debian has packages of all three browsers, and Ubuntu has not. The image brings its own
+    # Python, since the one that setup-python finds on the runner needs a newer C library.
+    container:
+      image: python:3.11-bookworm
+      # The tests' LAN needs the privileges, orphaned processes an init, and browsers the memory.
+      options: --privileged --init --shm-size 2g
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
-      # As root it can install its tools, and make the network namespaces that Ubuntu denies others.
-      - run: sudo --preserve-env env "PATH=$PATH" .ci/run
+      # It fetches geckodriver, and Python for Windows.
+      - uses: mamba-org/setup-micromamba@v3
+      # Without these the tests of the LAN would be skipped, and the job would still pass.
+      - run: unshare --net true && test -c /dev/net/tun && micromamba --version
+      - run: bash .ci/run
+        env:
+          # The runner's default belongs to another user, so pip would not keep its cache there.
+          HOME: /root
 
   tests:
     strategy:
@@ -59,7 +68,7 @@ jobs:
       - run: python -m scripts.wheels
       - run: python -m scripts.try_package wheel
       - run: python -m build
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel
           path: dist/*
@@ -70,8 +79,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux, since a program needs a C library as new as the one that built it.
-        os: [windows-latest, macos-latest, macos-15-intel, ubuntu-22.04]
+        os: [windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
@@ -81,20 +89,38 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install ".[standalone]"
       - run: python -m scripts.standalone
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: program-${{ matrix.os }}
           path: dist/aquarius-lan*
           if-no-files-found: error
 
+  linux-program:
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-24.04
+    # An old Linux, since a program needs a C library as new as the one that built it.
+    container:
+      image: python:3.13-bullseye
+      options: --init
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: python -m pip install ".[standalone]"
+      - run: python -m scripts.standalone
+      - uses: actions/upload-artifact@v7
+        with:
+          name: program-linux
+          path: dist/aquarius-lan*
+          if-no-files-found: error
+
   release:
-    needs: [linux, tests, wheel, program]
+    needs: [linux, tests, wheel, program, linux-program]
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
