@@ -48,9 +48,13 @@ def night_of(results: Iterable[Result]) -> Night:
 def _told_apart(names: Mapping[str, str]) -> dict[str, str]:
     """Of namesakes, whoever played last keeps the bare name."""
     shown: dict[str, str] = {}
+    taken: set[str] = set()
+    # Counting on from the last number keeps this linear. A stranger can make up many namesakes.
+    numbers: dict[str, int] = {}
     for who, name in reversed(list(names.items())):
-        shown[who], number = name, 1
-        while list(shown.values()).count(shown[who]) > 1:
-            number += 1
-            shown[who] = f"{name} ({number})"
+        shown[who] = name
+        while shown[who] in taken:
+            numbers[name] = numbers.get(name, 1) + 1
+            shown[who] = f"{name} ({numbers[name]})"
+        taken.add(shown[who])
     return shown
