@@ -2,22 +2,23 @@ from dataclasses import replace
 
 import pytest
 
-from aquarius_lan.fair.audit.auditor import audit
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.league.judging import judge
-from aquarius_lan.league.results import Weight, result_of
+from aquarius_lan.league.results import Weight
+from aquarius_lan.net.protocol.exchange import admission
 from harness.fair_table import Table, person
 from tests.ui.kit import RECORDS, SAMPLE
 
 
 @pytest.mark.extended
 @pytest.mark.parametrize("path", sorted(RECORDS.rglob("*.aquarius")), ids=lambda path: path.stem)
-def test_the_short_cut_judges_as_the_whole_audit_does(path):
+def test_a_kept_record_is_taken_from_another_laptop_if_it_proves_an_end(path):
     read = record.read(path.read_bytes())
     result = judge(read)
-    assert result == result_of(read.charter, audit([read]))
+    taken = admission.examine(path.read_bytes(), result.game, result.table)
+    assert (taken and taken[1]) == (result if result.conclusive else None)
     assert result.counts == path.name.startswith(("sample", "VERIFIED", "PARTIAL"))
 
 

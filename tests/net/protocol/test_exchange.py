@@ -7,7 +7,12 @@ from msgspec.structs import replace
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.crypto.shuffle import Sealed, Shuffle
 from aquarius_lan.fair.log import record
+from aquarius_lan.fair.log.bodies import read_body
+from aquarius_lan.fair.log.entries import Kind
+from aquarius_lan.fair.log.match import Step
+from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.league.judging import judge
 from aquarius_lan.league.results import Weight
 from aquarius_lan.net.api import commands, events
@@ -136,6 +141,38 @@ def test_nothing_is_kept_that_fails_its_audit(sim, lie, monkeypatch):
     sim.run(8)
     assert of_kind(said, messages.Piece)
     assert not honest.kept and not honest.laptop.status().night.wins
+
+
+def garbled(number):
+    """One laptop's game, abandoned after a shuffle that has an output which is no card."""
+    table = Table([["Eve", "Zed"]], seed=number).until(Step.MIX)
+    deck, goals = read_body(table.next_entry(), tuple[Shuffle, ...])
+    first, second, *rest = deck.outputs
+    deck = replace(deck, outputs=(Sealed(first.a, second.b), second, *rest))
+    table.commit(table.actor.sign(table.match, Kind.MIX, [deck, goals]), trusted=True)
+    return table.resolve(MotionKind.ABANDON).record()
+
+
+def offered_by_a_watcher(sim, records):
+    """What Ada keeps of these, and how many of them she asks for."""
+    ada, eve = sim.add("Ada").start(), sim.watcher("Eve")
+    honest, liar = Records(ada), Records(eve)
+    for one in records:
+        claim = made_up(0, ["Eve", "Zed"], ["Eve"])
+        liar.offer(replace(claim, order=one.charter.order), record.write(one))
+    said = tap(sim)
+    sim.run(15)
+    assert ada.status().lobby and not ada.status().night.wins
+    return honest.kept, len({ask.game for ask in of_kind(said, messages.AskPiece)})
+
+
+def test_a_garbled_record_counts_as_a_bad_one(sim):
+    assert offered_by_a_watcher(sim, map(garbled, range(5))) == ([], limits.BAD_RECORDS)
+
+
+def test_so_does_a_record_that_the_audit_itself_trips_over(sim, monkeypatch):
+    monkeypatch.setattr("aquarius_lan.fair.audit.auditor.examine", lambda *_: 1 / 0)
+    assert offered_by_a_watcher(sim, map(game, range(5))) == ([], limits.BAD_RECORDS)
 
 
 def test_another_tables_record_is_not_kept(sim):
