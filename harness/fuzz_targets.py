@@ -7,9 +7,12 @@ in the rest is put: as a whole file, as one frame with true checksums, or as the
 with a true signature. Use `RecordTarget` inside `toy_crypto`.
 """
 
+import json
 import random
 import struct
 import zlib
+from collections import deque
+from contextlib import suppress
 
 from msgspec import inspect
 
@@ -25,9 +28,21 @@ from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.log.versions import V1
 from aquarius_lan.fair.wire import Malformed, encode
+from aquarius_lan.league.judging import judge
+from aquarius_lan.league.results import in_order
+from aquarius_lan.league.scorebook import Scorebook
+from aquarius_lan.league.standings import with_course
 from aquarius_lan.net.protocol import messages
+from aquarius_lan.net.protocol.exchange import admission
 from aquarius_lan.net.protocol.links.greeting import GREETING, Hello, read_greeting
+from aquarius_lan.ui.text import standings as standings_text
+from aquarius_lan.ui.text import verdict
+from aquarius_lan.ui.text.course import Course
+from aquarius_lan.ui.text.story import story
+from aquarius_lan.ui.web.export.page import render_page
+from aquarius_lan.ui.web.export.standings_page import render_standings
 from harness.fair_table import SMALL, Table, identity
+from harness.garbling import Garbler
 
 FILE, FRAME, BODY = range(3)
 
@@ -107,6 +122,53 @@ class RecordV2Target(RecordTarget):
 
     def signer(self, state, author):
         return self.table.signer(author, state.index + 1)
+
+
+class GameTarget:
+    """Takes a seed instead of bytes, and gives that garbled game to all that reads a record.
+
+    Returns the verdict, or None if the file is no record.
+    """
+
+    def __init__(self):
+        self._results = deque(maxlen=5)
+
+    def __call__(self, seed):
+        data = Garbler(seed).play()
+        try:
+            read = record.read(data)
+        except Refusal:
+            return None
+        report, result = audit_files([data]), judge(read)
+        assert result.verdict is report.verdict, "the score and `verify` disagree"
+        if admission.examine_or_raise(data, result.game, result.table):
+            assert result.conclusive and report.checked.entries == len(read.commits)
+        with suppress(Refusal):
+            record.summarise(read)
+        self._show(report)
+        self._results.append(result)
+        self._score(in_order(self._results))
+        return report.verdict
+
+    def _show(self, report):
+        """As `verify`, `replay` and `export` do."""
+        assert verdict.explanation(report) and verdict.in_brief(report)
+        json.dumps([verdict.to_json(report), list(verdict.game_facts(report))], allow_nan=False)
+        json.dumps(report.trace and report.trace.to_json(), allow_nan=False)
+        if course := Course.of(report):
+            assert story(course.reviewed())
+        if report.verdict is not Verdict.INVALID:
+            assert render_page(report).encode()
+
+    def _score(self, results):
+        """As a running peer and `standings` do."""
+        book = Scorebook()
+        book.add(results)
+        book.next_game()
+        standings, course = with_course(results)
+        json.dumps(standings_text.to_json(standings), allow_nan=False)
+        assert standings_text.report(standings, book.night(), True)
+        assert render_standings("friday", standings, course, book.night(), True).encode()
 
 
 def example(kind, rng, ready):

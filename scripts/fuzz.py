@@ -1,26 +1,59 @@
-"""Fuzz a parser with atheris: `python -m scripts.fuzz record|message|browser [SECONDS]`.
+"""Fuzz what reads a stranger's input: `python -m scripts.fuzz TARGET [SECONDS]`.
 
-Needs `pip install atheris`. It stops at the first crash, at an input that takes over 10 s, or at
-512 MB of memory, and leaves that input in the current folder. The default is ten minutes.
+`record`, `message` and `browser` feed bytes to a parser, and need `pip install atheris`. They stop
+at the first crash, at an input that takes over 10 s, or at 512 MB of memory, and leave that input
+in the current folder. `game` feeds garbled but truly signed games to the audit, the standings and
+the pages. It stops at the first crash, and names its seed. The default is ten minutes.
 """
 
 import argparse
 import os
 import sys
 import tempfile
+import time
+from collections import Counter
+from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
-
-import atheris
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parser", choices=["record", "message", "browser"])
+    parser.add_argument("target", choices=["record", "message", "browser", "game"])
     parser.add_argument("seconds", nargs="?", type=int, default=600)
+    parser.add_argument("--first", type=int, default=0, help="for game: the first seed")
+    parser.add_argument("--real", action="store_true", help="for game: use the real curve")
     arguments = parser.parse_args()
+    if arguments.target == "game":
+        _fuzz_games(arguments.seconds, arguments.first, arguments.real)
+    else:
+        _fuzz_parser(arguments.target, arguments.seconds)
+
+
+def _fuzz_games(seconds: int, first: int, real: bool) -> None:
+    from harness.fuzz_targets import GameTarget
+    from harness.toy_crypto import toy_crypto
+
+    verdicts: Counter[str] = Counter()
+    target, end = GameTarget(), time.monotonic() + seconds
+    with nullcontext() if real else toy_crypto():
+        for seed in count(first):
+            try:
+                verdicts[str(target(seed) or "no record")] += 1
+            except Exception as error:
+                again = f"python -m scripts.fuzz game 0 --first {seed}" + " --real" * real
+                error.add_note(f"Seed {seed}. To see it again: {again}")
+                raise
+            if time.monotonic() >= end:
+                break
+    print(f"{verdicts.total()} games and no crash: {dict(verdicts.most_common())}")
+
+
+def _fuzz_parser(name: str, seconds: int) -> None:
+    import atheris
 
     with atheris.instrument_imports(include=["aquarius_lan"]):
-        from harness.fuzz_targets import MessageTarget, RecordTarget
+        from harness.fuzz_targets import MessageTarget, RecordV2Target
         from harness.served import BrowserTarget, Served
         from harness.toy_crypto import toy_crypto
 
@@ -31,18 +64,16 @@ def main() -> None:
     ):
         os.environ["AQUARIUS_HOME"] = home
         targets = {
-            "record": RecordTarget,
+            "record": RecordV2Target,
             "message": MessageTarget,
             # libFuzzer ends the process itself, and the table with it.
             "browser": lambda: BrowserTarget(Served().__enter__()),
         }
-        target = targets[arguments.parser]()
+        target = targets[name]()
         for number, example in enumerate(target.examples()):
             Path(corpus, str(number)).write_bytes(example)
         limits = ["-max_len=16384", "-timeout=10", "-rss_limit_mb=512", "-print_final_stats=1"]
-        atheris.Setup(
-            [sys.argv[0], corpus, f"-max_total_time={arguments.seconds}", *limits], target
-        )
+        atheris.Setup([sys.argv[0], corpus, f"-max_total_time={seconds}", *limits], target)
         atheris.Fuzz()
 
 
