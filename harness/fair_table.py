@@ -137,11 +137,14 @@ class Table:
         return self
 
     def share(self):
-        """Heirs get their seeds, and those who are gone for good help nobody."""
+        """Heirs get their seeds, and those who are gone for good help nobody.
+
+        An heir refuses a seed that does not fit the log, and the leaver then stays in its place.
+        """
         for peer, leaver in enumerate(self.players):
             if bequest := leaver.bequest(self.match):
                 heir = self.identities[self.match.roster.laptops[peer].key]
-                self.players[peer] = KeyHolder.inherit(heir, self.match, peer, bequest)
+                self.players[peer] = KeyHolder.inherit(heir, self.match, peer, bequest) or leaver
         for player in self.staying:
             player.open_own(self.match)
             for other in self.staying:

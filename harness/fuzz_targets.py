@@ -5,6 +5,8 @@ A target says whether the input was accepted. Any exception that escapes it is a
 Checksums and signatures would stop nearly every input at once. So the first byte picks how far
 in the rest is put: as a whole file, as one frame with true checksums, or as the body of an entry
 with a true signature. Use `RecordTarget` inside `toy_crypto`.
+
+`GameTarget` and `TrafficTarget` take a seed instead, and make up input that is well formed.
 """
 
 import json
@@ -32,6 +34,7 @@ from aquarius_lan.league.judging import judge
 from aquarius_lan.league.results import in_order
 from aquarius_lan.league.scorebook import Scorebook
 from aquarius_lan.league.standings import with_course
+from aquarius_lan.net.api.commands import Say
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.net.protocol.exchange import admission
 from aquarius_lan.net.protocol.links.greeting import GREETING, Hello, read_greeting
@@ -42,7 +45,8 @@ from aquarius_lan.ui.text.story import story
 from aquarius_lan.ui.web.export.page import render_page
 from aquarius_lan.ui.web.export.standings_page import render_standings
 from harness.fair_table import SMALL, Table, identity
-from harness.garbling import Garbler
+from harness.garbling import FreeForger, Garbler
+from harness.simulator.sim import Sim
 
 FILE, FRAME, BODY = range(3)
 
@@ -125,7 +129,7 @@ class RecordV2Target(RecordTarget):
 
 
 class GameTarget:
-    """Takes a seed instead of bytes, and gives that garbled game to all that reads a record.
+    """Gives the seed's garbled game to everything that reads a record.
 
     Returns the verdict, or None if the file is no record.
     """
@@ -169,6 +173,69 @@ class GameTarget:
         json.dumps(standings_text.to_json(standings), allow_nan=False)
         assert standings_text.report(standings, book.night(), True)
         assert render_standings("friday", standings, course, book.night(), True).encode()
+
+
+class _Records(dict):
+    """A laptop's finished records, by game."""
+
+    def shares(self, game):
+        return True
+
+    def read(self, game, most):
+        return (self[game], 60) if game in self else None
+
+    def keep(self, data, result, age):
+        self[result.game] = data
+        return True
+
+
+class TrafficTarget:
+    """One laptop of four lies in any field of any message, from the lobby on.
+
+    The simulator's liar keeps to a game's messages, and checks that the game survives them. Here
+    the lobby, the chat and the exchange are lied in too, and the others must only stay running.
+    Returns how far the honest laptops got.
+    """
+
+    def __call__(self, seed):
+        sim = Sim(seed)
+        sim.invariants.after_step = sim.invariants.on_send = lambda *_: None
+        rng = sim.rng
+        laptops = [*sim.table(3, rules=SMALL), sim.watcher("Wanda")]
+        liar, rate = rng.choice(laptops), rng.choice([0.03, 0.1, 0.5])
+        forger = FreeForger(rng)
+        for laptop in laptops:
+            records = _Records()
+            laptop.node.exchange.open(records)
+            if laptop is liar or laptop is laptops[0]:
+                whole = Table(2, seed=len(laptop.name), number=1).finish().record()
+                records[whole.charter.game_id] = record.write(whole)
+                laptop.node.scorebook.add([judge(whole)])
+
+        def tamper(sender, receiver, data):
+            if data.startswith(GREETING) or rng.random() > rate:
+                return [data]
+            message = messages.parse(data)
+            forger.overhear(message)
+            if sender is liar:
+                with suppress(Malformed, TypeError):  # No charter can hold an unreadable draft.
+                    data = encode(forger.lie(message))
+            return [data]
+
+        sim.tamper = tamper
+        for _ in range(20):
+            sim.run(0.4)
+            for laptop in laptops:
+                if laptop.node:
+                    laptop.status()
+            if liar.node:
+                with suppress(Refusal):
+                    liar.command(Say("hello"))
+        honest = [laptop for laptop in laptops if laptop is not liar]
+        assert all(laptop.node for laptop in honest), "an honest laptop was made to close"
+        if any(laptop.published for laptop in honest):
+            return "verdict"
+        return "game" if any(laptop.peer for laptop in honest) else "lobby"
 
 
 def example(kind, rng, ready):

@@ -61,7 +61,7 @@ def _tuples(value):
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
-class _Liar(Forger):
+class FreeForger(Forger):
     """It also changes the maps that moves and rules are written as, and the type of any value."""
 
     def lie(self, value):
@@ -91,7 +91,7 @@ class Garbler(Table):
 
     def __init__(self, seed):
         self.rng = rng = random.Random(seed)
-        self.liar = _Liar(rng)
+        self.liar = FreeForger(rng)
         self.evidence = []
         self.proved = True
         """Whether an honest peer would have accepted every entry so far."""
@@ -149,16 +149,20 @@ class Garbler(Table):
                         return entry
         if match.need.step is Step.RETURN:
             return None
+        if match.need.step is Step.MOVE and rng.random() < 0.01:
+            body = ({"do": "pass"}, None, *[False] * match.version.timed_moves)
+            return self.actor.sign(match, Kind.PLAY, body)
         return self._honestly(self.next_entry)
 
     def _aside(self, player):
         """An entry about who is there, or who holds a seat."""
         rng, match = self.rng, self.match
-        seat, motion = rng.randrange(len(match.players)), rng.choice(list(MotionKind))
+        seat = rng.randrange(len(match.players))
         name, guest = match.players[seat], f"Guest {match.index}"
         makers = [lambda: player.leave(match), lambda: player.back(match)]
-        if motion is not MotionKind.ABANDON and match.allows(motion, seat):
-            voters = sorted(match.present)
+        motions = [kind for kind in MotionKind if kind is not MotionKind.ABANDON]
+        if motions := [kind for kind in motions if match.allows(kind, seat)]:
+            motion, voters = rng.choice(motions), sorted(match.present)
             makers += [lambda: player.enact(match, self.motions(motion, seat, voters))] * 3
         if match.charter.body.terms:
             makers += [
@@ -217,7 +221,7 @@ class Garbler(Table):
 
     def _restate(self, statement):
         signer = self.signer(statement.peer, getattr(statement, "index", len(self.states)))
-        liar = _Liar(self.rng, signer, self.charter.game_id, statement.peer)
+        liar = FreeForger(self.rng, signer, self.charter.game_id, statement.peer)
         liar.overhear((self.head(0, 0), self.head(0, len(self.states) // 2)))
         return liar.lie(statement)
 

@@ -3,7 +3,8 @@
 `record`, `message` and `browser` feed bytes to a parser, and need `pip install atheris`. They stop
 at the first crash, at an input that takes over 10 s, or at 512 MB of memory, and leave that input
 in the current folder. `game` feeds garbled but truly signed games to the audit, the standings and
-the pages. It stops at the first crash, and names its seed. The default is ten minutes.
+the pages, and `traffic` feeds garbled messages to running peers. These two stop at the first crash,
+and name its seed. The default is ten minutes.
 """
 
 import argparse
@@ -19,34 +20,37 @@ from pathlib import Path
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("target", choices=["record", "message", "browser", "game"])
+    parser.add_argument("target", choices=["record", "message", "browser", "game", "traffic"])
     parser.add_argument("seconds", nargs="?", type=int, default=600)
-    parser.add_argument("--first", type=int, default=0, help="for game: the first seed")
-    parser.add_argument("--real", action="store_true", help="for game: use the real curve")
+    parser.add_argument("--first", type=int, default=0, help="for game and traffic: the first seed")
+    parser.add_argument(
+        "--real", action="store_true", help="for game and traffic: use the real curve"
+    )
     arguments = parser.parse_args()
-    if arguments.target == "game":
-        _fuzz_games(arguments.seconds, arguments.first, arguments.real)
+    if arguments.target in ("game", "traffic"):
+        _fuzz_seeds(arguments.target, arguments.seconds, arguments.first, arguments.real)
     else:
         _fuzz_parser(arguments.target, arguments.seconds)
 
 
-def _fuzz_games(seconds: int, first: int, real: bool) -> None:
-    from harness.fuzz_targets import GameTarget
+def _fuzz_seeds(name: str, seconds: int, first: int, real: bool) -> None:
+    from harness.fuzz_targets import GameTarget, TrafficTarget
     from harness.toy_crypto import toy_crypto
 
-    verdicts: Counter[str] = Counter()
-    target, end = GameTarget(), time.monotonic() + seconds
+    outcomes: Counter[str] = Counter()
+    target = GameTarget() if name == "game" else TrafficTarget()
+    end = time.monotonic() + seconds
     with nullcontext() if real else toy_crypto():
         for seed in count(first):
             try:
-                verdicts[str(target(seed) or "no record")] += 1
+                outcomes[str(target(seed) or "no record")] += 1
             except Exception as error:
-                again = f"python -m scripts.fuzz game 0 --first {seed}" + " --real" * real
+                again = f"python -m scripts.fuzz {name} 0 --first {seed}" + " --real" * real
                 error.add_note(f"Seed {seed}. To see it again: {again}")
                 raise
             if time.monotonic() >= end:
                 break
-    print(f"{verdicts.total()} games and no crash: {dict(verdicts.most_common())}")
+    print(f"{outcomes.total()} games and no crash: {dict(outcomes.most_common())}")
 
 
 def _fuzz_parser(name: str, seconds: int) -> None:

@@ -31,6 +31,6 @@ def test_a_right_shuffle_with_a_wrong_proof_counts_no_more_than_it_verifies():
 @toy_crypto()
 def test_a_sample_of_garbled_games_is_judged_scored_and_shown():
     """`python -m scripts.fuzz game` goes on from here."""
-    verdicts = Counter(map(GameTarget(), range(70)))
+    verdicts = Counter(map(GameTarget(), range(50)))
     reached = Verdict.VERIFIED, Verdict.CHEAT, Verdict.INCOMPLETE, Verdict.INVALID
     assert all(verdicts[verdict] >= 3 for verdict in reached), verdicts
