@@ -6,10 +6,12 @@ from functools import lru_cache
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.audit.evidence import signers_at, weigh
 from aquarius_lan.fair.codes import Offence
+from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.parcels import Shares
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links.greeting import GREETING
+from aquarius_lan.net.protocol.saved import Secrets
 
 parse = lru_cache(maxsize=512)(m.parse)
 
@@ -54,6 +56,11 @@ class Invariants:
         self._reached[game, me.key] = len(states)
         if peer.accusations.evidence and laptop.honest:
             self._check_accusations(peer)
+
+    def restored(self, laptop):
+        """Its files are an older copy, so it may lack entries. All that it has signed stands."""
+        for game, (secrets, _) in laptop.files.items():
+            self._reached[game, Identity(wire.decode(secrets, Secrets).identity).key] = 0
 
     def on_send(self, laptop, data):
         if data is self._last_sent or data[:1] == GREETING or not laptop.honest:

@@ -1,6 +1,7 @@
 """One game under random faults, which must end and verify once the faults stop."""
 
 import itertools
+import math
 from collections import Counter
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -52,6 +53,9 @@ class Storm:
         self.rng = rng = sim.rng
         self.counts = Counter()
         self.calm = False
+        self._pending = 0
+        """How many faults have yet to begin or to end."""
+        self._troubled_at = -math.inf
         size = 2 + seed % 4
         bots = rng.randint(0, 5 - size) if rng.random() < 0.2 else 0
         self.laptops = [
@@ -134,7 +138,14 @@ class Storm:
         return self.rng.choice(hosts if hosts and self.rng.random() < 0.6 else self.laptops)
 
     def _later(self, seconds, action, *arguments):
-        self.sim.after(seconds, lambda: self.calm or action(*arguments))
+        def due():
+            self._pending -= 1
+            self._troubled_at = self.sim.now
+            if not self.calm:
+                action(*arguments)
+
+        self._pending += 1
+        self.sim.after(seconds, due)
 
     def _restart(self, laptop):
         if laptop.node is None and (laptop.files or not laptop.parted):
@@ -297,6 +308,62 @@ class Storm:
             self._type(commands.Quit(), [laptop])
             self._later(seconds + 1.1, self._restart, laptop)
 
+    def _restored_backup(self, seconds):
+        """A laptop starts again from older files, and its owner types something at once.
+
+        It can only learn what somebody in reach has kept, so the table is whole meanwhile.
+        """
+        sim, rng, laptop = self.sim, self.rng, self._victim()
+        backup, peer = dict(laptop.files), laptop.peer
+        if peer is None or not backup:
+            return
+        holders = set(peer.channel.holders)
+        goal, deadline = peer.head.index + rng.choice([0, 1, 1, 2, 6]), sim.now + seconds
+        while peer.head.index < goal and sim.now < deadline:
+            sim.run(0.002)
+        if rng.random() < 0.3:
+            rng.choice([self._churn, self._partition, self._crash, self._ambush])(seconds)
+        if not self._await_whole_table() or not (peer := laptop.peer):
+            return
+        # A seed that it has inherited since would be lost for good.
+        if laptop.files.keys() != backup.keys() or holders != set(peer.channel.holders):
+            return
+        if laptop.parted or not peer.running or not peer.channel.others:
+            return
+        laptop.kill(silently=rng.random() < 0.5)
+        laptop.files = backup
+        sim.invariants.restored(laptop)
+        self.counts["backups restored"] += 1
+        laptop.start()
+        sim.run(rng.choice([0, 0.004, 0.3]))
+        wishes = commands.Quit(), commands.Leave(), commands.Skip(laptop.name), commands.Pause()
+        self._type(rng.choice(wishes), [laptop])
+        for _ in range(150):
+            if laptop.peer and not laptop.peer.channel.recalling:
+                break
+            self._restart(laptop)
+            sim.run(0.02)
+        self._later(1.2, self._restart, laptop)
+
+    def _await_whole_table(self):
+        """Whether all laptops have come to hear each other, and no fault is left to strike."""
+        sim, deadline = self.sim, self.sim.now + 10
+        for laptop in self.laptops:  # Or most games would be over by then.
+            laptop.think = max(laptop.think, 0.8)
+        while sim.now < deadline:
+            fit = all(
+                one.node
+                and not (one.frozen or one.dying or (one.peer and one.peer.authoring.quitting))
+                for one in self.laptops
+                if not one.parted
+            )
+            if not fit or self._pending:
+                self._troubled_at = sim.now
+            elif sim.now - self._troubled_at > 3:
+                return True
+            sim.run(0.05)
+        return False
+
     def _skip(self, seconds):
         self._stop(self._victim(), seconds + 2.5)
         self._later(2.3, self._type, commands.Skip(), self.laptops)
@@ -365,6 +432,7 @@ class Storm:
         *(_dropped_link, _dropped_link, _bad_weather, _bad_weather, _quit, _skip, _pause),
         *(_churn, _churn, _ambush, _ambush, _poor_wifi, _lost_proposal, _stale_proposal),
         *(_one_seat, _one_seat, _leave, _leave, _leave_to_a_watcher, _leave_to_a_watcher),
+        *(_restored_backup, _restored_backup),
     )
 
     def _calm_down(self):

@@ -8,6 +8,7 @@ from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.protocol.game.election import Election
 from aquarius_lan.net.protocol.game.leaving import Leaving
 from aquarius_lan.net.protocol.game.ordering import Ordering
+from aquarius_lan.net.protocol.game.recall import Recall
 from aquarius_lan.net.protocol.game.settling import Settling
 from aquarius_lan.net.protocol.saved import Voted
 from harness.simulator.invariants import Violation
@@ -76,6 +77,7 @@ SABOTAGE = {
     "votes settle a state": (Settling, "_is_settled", lambda self, state: True, "was settled"),
     "the next card is shared": (Match, "owed", owe_the_next_card_too, "wrong peer"),
     "a seed is handed on at once": (Leaving, "step", bequeath_unsettled, "handed on before"),
+    "a restart asks nobody": (Recall, "begin", lambda self: None, "voted twice|promise was broken"),
 }
 REVEALED_BY = {
     "a vote is not saved": ["lost_proposal"],
@@ -83,6 +85,7 @@ REVEALED_BY = {
     "votes go to any term": ["stale_proposal"],
     "a new host starts afresh": ["ambush"],
     "a seed is handed on at once": ["leave_to_a_watcher"],
+    "a restart asks nobody": ["restored_backup"],
 }
 """The faults that bring out a rule's absence soonest."""
 
@@ -91,6 +94,9 @@ REVEALED_BY = {
 def test_the_simulator_catches_a_missing_safety_rule(monkeypatch, sabotage):
     *target, caught = SABOTAGE[sabotage]
     monkeypatch.setattr(*target)
+    # What the others tell a peer after its restart nearly always makes up for a promise it lost.
+    if REVEALED_BY.get(sabotage) == ["stale_proposal"]:
+        monkeypatch.setattr(*SABOTAGE["a restart asks nobody"][:3])
     with pytest.raises(Violation, match=caught) as failure:
         for seed in range(3, 1000, 4):  # Tables of five, where a vote can be known to few.
             survive(seed, faults=REVEALED_BY.get(sabotage))

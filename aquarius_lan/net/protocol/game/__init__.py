@@ -6,5 +6,6 @@ host, `ordering` counts the votes, and the `ledger` holds what is committed. Onc
 that all have it, `sharing` opens the cards drawn. `accusations` halts a game on evidence, `dropout`
 says when to stop following one, and `endgame` reveals and audits. All talk and save through the
 `channel`. What screens show comes out as a `phase`, a `situation` and a reason for `waiting`.
-The `clock` and `nudges` hurry a slow player, outside the log.
+The `clock` and `nudges` hurry a slow player, outside the log. After a restart, `recall` finds out
+what this laptop has signed before it signs more.
 """

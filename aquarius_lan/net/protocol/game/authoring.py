@@ -68,7 +68,7 @@ class Authoring:
         need = state.need
         if need.step is not Step.MOVE or need.peer is None or need.peer not in self._channel.places:
             return None
-        if self.quitting or self._ledger.catching_up:
+        if self.quitting or self._ledger.catching_up or self._channel.recalling:
             return None
         game = state.engine
         needed = {*game.hands[game.turn], game.goals[game.turn]}

@@ -51,6 +51,10 @@ class GameChannel:
         self.since = context.now
         """Nobody counts as silent for longer than we have been listening."""
         self.saving = False
+        self.recalling = False
+        """We have restarted, and sign nothing new until we know what we have signed before."""
+        self.stranded = False
+        """We once signed for entries that nobody in reach can give us, so we count as absent."""
         self._mesh = mesh
         self._gone: frozenset[int] = frozenset()
         self._heard: dict[int, float] = {}
@@ -168,7 +172,8 @@ class GameChannel:
         return self._within_reach() >= self.body.quorum
 
     def _within_reach(self) -> int:
-        return self.body.n - len(self._gone) - len(self.missing())
+        own = len(self.places) if self.stranded else 0
+        return self.body.n - len(self._gone) - len(self.missing()) - own
 
     def in_touch(self) -> list[int]:
         """The others that we have really heard of late."""

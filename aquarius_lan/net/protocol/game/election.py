@@ -42,6 +42,11 @@ class Election:
         held = self._complaints
         return tuple(held[peer] for peer in self._channel.places if peer in held)
 
+    @property
+    def opened_by(self) -> tuple[Complaint, ...]:
+        """The majority's complaints that prove this term."""
+        return self._promised.complaints
+
     def save(self) -> None:
         """For a spectator, which has saved nothing so far."""
         self._channel.remember(self._promised)

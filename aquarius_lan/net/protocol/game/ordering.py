@@ -8,13 +8,14 @@ and a new host first proposes again whatever a majority's reports say may have b
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations
 
 from aquarius_lan.fair.audit.evidence import signers_at
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.evidence import Evidence, TwoVotes
-from aquarius_lan.fair.log.statements import Commit, Vote
+from aquarius_lan.fair.log.statements import Commit, Head, Vote
+from aquarius_lan.fair.wire import MAX_PEERS
 from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.election import Election
@@ -39,6 +40,9 @@ class Ordering:
         self._accuse = accuse
         self._voted: Voted | None = None
         self._own: dict[int, Vote] = {}
+        self._recalled: Sequence[Vote] = ()
+        """Our votes from before a restart, as others held them."""
+        self._recalled_head: Head | None = None
         self._voted_at = 0.0
         self._reported_term = 0
         self._blank_term: int | None = 0
@@ -60,6 +64,36 @@ class Ordering:
         self._quiet_term = self._election.term
         if voted is not None:
             self._hold_own(voted)
+
+    def keep_to(self, votes: Sequence[Vote], head: Head | None) -> None:
+        """We signed these before a restart. Take up the vote that our files may have lost."""
+        self._recalled, self._recalled_head = votes, head
+        index = self._ledger.state.index + 1
+        cast = {(vote.term, vote.hash) for vote in votes if vote.index == index}
+        # A head proves that its entry was committed, so the next host must hear of that one.
+        committed = head.hash if head and head.index == index else None
+        lost = [
+            Voted(one.vote.term, index, one.entry, one.vote)
+            for one in self._known_proposals()
+            if (one.vote.term, one.vote.hash) in cast or one.vote.hash == committed
+        ]
+        latest, saved = max(lost, key=lambda one: one.term, default=None), self._voted
+        if latest and (saved is None or (saved.index, saved.term) < (index, latest.term)):
+            self._save_vote(latest)
+            self._hold_own(latest)
+
+    def votes_of(self, peers: Collection[int]) -> tuple[Vote, ...]:
+        """The latest that we hold of one laptop. It signs each vote for all its places."""
+        held = [vote for peer in peers for vote in self._votes[peer]]
+        held += [one.vote for one in self._known_proposals()]
+        held += [vote for commit in self._ledger.commits[-1:] for vote in commit.votes]
+        slots = {(vote.term, vote.index): vote for vote in held if vote.peer in peers}
+        return tuple(slots[slot] for slot in sorted(slots)[-MAX_PEERS:])
+
+    def proposals_of(self, hashes: Collection[bytes]) -> tuple[Propose, ...]:
+        """The two latest for the next entry that have one of these hashes."""
+        terms = {one.vote.term: one for one in self._known_proposals() if one.vote.hash in hashes}
+        return tuple(terms[term] for term in sorted(terms)[-2:])
 
     def reseat(self) -> None:
         """A place has changed laptops. What the old one said for later entries counts no more."""
@@ -161,7 +195,7 @@ class Ordering:
             if vote.peer in peers:
                 self.on_vote(vote)
         host, context = self._election.host, self._channel.context
-        if progress.term != self._election.term:
+        if progress.term != self._election.term or self._channel.recalling:
             return
         if progress.wants_reports and host in peers:
             self._channel.send(host, self._report())
@@ -263,7 +297,7 @@ class Ordering:
         if self.votes:
             return False
         choice = self._choose() if self.hosting else self._proposed()
-        if choice is None:
+        if choice is None or self._contradicts(choice):
             return False
         self._save_vote(choice)
         self._hold_own(choice)
@@ -273,6 +307,25 @@ class Ordering:
             proposes = vote.peer == self._election.host and not sent
             self._channel.broadcast(Propose(vote, choice.entry) if proposes else Accept(vote))
         return True
+
+    def _contradicts(self, choice: Voted) -> bool:
+        """Whether that vote would go against something that we signed before a restart."""
+        head, hash = self._recalled_head, choice.entry.hash
+        if head is not None and head.index == choice.index and head.hash != hash:
+            return True
+        return any(
+            vote.term > choice.term
+            or ((vote.term, vote.index) == (choice.term, choice.index) and vote.hash != hash)
+            for vote in self._recalled
+        )
+
+    def _known_proposals(self) -> list[Propose]:
+        """For the next entry, with the one that our own vote followed."""
+        report, index = self._report(), self._ledger.state.index + 1
+        known = [one for some in self._proposals.values() for one in some]
+        if report.voted and report.proposal:
+            known.append(Propose(report.proposal, report.voted[1]))
+        return [one for one in known if one.vote.index == index]
 
     def _save_vote(self, voted: Voted) -> None:
         self._channel.remember(voted)

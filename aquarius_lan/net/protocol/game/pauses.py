@@ -12,7 +12,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.messages import BreakCall, PauseState
+from aquarius_lan.net.protocol.messages import BreakCall, PauseState, after
 
 
 class Breaks:
@@ -46,7 +46,10 @@ class Breaks:
 
     def pause(self, me: int, seat: int | None = None) -> None:
         channel = self._channel
-        call = BreakCall.make(channel.identity, channel.game_id, me, channel.stamp(), seat)
+        stamp = channel.stamp()
+        if known := self._latest.get(me):  # Files from an old copy count our starts too low.
+            stamp = max(stamp, (known.call.stamp[0], after(known.call.stamp[1])))
+        call = BreakCall.make(channel.identity, channel.game_id, me, stamp, seat)
         self._latest[me] = PauseState(call, over=False)
 
     def resume(self) -> None:

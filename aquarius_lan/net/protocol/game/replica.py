@@ -38,6 +38,7 @@ from aquarius_lan.net.protocol.game.ledger import Ledger
 from aquarius_lan.net.protocol.game.nudges import Nudges
 from aquarius_lan.net.protocol.game.ordering import Ordering
 from aquarius_lan.net.protocol.game.phase import Phase
+from aquarius_lan.net.protocol.game.recall import Recall
 from aquarius_lan.net.protocol.game.rounds import Rounds
 from aquarius_lan.net.protocol.game.seat_wishes import SeatWishes
 from aquarius_lan.net.protocol.game.settling import Settling
@@ -68,6 +69,7 @@ class Replica:
         self._election = Election(channel, notes.promised)
         self._ordering = ordering = Ordering(channel, ledger, self._election, accuse)
         self._settling = settling = Settling(channel, ledger, accuse)
+        self._recall = Recall(channel, ledger, self._election, ordering, settling)
         self._accusations = Accusations(channel, ledger, settling, suspicions, kept.evidence)
         self._endgame = endgame = Endgame(channel, ledger, settling, self._accusations, kept.seeds)
         self._rounds = rounds = Rounds(channel, accuse)
@@ -90,6 +92,7 @@ class Replica:
         """The one that the parts have last been brought in line with."""
         if saved is not None:
             ordering.restore(notes.voted)
+            self._recall.begin()
         for head in kept.heads:
             settling.on_head(head)
 
@@ -198,7 +201,7 @@ class Replica:
             going=phase.running and bool(channel.places) and expected,
             done=phase.done,
             seeds=self._endgame.seed_ids,
-            places=channel.places,
+            places=() if channel.stranded else channel.places,
             heads=self._settling.own,
             votes=self._ordering.votes,
             complaints=self._election.complaints,
@@ -209,6 +212,7 @@ class Replica:
             auto=self._auto,
             settled=self._settling.index,
             time_used=self._clock.used,
+            recall=self._recall.nonce if phase.running else None,
         )
 
     def news(self) -> tuple[object, ...]:
@@ -279,7 +283,7 @@ class Replica:
             pass
         self._settling.step()
         self._ledger.ask_if_behind()
-        if self._channel.places and self.phase.running:
+        if self._channel.places and self.phase.running and not self._channel.recalling:
             term = self._election.term
             self._ordering.press()
             if self._election.term != term:  # Our complaint may have made us the host.
@@ -389,17 +393,23 @@ class Replica:
             return True
         if not phase.running:
             return False
-        if channel.places and not self._accusations.suspects and self._ordering.advance():
+        self._recall.step()
+        votes = channel.places and not channel.recalling and not self._accusations.suspects
+        if votes and self._ordering.advance():
             return True
         self._settling.step()
         if self._settling.settled and not self._accusations.suspects:
             self._sharing.release(self._settling.settled)
+        if channel.recalling:
+            return False
         self._absence.step(self.state)
         return self._authoring.advance()
 
     def _on_progress(self, key: bytes, progress: m.GameProgress) -> None:
         channel = self._channel
         self._election.bring_up_to_date(key, progress.term)
+        if progress.recall is not None:
+            self._recall.answer(key, progress.recall)
         self._endgame.on_progress(key, progress)
         self._accusations.on_progress(key, progress)
         for head in progress.heads if key in channel.players else ():
@@ -431,6 +441,8 @@ class Replica:
                 self._endgame.on_seeds(body)
             case m.Accuse(evidence):
                 self._accusations.consider(evidence, peers[0])
+            case m.Reminder():
+                self._recall.on_reminder(key, body)
             case m.NewTerm(complaints) if self.phase.running:
                 self._election.on_new_term(complaints)
             case _ if not self._channel.places:

@@ -6,12 +6,13 @@ share or a seed, once sent, cannot be taken back.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from aquarius_lan.fair.audit.evidence import signers_at, state_at
 from aquarius_lan.fair.log.evidence import Evidence, Rival
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.statements import Head
+from aquarius_lan.fair.wire import MAX_PEERS
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.ledger import Ledger
 from aquarius_lan.net.protocol.messages import GameProgress, Reached
@@ -32,6 +33,9 @@ class Settling:
         self._settled_at = channel.context.now
         self._ahead: dict[int, Head] = {}
         self._stray: dict[int, Head] = {}
+        self._saved_index = ledger.state.index
+        self._recalled: Head | None = None
+        """Our latest from before a restart, as others held it."""
         self._stale = True
 
     @property
@@ -49,6 +53,17 @@ class Settling:
     def backers(self, index: int) -> set[int]:
         """Who has signed our log up to this index."""
         return {peer for peer, head in self.heads.items() if head.index >= index}
+
+    def heads_of(self, peers: Collection[int]) -> tuple[Head, ...]:
+        """The latest that we hold of one laptop, on whatever history."""
+        held = [*self.heads.values(), *self._ahead.values(), *self._stray.values()]
+        theirs = [head for head in held if head.peer in peers]
+        return tuple(sorted(theirs, key=lambda head: head.index)[-MAX_PEERS:])
+
+    def keep_to(self, head: Head) -> None:
+        """We signed this before a restart, so we sign for no other history."""
+        if self._recalled is None or head.index > self._recalled.index:
+            self._recalled = head
 
     def on_head(self, head: Head) -> None:
         peer, states = head.peer, self._ledger.states
@@ -89,8 +104,7 @@ class Settling:
 
     def step(self) -> None:
         channel, last = self._channel, self._ledger.state
-        # A leaver signs for its own handover and nothing later. Its heir signs from the next entry.
-        final = last if channel.parted_at is None else self._ledger.states[channel.parted_at]
+        final = self._last_to_sign()
         for peer in channel.holders:
             if self._index(peer) < final.index and self._ours(peer, final.index):
                 own = Head.make(channel.identity, channel.game_id, peer, final.index, final.hash)
@@ -105,6 +119,17 @@ class Settling:
             newer = self._ledger.states[self.settled.index + 1 if self.settled else 0 :]
             if settled := next(filter(self._is_settled, reversed(newer)), None):
                 self.settled, self._settled_at = settled, channel.context.now
+
+    def _last_to_sign(self) -> Match:
+        channel, states, recalled = self._channel, self._ledger.states, self._recalled
+        # A leaver signs for its own handover and nothing later. Its heir signs from the next entry.
+        last = len(states) - 1 if channel.parted_at is None else channel.parted_at
+        signed = self._saved_index
+        if recalled is not None and recalled.index < len(states):
+            if states[recalled.index].hash != recalled.hash:
+                return states[min(last, signed)]
+            signed = max(signed, recalled.index)
+        return states[min(last, signed) if channel.recalling else last]
 
     def _is_settled(self, state: Match) -> bool:
         return state.settled_by(self.backers(state.index))
