@@ -508,13 +508,12 @@ def test_random_lies_stall_frame_split_and_eject_nobody(sim, scene, seed):
 
 @pytest.mark.extended
 def test_the_random_liar_reaches_every_field(sim):
-    fields = set()
-    for seed in range(4):
-        fields |= lobby_with_a_liar(type(sim)(seed), seed)
-    for seed in range(2):
-        fields |= game_with_a_liar(type(sim)(seed), seed)
     kinds = Hello, m.Heartbeat, m.Offer, m.Directory, m.Relay, m.Bye, m.ChatLine, m.Chartered
     kinds += m.Entrant, m.Present, m.Proposals, m.Proposal
-    assert {
-        f"{kind.__name__}.{name}" for kind in kinds for name in kind.__struct_fields__
-    } <= fields
+    unreached = {f"{kind.__name__}.{name}" for kind in kinds for name in kind.__struct_fields__}
+    # A greeting is sent only a few times in a scene, so its fields can take several seeds.
+    for seed in range(10):
+        for scene in lobby_with_a_liar, game_with_a_liar:
+            if unreached:
+                unreached -= scene(type(sim)(seed), seed)
+    assert not unreached
