@@ -41,6 +41,7 @@ class Served(logging.Handler):
             "friday", (Seat("Olga"),), "Olga", rule_set, solo=True, invites=True, auto=bool(auto)
         )
         self._auto = auto
+        self.link = ""
         self._up = threading.Event()
         self._thread = threading.Thread(target=lambda: loop.run(self._run()), daemon=True)
         self.faults: list[object] = []
@@ -58,12 +59,15 @@ class Served(logging.Handler):
         self.operator.on_change = self._changed
         reach = Reach(lambda: LOOPBACK, LOOPBACK)
         self.table.invitations.build = lambda: Site(self.table, reach, self._options)
-        self.operator.submit("invite")
-        self.link = self.operator.snapshot().web or ""
+        self.table.invitations.on_start = self._invite
         await self.operator.run()
 
+    def _invite(self) -> None:
+        self.operator.submit("invite")
+        self.link = self.operator.snapshot().web or ""
+
     def _changed(self) -> None:
-        if self.table.status.lobby or self.table.status.game:
+        if self.link:
             self._up.set()
 
     def __enter__(self) -> Self:

@@ -27,11 +27,18 @@ class Scorebook:
     def __init__(self) -> None:
         self.results: dict[bytes, Result] = {}
         """By game."""
-        self.edition = 0
-        """Rises whenever `results` change."""
+        self.news: list[Result] = []
+        """Each change of `results`, in turn, so that a follower need not go through them all."""
+        self._by_night: dict[bytes, list[bytes]] = {}
+        self._recent: set[bytes] = set()
         self._old: set[bytes] = set()
         self._serial = -1
         self._nights: dict[bytes | None, tuple[list[Result], Night]] = {}
+
+    @property
+    def edition(self) -> int:
+        """Rises whenever `results` change."""
+        return len(self.news)
 
     def add(self, results: Iterable[Result], old: Iterable[bytes] = (), serial: int = -1) -> None:
         """`old` are games from before the table's last long rest, by this laptop's clock.
@@ -43,9 +50,14 @@ class Scorebook:
             held = self.results.get(result.game)
             if result != held and fuller(result, held) is result:
                 self.results[result.game] = result
-                self.edition += 1
+                self.news.append(result)
+                if held is None:
+                    self._by_night.setdefault(result.night, []).append(result.game)
+                if result.game not in self._old:
+                    self._recent.add(result.game)
             serial = max(serial, result.serial)
-        self._old.update(old)
+        self._old.update(aged := set(old))
+        self._recent -= aged
         self._serial = max(self._serial, serial)
         if before != (self.edition, len(self._old)):
             self._nights.clear()
@@ -71,10 +83,11 @@ class Scorebook:
     def _select(self, night: bytes | None) -> list[Result]:
         if night is None:
             # A newcomer's old games may come later in the order, and must not end tonight.
-            recent = (result for result in self.results.values() if result.game not in self._old)
+            recent = (self.results[game] for game in self._recent)
             if (latest := max(recent, key=lambda result: result.order, default=None)) is None:
                 return []
             night = latest.night
         # Games of version 1 name no night, so the recent ones stand for it.
-        games = (r for r in self.results.values() if r.night == night)
-        return sorted((r for r in games if night or r.game not in self._old), key=lambda r: r.order)
+        games = self._by_night.get(night, []) if night else self._recent
+        results = (self.results[game] for game in games)
+        return sorted((r for r in results if r.night == night), key=lambda r: r.order)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import product
 
 from aquarius_lan.league.ratings import Skill, after_game
-from aquarius_lan.league.results import BY_NAME, VOID, Participant, Result
+from aquarius_lan.league.results import BY_NAME, VOID, Participant, Result, fuller
+
+_GAMES_BETWEEN_COPIES = 500
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,43 @@ class Tally:
         players.sort(key=lambda player: (-player.rating, -player.won, player.id))
         cheats = tuple(sorted(self._cheats))
         return Standings(self._games, tuple(players), dict(self._beat), self._void, cheats)
+
+
+class RunningTally:
+    """Takes results in any order. A rating depends on all games before it, so a game that comes
+    late has the later ones rated again, from the nearest copy of the tally."""
+
+    def __init__(self) -> None:
+        self._results: list[Result] = []
+        self._tally = Tally()
+        self._counted = 0
+        self._copies = [Tally()]
+
+    def games_to_rate_again(self, results: Iterable[Result]) -> int:
+        return self._counted - min(map(self._place, results), default=self._counted)
+
+    def add(self, results: Iterable[Result]) -> Standings:
+        first = self._counted
+        for result in sorted(results, key=lambda result: result.order):
+            at = self._place(result)
+            if at < len(self._results) and self._results[at].game == result.game:
+                self._results[at] = fuller(result, self._results[at])
+            else:
+                self._results.insert(at, result)
+            first = min(first, at)
+        if first < self._counted:
+            del self._copies[first // _GAMES_BETWEEN_COPIES + 1 :]
+            self._tally = deepcopy(self._copies[-1])
+            self._counted = first - first % _GAMES_BETWEEN_COPIES
+        for result in self._results[self._counted :]:
+            self._tally.add(result)
+            self._counted += 1
+            if self._counted % _GAMES_BETWEEN_COPIES == 0:
+                self._copies.append(deepcopy(self._tally))
+        return self._tally.standings()
+
+    def _place(self, result: Result) -> int:
+        return bisect_left(self._results, result.order, key=lambda held: held.order)
 
 
 RatingHistory = Mapping[str, Sequence[tuple[int, int]]]

@@ -9,7 +9,7 @@ import os
 import stat
 import sys
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 SET_ASIDE = ".damaged"
@@ -101,6 +101,17 @@ def replace(path: Path, data: bytes) -> None:
             draft.unlink()
         raise
     sync_folder(path.parent)
+
+
+def lock(path: Path, seconds: float = 0) -> AbstractContextManager[object]:
+    """Keeps other programs from `path`. Entering raises `TimeoutError` if one of them has it."""
+    import filelock  # Slow to import.
+
+    return filelock.FileLock(lock_of(path), timeout=seconds, mode=0o600)
+
+
+def lock_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.lock")
 
 
 def is_damage(error: OSError, path: Path) -> bool:

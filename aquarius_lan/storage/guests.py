@@ -1,50 +1,31 @@
-"""`guests.json`: the browsers that this laptop knows, and the links that it has given out.
+"""`guests.json`: the browsers that this laptop knows from earlier games, and the ports it uses.
 
 It holds secrets, so only its owner can read it. Programs that share a home each write only their
-own entries, under a lock.
+own guests, under a lock. Who is at a table right now is saved with that table's lobby instead.
 """
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aquarius_lan.fair.names import name_key
-from aquarius_lan.storage import catalogue, disk
+from aquarius_lan.net.api.reception import KnownGuest, Link, Port, Reception
+from aquarius_lan.storage import catalogue, disk, lobbies
 
-VERSION = 1
+VERSION = 2
 MOST_GUESTS = 500
-MOST_INVITATIONS = 20
-NIGHT_SECONDS = 12 * 60 * 60
-RETURN_SECONDS = 15 * 60
 _LOCK_SECONDS = 5
 
-_Port = Annotated[int, Meta(ge=0, lt=1 << 16)]
-_Secret = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{16,64}\Z")]
 
+class OldInvitation(Struct, frozen=True):
+    """How version 1 kept a table's links and guests. It stays until that table is opened again."""
 
-class KnownGuest(Struct, frozen=True):
-    key: Annotated[bytes, Meta(min_length=32, max_length=32)]
-    """The secret of their lasting key, which their rating goes with. It never leaves the laptop."""
-    token: str
-    """The SHA-256 of the token that their browser holds, in hex."""
-    name: str = ""
-    played: bool = False
-    time: float = 0
-
-
-class Link(Struct, frozen=True):
-    port: _Port
-    secret: _Secret
-
-
-class Invitation(Struct, frozen=True):
     id: str
     table: str
     laptop: str
@@ -53,33 +34,33 @@ class Invitation(Struct, frozen=True):
     own_link: Link | None = None
     open: bool = False
     present: tuple[str, ...] = ()
-    """The `token` of each guest who has a place."""
+    """The `token` of each guest who had a place."""
     playing: bool = False
-    """A game is unfinished."""
     time: float = 0
 
 
 class GuestBook(Struct, frozen=True):
     version: int = VERSION
     guests: tuple[KnownGuest, ...] = ()
-    invitations: tuple[Invitation, ...] = ()
+    guests_port: Port | None = None
+    own_port: Port | None = None
+    """A browser keeps its token for one port, so the same two are tried every night."""
+    invitations: tuple[OldInvitation, ...] = ()
     """The latest first."""
 
-    def tonight(self, table: str, laptop: str, fresh: bool = False) -> Invitation | None:
-        """The one that a program goes on with, and only the guests whom it should wait for.
+    def old_invitation(self, table: str, names: Collection[str]) -> OldInvitation | None:
+        for old in self.invitations:
+            current = old.playing or time.time() - old.time < lobbies.LINK_SECONDS
+            if current and name_key(old.table) == name_key(table) and old.laptop in names:
+                return old
+        return None
 
-        An empty `table` is one still to be found. With `fresh`, no game is to be resumed.
-        """
-        own = (old for old in self.invitations if old.laptop == laptop)
-        last = next(
-            (old for old in own if not table or name_key(old.table) == name_key(table)), None
-        )
-        if last is None or (last.playing and not fresh):
-            return last
-        age = time.time() - last.time
-        if age >= NIGHT_SECONDS:
-            return None
-        return replace(last, present=()) if fresh or age >= RETURN_SECONDS else last
+    def reception_of(self, old: OldInvitation, fresh: bool) -> Reception:
+        """With `fresh`, no game is resumed, and so no guest is waited for."""
+        soon = not fresh and (old.playing or time.time() - old.time < lobbies.RETURN_SECONDS)
+        known = {guest.token: guest for guest in self.guests}
+        guests = tuple(known[token] for token in old.present if soon and token in known)
+        return Reception(old.guests_link, old.own_link, old.open and bool(guests), guests=guests)
 
 
 class _Versioned(Struct):
@@ -100,9 +81,17 @@ def load() -> GuestBook:
     try:
         if msgspec.json.decode(data, type=_Versioned).version > VERSION:
             raise NewerFile
-        return msgspec.json.decode(data, type=GuestBook)
+        book = msgspec.json.decode(data, type=GuestBook)
     except (RecursionError, msgspec.DecodeError) as error:
         raise ValueError(str(error)) from error
+    if book.version == VERSION:
+        return book
+    return replace(
+        book,
+        version=VERSION,
+        guests_port=_first_port(old.guests_link for old in book.invitations),
+        own_port=_first_port(old.own_link for old in book.invitations),
+    )
 
 
 def read(set_aside: Callable[[Path], None]) -> GuestBook:
@@ -121,22 +110,37 @@ def read(set_aside: Callable[[Path], None]) -> GuestBook:
 
 
 def save(
-    invitation: Invitation, guests: Iterable[KnownGuest], set_aside: Callable[[Path], None]
+    reception: Reception, set_aside: Callable[[Path], None], used: OldInvitation | None = None
 ) -> None:
-    """Put these in place of their older selves. Raises `OSError`."""
-    from filelock import FileLock
-
+    """Add this table's guests and ports to what other programs have saved. Raises `OSError`."""
     disk.make_folder(path().parent)
-    with FileLock(path().with_suffix(".lock"), _LOCK_SECONDS):
+    with disk.lock(path(), _LOCK_SECONDS):
         book = read(set_aside)
-        # A token that was given to an earlier guest's place no longer leads to its own.
-        fresh = {guest.token: guest for guest in guests}
-        known = {guest.key: guest for guest in book.guests if guest.token not in fresh}
-        known.update((guest.key, guest) for guest in fresh.values())
-        # Who never played has no rating to lose, and is forgotten first.
-        kept = sorted(
-            known.values(), key=lambda g: (g.token not in invitation.present, not g.played, -g.time)
+        book = GuestBook(
+            VERSION,
+            _merged(book.guests, reception.guests),
+            _first_port([reception.guests_link]) or book.guests_port,
+            _first_port([reception.own_link]) or book.own_port,
+            tuple(old for old in book.invitations if old != used),
         )
-        invitations = invitation, *(old for old in book.invitations if old.id != invitation.id)
-        book = GuestBook(VERSION, tuple(kept[:MOST_GUESTS]), invitations[:MOST_INVITATIONS])
         disk.replace(path(), msgspec.json.format(msgspec.json.encode(book)) + b"\n")
+
+
+def _merged(stored: Iterable[KnownGuest], ours: Collection[KnownGuest]) -> tuple[KnownGuest, ...]:
+    """Each key once, as the program that the guest joined last has it. No key is dropped.
+
+    A token leads to one key: the last one that it was used with.
+    """
+    by_key: dict[bytes, KnownGuest] = {}
+    for guest in sorted([*stored, *ours], key=lambda guest: guest.time):
+        earlier = by_key.pop(guest.key, guest)
+        by_key[guest.key] = replace(guest, played=guest.played or earlier.played)
+    owners = {guest.token: guest.key for guest in by_key.values()}
+    guests = [g if owners[g.token] == g.key else replace(g, token="") for g in by_key.values()]
+    # When the file is full, those who never played go first, since they have no rating to lose.
+    guests.sort(key=lambda guest: (not guest.played, -guest.time))
+    return tuple(guests[:MOST_GUESTS])
+
+
+def _first_port(links: Iterable[Link | None]) -> int | None:
+    return next((link.port for link in links if link), None)

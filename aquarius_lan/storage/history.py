@@ -44,7 +44,7 @@ def summaries(games: Sequence[StoredGame], report: Progress) -> list[RecordSumma
 
 
 def results_cache(name: str = "results") -> Cache[Result]:
-    return Cache(f"{name}-1", Result, audit)
+    return Cache(f"{name}-2", Result, audit)
 
 
 def audit(copy: StoredGame) -> Result:

@@ -27,6 +27,7 @@ from aquarius_lan.net.protocol.saved import (
 )
 from aquarius_lan.storage import catalogue, disk, unfinished
 from aquarius_lan.storage.journal import Journal, Taken
+from aquarius_lan.storage.lobbies import Lobbies
 
 
 class Store:
@@ -39,6 +40,7 @@ class Store:
         self._contacts = SavedContacts()
         self._resumed_contacts: dict[bytes, SavedContacts] = {}
         self._options: Options | None = None
+        self.lobbies = Lobbies(self._tell_of)
 
     def resume(self, options: Options) -> Saved | None:
         """Lock and return the latest game that these options lead back to.
@@ -69,7 +71,7 @@ class Store:
 
     def note_contacts(self, contacts: SavedContacts) -> None:
         if contacts != self._contacts:
-            self._contacts = contacts
+            self._contacts = self.lobbies.contacts = contacts
             for journal in self._journals.values():
                 journal.note_contacts(contacts)
 
@@ -105,6 +107,7 @@ class Store:
         return {"path": str(self._home), "reason": error.strerror or str(error)}
 
     def close(self) -> None:
+        self.lobbies.close()
         while self._journals:
             self._journals.popitem()[1].close()
 

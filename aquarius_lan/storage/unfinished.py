@@ -30,7 +30,7 @@ def sought(options: Options) -> list[tuple[StoredGame, Claim]]:
     A damaged game is among them if what can still be read fits. Raises `OSError`.
     """
     copies = [copy for copy in catalogue.copies(catalogue.UNFINISHED) if "." not in copy.name]
-    cache, fits, found = Cache("claims-1", Claim, _claim), saved.seeks(options), []
+    cache, fits, found = Cache("claims-2", Claim, _claim), saved.seeks(options), []
     for copy in copies:
         with suppress(OSError, Newer):  # Another user's, or another version's.
             # Another laptop may have handed over the proof that the game has ended.

@@ -47,6 +47,8 @@ class Snapshot(Status):
     """The invitation's link, while it admits people."""
     takeable: tuple[int, ...] = ()
     """The seats of this laptop's bots that this guest, who watches, could take over."""
+    guests: tuple[str, ...] = ()
+    """The names of this laptop's guests. Only the operator, who can remove them, gets these."""
     levels: Mapping[str, str] = field(default_factory=dict)
     """Of this viewer's bots in the lobby, by name."""
     judged: Judged | None = None

@@ -71,6 +71,7 @@ class Laptop:
         self.think = 0.0
         self.events = []
         self.files = {}
+        self.lobby = None
         self.published = []
         self.withdrawn = []
         self.parted = False
@@ -119,7 +120,8 @@ class Laptop:
     def start(self, **changes):
         self.options = replace(self.options, **changes)
         entropy = random.Random(self.sim.rng.random()).randbytes
-        self.node = node = Node(self.options, entropy, self.sim.now, self._saved())
+        saved = self._saved()
+        self.node = node = Node(self.options, entropy, self.sim.now, saved, self._lobby(saved))
         self._inbox, self._thinking = [], False
         self._schedule, self._alarm_at = Schedule(), self.sim.now
         self.sim.announce(self)
@@ -158,6 +160,15 @@ class Laptop:
                 self.files[game] = secrets, data[: saved.record.whole]
                 return saved
         return None
+
+    def _lobby(self, saved):
+        party = self.lobby and self.lobby.party
+        if not party or not self.options.seats:
+            return None
+        if saved:
+            return self.lobby if party.identity == saved.secrets.identity else None
+        returns = self.lobby.answers_to(self.options) and not (party.game or self.options.fresh)
+        return self.lobby if returns else None
 
     def _redial(self, node):
         if self.node is node:
@@ -244,6 +255,8 @@ class Laptop:
             case effects.Publish(game):
                 self.files.pop(game, None)
                 self.published.append(effect)
+            case effects.SaveLobby(lobby):
+                self.lobby = lobby
             case effects.Keep():
                 pass
             case _:

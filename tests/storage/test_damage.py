@@ -128,7 +128,7 @@ def test_another_users_game_is_left_alone(home, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["secrets", "contacts", "start"])
-@pytest.mark.parametrize("content", [{"version": 3}, [3, "more"]])
+@pytest.mark.parametrize("content", [{"version": 9}, [9, "more"]])
 def test_no_file_of_a_newer_versions_game_is_touched(home, name, content):
     start()
     (home / GAME / name).write_bytes(wire.encode(content))

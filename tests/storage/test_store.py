@@ -123,7 +123,7 @@ def test_lost_votes_are_told_once_and_trap_nobody(folder, new_store, told, name,
     ("name", "data"),
     [
         (catalogue.RECORD, record.header(record.VERSION + 1)),
-        ("secrets", wire.encode({"version": 3})),
+        ("secrets", wire.encode({"version": 4})),
     ],
 )
 def test_a_newer_versions_game_is_left_alone(folder, new_store, told, name, data):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.net.api.reception import Reception
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class RenameWatcher:
 
 @dataclass(frozen=True)
 class RemoveSeat:
+    """If that person is playing, a bot plays on for them."""
+
     id: str | None = None
     """None is the first seat of whoever asks."""
 
@@ -61,6 +64,21 @@ class SitOut:
     id: str | None = None
     """None is the laptop's first player."""
     out: bool = True
+
+
+@dataclass(frozen=True)
+class MarkAsleep:
+    """A guest has no page open. They keep their place in the queue, but others sit before them."""
+
+    id: str
+    asleep: bool
+
+
+@dataclass(frozen=True)
+class KeepReception:
+    """Save this with the lobby, and give it back in the status, also after a restart."""
+
+    reception: Reception = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -202,13 +220,14 @@ class Quit:
     """Leave. The peer says its last words and then emits `Closed`. The game can be resumed."""
 
 
-SeatCommand = AddSeat | ChangeSeat | RemoveSeat | SitOut
+SeatCommand = AddSeat | ChangeSeat | RemoveSeat | SitOut | MarkAsleep
 """These bear on the next game, and can be given during another."""
 LobbyCommand = Ready | ProposeRules | ProposeClock | ProposeStrict | ProposeFirstTo | Remove
 Command = (
     SeatCommand
     | LobbyCommand
     | RenameWatcher
+    | KeepReception
     | Play
     | Say
     | TookHint

@@ -43,5 +43,5 @@ class Options:
     keys: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
     """The secrets of people's lasting keys, by `name_key`. Anyone else gets a key for one run."""
     levels: dict[str, str] = field(default_factory=dict, compare=False)
-    """Each bot's level, by its name. Whoever runs the bots keeps this up to date. It is saved with
+    """Each bot's level, by its name. A record of version 1 has no levels, so they are saved beside
     each game, and filled in again from a resumed one."""

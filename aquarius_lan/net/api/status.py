@@ -14,6 +14,7 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.standings import Standings
+from aquarius_lan.net.api.reception import Reception
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class OwnSeat:
     player: str | None = None
     """The name of this person's seat in `Status.game`."""
     sits_out: bool = False
+    guest: bool = False
+    """They play on a screen of their own, so the laptop's screen must not show their cards."""
+    asleep: bool = False
+    level: str | None = None
+    """A bot's."""
 
 
 @dataclass(frozen=True)
@@ -200,3 +206,5 @@ class Status:
     """The queue for a seat, in order."""
     watching_as: str | None = None
     """The name of a laptop that brought no seat, while it has none."""
+    reception: Reception | None = field(default=None, repr=False)
+    """The last one that was kept. It holds secrets, so no viewer gets it."""

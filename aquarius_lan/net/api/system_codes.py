@@ -33,6 +33,7 @@ class IoNotice(StrEnum):
     JOIN_PENDING = auto()  # address: no answer yet, so back to the unfinished game meanwhile
     CANNOT_SAVE = auto()  # path, reason: this laptop stays out of the game until it can save
     SAVING_AGAIN = auto()
+    LOBBY_NOT_SAVED = auto()  # path, reason: a restart would lose the seats and the guests
     RECORD_NOT_SAVED = auto()  # path, reason
     KEY_NOT_SAVED = auto()  # player, path, reason: it is tried again until the program ends
     SAVE_REPAIRED = auto()  # game (hex): a half-written last entry was cut off

@@ -50,6 +50,7 @@ from aquarius_lan.net.protocol.effects import (
     Effect,
     Keep,
     Publish,
+    SaveLobby,
     Send,
     Withdraw,
     Work,
@@ -57,6 +58,7 @@ from aquarius_lan.net.protocol.effects import (
 from aquarius_lan.net.protocol.messages import Heartbeat
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.net.protocol.saved import Saved
+from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 from aquarius_lan.net.protocol.schedule import TICK_SECONDS, Schedule
 from aquarius_lan.storage.store import Store
 
@@ -103,6 +105,8 @@ class Driver:
         self._saved_heartbeat: Heartbeat | None = None
         self._unpublished: dict[bytes, bytes] = {}
         self._contacts: SavedContacts | None = None
+        self._lobby: SavedLobby | None = None
+        self._lobby_unsaved = False
         self._look_at = self._changed_at = self._chores_at = 0.0
         self._alarm: asyncio.TimerHandle | None = None
         self._ended = asyncio.Event()
@@ -199,11 +203,18 @@ class Driver:
                 table = saved.record.charter.body.table
             self._options = replace(self._options, table=table)
         node, saved = await self._make_node(saved or await self._resume())
-        returning = None
+        contacts = self._store.lobbies.contacts
         if saved is not None:
-            returning = await self._disk.do(self._store.contacts, saved.record.charter.game_id)
-        table = self._options.table
-        self._lan = lan.Lan(network, node.identity, table, self._inputs, self._emit, returning)
+            contacts = await self._disk.do(self._store.contacts, saved.record.charter.game_id)
+        self._lan = lan.Lan(
+            network,
+            node.identity,
+            self._options.table,
+            self._inputs,
+            self._emit,
+            contacts,
+            resumed=saved is not None,
+        )
         self._spawn(self._lan.advertise())
         if network.join is not None:
             self._spawn(self._lan.join(network.join))
@@ -213,8 +224,9 @@ class Driver:
         return await self._disk.do(self._store.resume, self._options)
 
     async def _make_node(self, saved: Saved | None) -> tuple[Node, Saved | None]:
+        lobby = await self._disk.do(self._store.lobbies.take, self._options, saved)
         try:
-            return Node(self._options, os.urandom, time.monotonic(), saved), saved
+            return Node(self._options, os.urandom, time.monotonic(), saved, lobby), saved
         except Refusal as refusal:
             if saved is None or refusal.code is not TableError.SAVE_DAMAGED:
                 raise
@@ -287,6 +299,9 @@ class Driver:
                 case Withdraw(game, record):
                     self._unpublished[game] = record
                     await self._on_disk(node, self._publish_late)
+                case SaveLobby(lobby):
+                    self._lobby = lobby
+                    await self._save_lobby(node)
                 case Discard(game):
                     await self._on_disk(node, partial(self._store.discard, game))
                 case Create() | Append():
@@ -300,6 +315,24 @@ class Driver:
         if self._lan is not None and (contacts := self._lan.contacts()) != self._contacts:
             self._contacts = contacts
             await self._on_disk(node, partial(self._store.note_contacts, contacts))
+            await self._save_lobby(node)
+        elif self._lobby_unsaved:
+            await self._save_lobby(node)
+        elif self._store.lobbies.touch_due:
+            await self._on_disk(node, self._store.lobbies.touch)
+
+    async def _save_lobby(self, node: Node) -> None:
+        """A failure is told once, and then tried again with each round of chores."""
+        if self._lobby is None or self._stalled is not None:
+            self._lobby_unsaved = self._lobby is not None
+            return
+        try:
+            await self._on_disk(node, partial(self._store.lobbies.save, self._lobby))
+            self._lobby_unsaved = False
+        except OSError as error:
+            if not self._lobby_unsaved:
+                self._emit(Notice(IoNotice.LOBBY_NOT_SAVED, self._store.describe(error)))
+            self._lobby_unsaved = True
 
     async def _on_disk(self, node: Node, job: Callable[[], T]) -> T:
         """Wait for the job, and stay at the table meanwhile."""

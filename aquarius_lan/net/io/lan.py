@@ -71,20 +71,20 @@ class Lan:
         table: str,
         inputs: Inputs,
         tell: Callable[[Notice], None],
-        returning: SavedContacts | None,
+        contacts: SavedContacts,
+        resumed: bool,
     ) -> None:
-        """`returning` is what a resumed game remembers of the network."""
+        """`contacts` is what the last run knew of the network. It left a game if `resumed`."""
         self._network = network
         self._key = identity.box_key
         self._table = table
         self._inputs = inputs
         self._tell = tell
-        self._returning = returning
+        self._resumed = resumed
         self._told: set[IoNotice] = set()
         try:
             # The others are still dialling the old port.
-            last_port = returning.port if returning else None
-            listening = listener.listen(network.interface, network.port or last_port)
+            listening = listener.listen(network.interface, network.port or contacts.port or None)
         except Refusal:
             if network.port:
                 raise
@@ -96,7 +96,7 @@ class Lan:
         self.address = ""
         self.join_addresses: tuple[str, ...] = ()
         self.moved(interfaces(network.interface))
-        for link, addresses in returning.links if returning else ():
+        for link, addresses in contacts.links:
             inputs.discovered(link, from_texts(addresses), False)
 
     @property
@@ -134,7 +134,7 @@ class Lan:
         try:
             await self._introduce(await _locate_patiently(typed, interface))
         except Refusal as refusal:
-            if refusal.code is StartError.JOIN_OTHER_TABLE or (self.alone and not self._returning):
+            if refusal.code is StartError.JOIN_OTHER_TABLE or (self.alone and not self._resumed):
                 raise
             if self.alone:
                 self._tell_once(IoNotice.JOIN_PENDING, address=typed)

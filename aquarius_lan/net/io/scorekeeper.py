@@ -9,9 +9,9 @@ import asyncio
 from collections.abc import Callable
 
 from aquarius_lan import loop
-from aquarius_lan.league.results import Result, in_order
+from aquarius_lan.league.results import Result
 from aquarius_lan.league.scorebook import Scorebook
-from aquarius_lan.league.standings import Standings, Tally
+from aquarius_lan.league.standings import RunningTally, Standings
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.io.inputs import Inputs
 from aquarius_lan.net.protocol.node import Node
@@ -22,6 +22,9 @@ _AUDITS_AT_ONCE = 5
 _BREATHER_SECONDS = 5.0
 """Between audits of old games, while a game is being played."""
 _AGEING_SECONDS = 60.0
+_FEW_GAMES = 500
+_LULL_SECONDS = 1.0
+"""Records come in bursts. More than a few games are rated again only once the burst is over."""
 
 
 class Scorekeeper:
@@ -52,7 +55,8 @@ class Scorekeeper:
 
     def follow(self, book: Scorebook) -> None:
         if book.edition != self._edition:
-            self._edition, self._results = book.edition, list(book.results.values())
+            self._results += book.news[self._edition :]
+            self._edition = book.edition
             self._changed.set()
 
     async def _read(self) -> None:
@@ -83,10 +87,12 @@ class Scorekeeper:
         self._inputs.put(tell)
 
     async def _rate(self) -> None:
+        tally = RunningTally()
         while await self._changed.wait():
             self._changed.clear()
-            self.standings = await self._worker.do(_standings, self._results)
-
-
-def _standings(results: list[Result]) -> Standings:
-    return Tally(in_order(results)).standings()
+            if tally.games_to_rate_again(self._results[-1:]) > _FEW_GAMES:
+                await asyncio.sleep(_LULL_SECONDS)
+                if self._changed.is_set():
+                    continue
+            results, self._results = self._results, []
+            self.standings = await self._worker.do(tally.add, results)

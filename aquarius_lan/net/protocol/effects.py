@@ -10,12 +10,13 @@ A link is named by the CURVE public key at its other end.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aquarius_lan.fair.audit.auditor import Report
 from aquarius_lan.league.results import Result
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.events import Event
+from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,16 @@ class Append:
 
 
 @dataclass(frozen=True, slots=True)
+class SaveLobby:
+    """Replace the saved lobby, after the batch's other writes and before the rest of it.
+
+    Unlike a vote, a lobby that cannot be saved endangers no game, so a failure stops nothing.
+    """
+
+    lobby: SavedLobby = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Discard:
     """Delete the files of a game that never began."""
 
@@ -98,4 +109,17 @@ class Work:
     job: Callable[[], Callable[[], None]]
 
 
-Effect = Send | Dial | Keep | Drop | Create | Append | Discard | Publish | Withdraw | Work | Event
+Effect = (
+    Send
+    | Dial
+    | Keep
+    | Drop
+    | Create
+    | Append
+    | SaveLobby
+    | Discard
+    | Publish
+    | Withdraw
+    | Work
+    | Event
+)

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from enum import Enum, auto
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.charter import Charter, name_key
+from aquarius_lan.fair.log.terms import Person
 from aquarius_lan.league.night import Night
 from aquarius_lan.net.api.codes import NoticeCode
+from aquarius_lan.net.api.commands import HandSeat
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.context import Context, Retries
+from aquarius_lan.net.protocol.effects import SaveLobby
 from aquarius_lan.net.protocol.exchange.exchange import Occupation
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.dropout import Dropout
@@ -22,6 +26,7 @@ from aquarius_lan.net.protocol.lobby.lobby import Lobby
 from aquarius_lan.net.protocol.lookout import Lookout
 from aquarius_lan.net.protocol.projection.game_events import EventProjector
 from aquarius_lan.net.protocol.saved import Saved, Secrets
+from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 
 class Stage(Enum):
@@ -34,16 +39,23 @@ class Stage(Enum):
 class Lifecycle:
     """Owns the lobby and the replicas, and gives each message to the game that it is for."""
 
-    def __init__(self, context: Context, mesh: Mesh, identity: Identity, options: Options) -> None:
+    def __init__(
+        self,
+        context: Context,
+        mesh: Mesh,
+        identity: Identity,
+        options: Options,
+        lobby: SavedLobby | None,
+    ) -> None:
         self._context = context
         self._mesh = mesh
         self._identity = identity
         self._options = options
-        self.lobby = Lobby(context, mesh, identity, options)
+        self.lobby = Lobby(context, mesh, identity, options, lobby)
+        self._saved_lobby: SavedLobby | None = None
         self.replica: Replica | None = None
         self._projector: EventProjector | None = None
         self._stage = Stage.LOBBY
-        self._resumed: bytes | None = None
         self._previous: Replica | None = None
         """The last finished game, for a player who returns after its end."""
         self._on_hold: Replica | None = None
@@ -62,9 +74,22 @@ class Lifecycle:
 
     def resume(self, saved: Saved) -> None:
         charter = saved.record.charter
-        replica = Replica.resume(self._channel(charter), self._plays_auto(charter), saved)
-        self._resumed = replica.game_id
+        replica = Replica.resume(self._channel(charter), False, saved)
+        self.lobby.carry_on(replica.state, saved.secrets.own)
+        replica.auto = self._plays_auto(charter)
         self._enter(replica, replica.state.index)
+
+    def save_lobby(self) -> None:
+        """If it has changed. A laptop that only watches has nothing to save."""
+        if not self.lobby.seats:
+            return
+        me, replica = self._identity.key, self.playing or self._on_hold
+        done = replica is not None and replica.phase.done
+        game = replica.game_id if replica and me in replica.players and not done else None
+        lobby = self.lobby.saved(game, finished=done and not self._options.stay)
+        if lobby != self._saved_lobby:
+            self._saved_lobby = lobby
+            self._context.emit(SaveLobby(lobby))
 
     @property
     def announced(self) -> Replica | None:
@@ -128,6 +153,7 @@ class Lifecycle:
         replica = self.replica
         if replica is None or self._projector is None:
             return
+        self._replace_removed(replica)
         replica.step()
         self._projector.step()
         self._reserve_links()
@@ -155,6 +181,14 @@ class Lifecycle:
         own = self.replica, self._previous, self._on_hold
         return [*filter(None, own), *self._lookout.scouted.values()]
 
+    def _replace_removed(self, replica: Replica) -> None:
+        """Ask for a bot in each removed person's seat, until the game is ready to allow it."""
+        removed = self.lobby.seats.removed
+        for holding in replica.state.holders if removed and replica.phase.running else ():
+            if isinstance(holding.holder, Person) and holding.holder.key in removed:
+                with suppress(Refusal):
+                    replica.obey(HandSeat(holding.seat), {})
+
     def _has_company(self, replica: Replica) -> bool:
         beats = (heartbeat.progress for _, heartbeat in self._mesh.live())
         return any(progress and progress.game == replica.game_id for progress in beats)
@@ -179,7 +213,8 @@ class Lifecycle:
         return GameChannel(self._context, self._mesh, self._identity, charter)
 
     def _secrets(self, seed: bytes | None) -> Secrets:
-        return Secrets(2, self._identity.secret, seed, self._options.name, self._options.solo)
+        options, own, invited = self._options, self.lobby.seats.own_people, self.lobby.invited
+        return Secrets(3, self._identity.secret, seed, options.name, options.solo, own, invited)
 
     def _notice(self, key: bytes, progress: m.GameProgress) -> None:
         """Someone at this table is in a game that we are not in."""
@@ -246,8 +281,6 @@ class Lifecycle:
     def _reopen(self, played: Replica) -> None:
         if played.states[0].roster.peers_of(self._identity.key):
             self.lobby.ready_at = None
-            if played.game_id == self._resumed:
-                self.lobby.carry_on(played.state.charter.body)
         self._stage = Stage.REMATCH
         self.lobby.reopen(played.state)
 

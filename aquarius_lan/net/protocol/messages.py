@@ -67,6 +67,8 @@ class Entrant(Packed, frozen=True):
 
     seat: Seat
     holder: Holder
+    asleep: bool = False
+    """A guest with no page open, who gets a seat only if nobody who is there wants it."""
 
 
 class NightSoFar(Packed, frozen=True):

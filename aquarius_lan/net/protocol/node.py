@@ -34,6 +34,7 @@ from aquarius_lan.net.protocol.lobby.names import unique_name
 from aquarius_lan.net.protocol.projection import game_status
 from aquarius_lan.net.protocol.record_messages import ExchangeMessage, Holds
 from aquarius_lan.net.protocol.saved import Saved, next_boot
+from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 _VERSIONS = (TableError.NEEDS_NEWER_PROGRAM, TableError.NEEDS_OLDER_PROGRAM)
 _ORDERING = (m.Submit, m.Propose, m.Accept)
@@ -48,18 +49,22 @@ class Node:
         entropy: Callable[[int], bytes],
         now: float,
         saved: Saved | None = None,
+        lobby: SavedLobby | None = None,
     ) -> None:
         self._options = options
         self._context = context = Context(entropy, now)
-        self.identity = Identity(saved.secrets.identity if saved else entropy(32))
-        self._mesh = Mesh(context, self.identity, next_boot(saved))
+        party = lobby.party if lobby else None
+        secret = saved.secrets.identity if saved else party.identity if party else entropy(32)
+        self.identity = Identity(secret)
+        boot = max(next_boot(saved), party.boots + 1 if party else 0)
+        self._mesh = Mesh(context, self.identity, boot)
         self._handshake = Handshake(
             context, self.identity, options, self._mesh, weakref.proxy(self)
         )
         self._chat = Chat(context, self._mesh)
         self.scorebook = context.scorebook
         self.exchange = Exchange(context, self._mesh, options.table)
-        self.lifecycle = Lifecycle(context, self._mesh, self.identity, options)
+        self.lifecycle = Lifecycle(context, self._mesh, self.identity, options, lobby)
         if saved is not None:
             self.lifecycle.resume(saved)
         self._invited: bytes | None = None
@@ -142,6 +147,8 @@ class Node:
                 self._chat.say(name, m.Announcement.CHANGED_DEVICE)
             case commands.RenameWatcher(name):
                 lifecycle.lobby.seats.rename_watcher(name)
+            case commands.KeepReception(reception):
+                lifecycle.lobby.reception = reception
             case _ if isinstance(command, commands.SeatCommand) and not lifecycle.in_lobby:
                 lifecycle.lobby.arrange(command)
             case _ if isinstance(command, commands.SeatCommand | commands.LobbyCommand):
@@ -174,12 +181,14 @@ class Node:
         only_count = self._count_due and not (self._step_due or self._beat_due)
         self._step_due = self._count_due = False
         if self.lifecycle.in_lobby and self.lifecycle.lobby.sent_away:
+            self.lifecycle.save_lobby()
             self._close(Refusal(TableError.REMOVED, table=self._options.table))
         if not self._closed:
             if only_count:
                 self.lifecycle.count_votes()
             else:
                 self.lifecycle.step()
+                self.lifecycle.save_lobby()
                 self.exchange.step(self.lifecycle.occupation())
             self._send_if_due()
             if self._finished():
@@ -226,6 +235,7 @@ class Node:
             ),
             waiting=lobby.waiting if lobby else company.waiting(attendees),
             watching_as=next(unseated, None) if not lifecycle.lobby.seats else None,
+            reception=lifecycle.lobby.reception,
         )
 
     def listing(self) -> Listing | None:

@@ -21,6 +21,7 @@ from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.log.statements import Complaint, Vote
 from aquarius_lan.net.api.codes import TableError
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 Secret = Annotated[bytes, Meta(min_length=32, max_length=32)]
 T = TypeVar("T")
@@ -29,13 +30,17 @@ T = TypeVar("T")
 class Secrets(Struct, frozen=True):
     """The file that only its owner may read. It is deleted at the verdict."""
 
-    version: Literal[1, 2]
-    """Version 2 has notes of inherited places, and may lack a seed."""
+    version: Literal[1, 2, 3]
+    """Version 2 has notes of inherited places, and may lack a seed. Version 3 adds `own`."""
     identity: Secret
     seed: Secret | None
     """None for a watcher who has agreed to take a player's place."""
     name: str
     solo: bool
+    own: tuple[wire.Bytes32, ...] | None = None
+    """The keys of the people at the laptop's own screen, its owner's first. Others are guests."""
+    invited: bool = False
+    """Whether guests had been invited when the game began."""
 
 
 class SavedContacts(wire.Packed, frozen=True):
@@ -44,6 +49,12 @@ class SavedContacts(wire.Packed, frozen=True):
     version: Literal[1] = 1
     port: Annotated[int, Meta(ge=0, lt=1 << 16)] = 0
     links: tuple[tuple[wire.Bytes32, tuple[str, ...]], ...] = ()
+
+
+class LobbyFile(wire.Packed, frozen=True):
+    version: Literal[1]
+    lobby: SavedLobby
+    contacts: SavedContacts
 
 
 class GameChoice(wire.Packed, frozen=True):
@@ -78,8 +89,9 @@ class Newer(Exception):
 
 
 READERS: dict[type, dict[int, Callable[[bytes], Any]]] = {
-    Secrets: dict.fromkeys((1, 2), lambda data: wire.decode(data, Secrets)),
+    Secrets: dict.fromkeys((1, 2, 3), lambda data: wire.decode(data, Secrets)),
     SavedContacts: {1: lambda data: wire.decode(data, SavedContacts)},
+    LobbyFile: {1: lambda data: wire.decode(data, LobbyFile)},
     Start: {1: lambda data: wire.decode(data, Start)},
 }
 """All that differs between the versions of a saved game's files. Each reader gives today's type.
@@ -222,6 +234,7 @@ class Claim(Struct, frozen=True, array_like=True):
     got: GameChoice | None
     heir: bool = False
     """Whether it came to watch, and so returns with that command too."""
+    invited: bool = False
 
     @classmethod
     def of(cls, secrets: Secrets | None, charter: Charter | None, start: Start | None) -> Claim:
@@ -243,6 +256,7 @@ class Claim(Struct, frozen=True, array_like=True):
             asked=start.wish if start else None,
             got=GameChoice.of(seats, charter.body.rules) if charter and seats else None,
             heir=secrets is not None and secrets.seed is None,
+            invited=secrets is not None and secrets.invited,
         )
 
 
@@ -268,9 +282,9 @@ def seeks(options: Options) -> Callable[[Claim], bool]:
             return False
         if not options.solo:
             return not table or claim.table is None or name_key(claim.table) == table
-        # Nobody waits for a solo game, so asking for a different one starts it.
+        # Only guests can be waiting for a solo game. Otherwise, asking for another one starts it.
         got = claim.got
-        if got is None or wish == claim.asked:
+        if got is None or claim.invited or wish == claim.asked:
             return True
         return wish.seats == got.seats and wish.rules in (None, got.rules)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from aquarius_lan.net.protocol.effects import Append, Create, Effect
+from aquarius_lan.net.protocol.effects import Append, Create, Effect, SaveLobby
 from aquarius_lan.net.protocol.node import Node
 
 TICK_SECONDS = 0.1
@@ -41,6 +41,8 @@ class Schedule:
         for effect in () if node.idle else node.drain():
             if isinstance(effect, Create | Append):
                 batch.writes.append(effect)
+            elif isinstance(effect, SaveLobby):
+                batch.rest.insert(0, effect)
             else:
                 batch.rest.append(effect)
         return batch

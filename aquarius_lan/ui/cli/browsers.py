@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.status import Status
 from aquarius_lan.ui.control.table import Table
 from aquarius_lan.ui.errors import Failure, Rejected
 
@@ -26,28 +27,32 @@ def offer(table: Table, args: Namespace, options: Options, network: Network) -> 
 
         return Site(table, Reach(lambda: _host(network), network.interface, args.web), options)
 
-    table.invitations.build = site
-    try:
-        if args.web is not None:
-            site().invite(True)
-        elif args.browser or _had_guests(options):
-            site().take_guests_back()
-        else:
+    def begin() -> None:
+        if args.web is None and not args.browser and not _had_guests(table.status, options):
             return
-        if args.browser:
-            _open(site().serve_operator())
-    except Rejected as rejected:
-        raise Failure(str(rejected)) from None
-    table.invitations.site()
+        try:
+            site().begin(by_flag=args.web is not None)
+            if args.browser:
+                _open(site().serve_operator())
+        except Rejected as rejected:
+            raise Failure(str(rejected)) from None
+        table.invitations.site()
+
+    table.invitations.build, table.invitations.on_start = site, begin
 
 
-def _had_guests(options: Options) -> bool:
+def _had_guests(status: Status, options: Options) -> bool:
     from aquarius_lan.storage import guests
 
+    if any(one.guest for one in status.seats):
+        return True
+    if status.reception:
+        return status.reception.open
     # Whatever is wrong with the file is told when somebody is invited.
     with suppress(OSError, ValueError):
-        last = guests.load().tonight(options.table, options.name, options.fresh)
-        return last is not None and bool(last.present)
+        book = guests.load()
+        old = book.old_invitation(status.table, (options.name, status.seats[0].seat.name))
+        return old is not None and bool(book.reception_of(old, options.fresh).guests)
     return False
 
 

@@ -61,15 +61,17 @@ class Launcher:
     def run(self) -> int:
         """The exit code is 1 after a game that did not verify."""
         viewer: Viewer | None
-        if self._args.json:
-            viewer = loop.run(self._with_json())
-        elif getattr(self._args, "browser", False):
-            viewer = loop.run(self._with_plain(browser=True))
-        elif display := display_of(self._args):
-            viewer = loop.run(self._with_console(display))
-        else:
-            viewer = loop.run(self._with_plain())
-        self._people.close()
+        try:
+            if self._args.json:
+                viewer = loop.run(self._with_json())
+            elif getattr(self._args, "browser", False):
+                viewer = loop.run(self._with_plain(browser=True))
+            elif display := display_of(self._args):
+                viewer = loop.run(self._with_console(display))
+            else:
+                viewer = loop.run(self._with_plain())
+        finally:
+            self._people.close()
         if viewer is None or self._table is None:
             return SUCCESS
         if self._table.error:
@@ -159,6 +161,7 @@ class Launcher:
         )
         # A program that plays several seats has no laptop to pass on.
         viewer = self._table.viewer(operator=True, hands_over=not self._args.json)
+        self._people.tell_at(self._table.tell)
         if options.seats:
             browsers.offer(self._table, self._args, options, self._network)
         return viewer

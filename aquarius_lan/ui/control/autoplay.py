@@ -17,7 +17,6 @@ from aquarius_lan import bots
 from aquarius_lan.engine.moves import Pass
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
-from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.terms import Bot
 from aquarius_lan.net.api.commands import Play
 from aquarius_lan.net.api.status import GameStatus, LobbyStatus, PlayerStatus
@@ -43,9 +42,6 @@ class Autoplay:
         self._changed = asyncio.Event()
         self._rng = Random()
 
-    def set_level(self, seat: Seat, level: str) -> None:
-        self._asked[seat.name] = level
-
     def level_of(self, name: str) -> str:
         """By the name that the table calls the bot."""
         level = self._levels.get(name) or self._asked.get(name)
@@ -54,7 +50,8 @@ class Autoplay:
     def seated(self, lobby: LobbyStatus) -> None:
         """Follow each bot's level to its name at the table, which renames namesakes."""
         for one in lobby.own_seats:
-            self._levels[one.name] = self._asked.get(one.seat.name, self._autoplay_options.level)
+            if one.level:
+                self._levels[one.name] = one.level
 
     def wake(self) -> None:
         self._changed.set()

@@ -6,6 +6,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.ui.text import refusals
 
 
@@ -18,7 +20,10 @@ class SiteLike(Protocol):
         """Raises `Rejected`."""
 
     def give(self, name: str) -> None:
-        """Give a guest's place to the device that asks for it. Raises `Rejected`."""
+        """Agree to a guest's request for a bot's seat, or for a new device. Raises `Rejected`."""
+
+    def sent_away(self, seat_id: str) -> None:
+        """The operator has removed this guest, who is to be told."""
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -28,6 +33,9 @@ class Invitations:
     def __init__(self) -> None:
         self.build: Callable[[], SiteLike] | None = None
         """None at a table that cannot invite, such as the tutorial's."""
+        self.on_start: Callable[[], None] | None = None
+        """Called once, when the peer has said which guests and links the last run left."""
+        self._started = False
         self._site: SiteLike | None = None
         self._built = asyncio.Event()
 
@@ -35,10 +43,22 @@ class Invitations:
     def link(self) -> str | None:
         return self._site.link if self._site else None
 
+    def start(self) -> None:
+        if not self._started:
+            self._started = True
+            if self.on_start:
+                self.on_start()
+
+    def sent_away(self, seat_id: str) -> None:
+        if self._site:
+            self._site.sent_away(seat_id)
+
     def site(self) -> SiteLike:
         if self._site is None:
             if self.build is None:
                 raise refusals.only_with_seat()
+            if not self._started:
+                raise Refusal(CommandError.NO_GAME)
             self._site = self.build()
             self._built.set()
         return self._site

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import NoLeave
@@ -77,15 +78,29 @@ def warning(command: commands.Command, snapshot: Snapshot) -> Rejected | None:
     return None
 
 
-def takeable(game: GameStatus | None, seats: Sequence[OwnSeat]) -> tuple[int, ...]:
-    """For a guest who watches. One who has held a seat has seen it, and can only have that back."""
+def takeable(status: Status, seats: Sequence[OwnSeat]) -> tuple[int, ...]:
+    """The bots' seats that a guest who watches may ask for. `status` is the whole laptop's.
+
+    Someone who has held a seat has seen its cards, and can only have that one back. The other
+    guests come in the order of the queue, passing over those who have no page open.
+    """
+    game = status.game
     if not seats or game is None or game.public is None or game.ending or game.report:
         return ()
-    name = seats[0].name
-    held = {change.seat for change in game.changes if change.name == name}
-    held |= {seat for seat, player in enumerate(game.players) if player.name == name}
-    return tuple(
+    free = tuple(
         seat
         for seat, player in enumerate(game.players)
-        if player.mine and player.bot and player.presence is Availability.HERE and held <= {seat}
+        if player.mine and player.bot and player.presence is Availability.HERE
     )
+    name = seats[0].name
+    if held := _seats_held_by(game, name):
+        return tuple(seat for seat in free if held == {seat})
+    awake = {one.name for one in status.seats if one.guest and not one.asleep}
+    ahead = takewhile(lambda other: other != name, status.waiting)
+    rivals = sum(other in awake and not _seats_held_by(game, other) for other in ahead)
+    return free if rivals < len(free) else ()
+
+
+def _seats_held_by(game: GameStatus, name: str) -> set[int]:
+    dealt = {seat for seat, player in enumerate(game.players) if player.name == name}
+    return dealt | {change.seat for change in game.changes if change.name == name}

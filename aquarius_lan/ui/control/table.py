@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands, events
@@ -47,31 +46,23 @@ class Table:
 
     def viewer(
         self,
-        seats: Iterable[str] = (),
+        seat_id: str | None = None,
         language: str | None = None,
         *,
         operator: bool = False,
         hands_over: bool = True,
     ) -> Viewer:
-        """A new screen. The operator's holds every seat of this laptop that no guest holds.
+        """A new screen. The operator's holds the seats of this laptop that are not guests'.
 
-        A guest's holds the `seats` named, and those that it takes or is given later. With none it
-        is a spectator. Without `hands_over`, a shared screen covers no cards between its people.
+        A guest's holds the seat with `seat_id`, or the one that it adds later. Until then it only
+        watches. Without `hands_over`, a shared screen covers no cards between its people.
         """
-        viewer = Viewer(self, language or current_language(), operator, hands_over)
+        viewer = Viewer(self, language or current_language(), operator, hands_over, seat_id)
         self._viewers.append(viewer)
-        for name in seats:
-            self.give(name, viewer)
         return viewer
 
-    def give(self, name: str, viewer: Viewer) -> None:
-        """Move a seat of this laptop to another screen, at any time."""
-        self.viewer_seats.give(name, viewer)
-        viewer.gained_seat()
-        self._changed()
-
     def close(self, viewer: Viewer) -> None:
-        """Tell a screen no more. Its seats stay hidden from all others until they are given."""
+        """Tell a screen no more. A guest's seat stays hidden from all the other screens."""
         self._viewers.remove(viewer)
 
     @property
@@ -95,12 +86,20 @@ class Table:
         if isinstance(command, commands.Quit):
             self._quit()
             return
-        if not self.viewer_seats.obey(viewer, command):
+        if isinstance(command, commands.Remove) and (guest := self._guest_named(command.player)):
+            self.invitations.sent_away(guest)
+            command = commands.RemoveSeat(guest)
+            self._session.command(command)
+        elif not self.viewer_seats.obey(viewer, command):
             self._session.command(command)
         self.leaving |= isinstance(command, commands.Leave)
         if name := self._renamed_watcher(command):
             self.tell(events.Notice(NoticeCode.WATCHER_CAME, {"player": name}))
         self._changed()
+
+    def _guest_named(self, name: str) -> str | None:
+        """The id of that guest's seat."""
+        return next((one.id for one in self.status.seats if one.guest and one.name == name), None)
 
     def _renamed_watcher(self, command: commands.Command) -> str | None:
         """The name that the table now knows them by. A lobby would show it by itself."""
@@ -120,8 +119,8 @@ class Table:
             self._session.command(commands.Quit())
 
     def _hear(self, event: events.Event) -> None:
+        self._start_invitations()
         status = self.status
-        self.viewer_seats.hear(event)
         match event:
             case events.LobbyChanged(lobby):
                 self.bots.seated(lobby)
@@ -147,7 +146,13 @@ class Table:
             viewer.hear(event, status)
         self._changed()
 
+    def _start_invitations(self) -> None:
+        """Before any screen is told of the table, so that its first sight of it has the link."""
+        if self.status.lobby or self.status.game:
+            self.invitations.start()
+
     def _changed(self) -> None:
+        self._start_invitations()
         self.bots.wake()
         for viewer in tuple(self._viewers):
             viewer.changed()

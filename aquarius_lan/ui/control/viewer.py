@@ -27,6 +27,7 @@ from aquarius_lan.ui.parsing.notation import write_move
 from aquarius_lan.ui.parsing.parser import AddBot, Ask, Give, Invite, parse
 from aquarius_lan.ui.snapshot import Snapshot, player_names
 from aquarius_lan.ui.text import hints, refusals
+from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.codes import rejecting
 from aquarius_lan.ui.text.phrases import short_id
 
@@ -51,7 +52,10 @@ class Viewer:
     anything else does so inside `speaking(viewer.language)`.
     """
 
-    def __init__(self, table: Table, language: str, operator: bool, hands_over: bool) -> None:
+    def __init__(
+        self, table: Table, language: str, operator: bool, hands_over: bool, seat_id: str | None
+    ) -> None:
+        self.seat_id = seat_id
         self.language = language
         self.operator = operator
         """Only the person at the laptop can end the program, write a file or cast its vote."""
@@ -116,8 +120,9 @@ class Viewer:
             address=table.address,
             join_addresses=table.join_addresses,
             web=table.invitations.link,
-            takeable=() if self.operator or people else leaving.takeable(game, seats),
-            levels={one.name: table.bots.level_of(one.name) for one in seats} if lobby else {},
+            takeable=() if self.operator or people else leaving.takeable(status, seats),
+            guests=tuple(one.name for one in status.seats if one.guest and self.operator),
+            levels={one.name: one.level for one in seats if lobby and one.level},
             night=status.night,
             standings=status.standings,
             judged=visibility.verdict_for(table.judged, self.operator) if table.judged else None,
@@ -130,13 +135,13 @@ class Viewer:
 
     def _held(self, game: GameStatus) -> list[int]:
         holds = self._table.viewer_seats.holds
-        return [seat for seat, p in enumerate(game.players) if p.mine and holds(self, p.name)]
+        return [seat for seat, p in enumerate(game.players) if holds(self, p)]
 
     def _people(self, game: GameStatus | None) -> tuple[int, ...]:
         if game is None or game.public is None:
             return ()
         holds, players = self._table.viewer_seats.holds, game.players
-        return tuple(seat for seat in leaving.people_of(game) if holds(self, players[seat].name))
+        return tuple(seat for seat in leaving.people_of(game) if holds(self, players[seat]))
 
     # What it does.
 
@@ -180,9 +185,8 @@ class Viewer:
         return None
 
     def _warning(self, command: commands.Command, snapshot: Snapshot) -> Rejected | None:
-        if isinstance(command, commands.Quit) and snapshot.game and self.quit_stops_game():
-            no_leave = snapshot.game.leave.refusal
-            return refusals.quit_stops_game(no_leave=no_leave, watchers=self.successors())
+        if isinstance(command, commands.Quit) and self.quit_warning():
+            return refusals.quit_stops_game(warning=self.quit_warning)
         return leaving.warning(command, snapshot)
 
     def successors(self) -> tuple[str, ...]:
@@ -197,11 +201,20 @@ class Viewer:
             self._table.command(self, self._allowed(command, snapshot))
 
     def quit_stops_game(self) -> bool:
-        """Whether it would for anyone but the people at this screen."""
-        game = self.snapshot().game
+        """Whether it would for the players at other laptops."""
+        game = self._table.status.game
         if game is None or not self.operator:
             return False
         return game.quit_stops_game and not all(player.mine for player in game.players)
+
+    def quit_warning(self) -> str:
+        """Whom `quit` would stop, and the ways to go that would not. Empty if it stops nobody."""
+        snapshot, warnings = self.snapshot(), []
+        if snapshot.guests:
+            warnings.append(seat_words.stranded(snapshot.guests))
+        if snapshot.game and self.quit_stops_game():
+            warnings.append(seat_words.quit_warning(snapshot.game.leave.refusal, self.successors()))
+        return " ".join(warnings)
 
     def quit(self) -> None:
         """Leave without asking. The game can be resumed."""
@@ -242,7 +255,7 @@ class Viewer:
         return None
 
     def take_seat(self, seat: int, secret: bytes) -> None:
-        """A guest who watches takes over from a bot. `secret` is that of their lasting key."""
+        """A guest takes over from a bot, once the operator has agreed. `secret` is their key's."""
         snapshot = self.snapshot()
         if seat not in snapshot.takeable:
             raise refusals.not_takeable()
@@ -273,7 +286,6 @@ class Viewer:
         status = self._table.status
         others = [player.name for player in status.lobby.players] if status.lobby else []
         bot = new_bot([*(one.seat.name for one in status.seats), *others])
-        self._table.bots.set_level(bot, level)
         self.command(commands.AddSeat(bot, level=level))
 
     def _allowed(self, command: commands.Command, snapshot: Snapshot) -> commands.Command:
@@ -323,9 +335,6 @@ class Viewer:
             for listener in self.listeners:
                 listener(visible)
 
-    def gained_seat(self) -> None:
-        self._hand_over.restart()
-
     def changed(self) -> None:
         if self.on_change:
             with speaking(self.language):
@@ -340,7 +349,7 @@ class Viewer:
             case events.Started() | events.TurnBegan():
                 return visibility.game_event_for(event, self._snapshot(status).game)
             case events.SeatChanged(holding, mine):
-                held = mine and self._table.viewer_seats.holds(self, holding.player)
+                held = mine and bool(status.game and holding.seat in self._held(status.game))
                 return events.SeatChanged(holding, held)
             case events.Judged():
                 return visibility.verdict_for(event, self.operator)

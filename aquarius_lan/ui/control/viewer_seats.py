@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import secrets
-from contextlib import suppress
+from collections import Counter
 from dataclasses import replace
 from typing import Protocol
 
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.fair import wire
 from aquarius_lan.fair.names import name_key
-from aquarius_lan.net.api import commands, events
+from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.net.api.status import OwnSeat
+from aquarius_lan.net.api.reception import seat_id_of
+from aquarius_lan.net.api.status import OwnSeat, PlayerStatus
 from aquarius_lan.ui.control.session import SessionLike
 from aquarius_lan.ui.text import refusals
 
 FIRST_SEAT = "0"
 """The id of whoever runs the program, also if they only watch."""
+GUEST_BREAKS = 3
+"""How many breaks one guest may call in a game. A laptop that calls too many can be voted out."""
 
 
 class SeatUser(Protocol):
+    seat_id: str | None
+    """The id of a guest's seat. None for the operator, and for a screen that only watches."""
+
     @property
     def operator(self) -> bool: ...
 
@@ -40,47 +45,29 @@ class ViewerSeats:
     def __init__(self, session: SessionLike, people: People | None) -> None:
         self._session = session
         self._people = people
-        self._guests: dict[str, SeatUser] = {}
-        """By seat id. All other seats are the operator's."""
-        self._given: dict[str, SeatUser] = {}
-        """By the key of a name that was no person's here when it was given. For one game."""
-        self._given_before: set[str] = set()
-        self._early: list[commands.AddSeat] | None = []
-        """Guests who came before the peer's first event. None from then on."""
+        self._breaks: Counter[tuple[str, int | None]] = Counter()
+        """How many breaks each guest has called, by game and seat."""
 
-    def holds(self, holder: SeatUser, name: str) -> bool:
-        """`name` is that of a seat of this laptop in the game."""
-        own = next((one for one in self._seats if one.player == name), None)
-        if own is None and self._early:
-            return False
-        return (self._holder(own) if own else self._given.get(name_key(name))) is _guest(holder)
+    def holds(self, user: SeatUser, player: PlayerStatus) -> bool:
+        """Whether that seat of the game is this screen's.
+
+        A person's seat is only ever that of the screen that brought them. So a seat whose person
+        this laptop does not know is shown to nobody.
+        """
+        if player.mine and player.bot:
+            return user.operator
+        if player.mine and player.holding and not self._seats:
+            # We came to watch, and inherited a place. The log names such a laptop after its heir.
+            return user.operator and player.holding.name == player.holding.laptop
+        return player.mine and any(one.player == player.name for one in self.seats_of(user))
 
     def is_guest(self, name: str) -> bool:
-        return any(one.player == name and self._holder(one) for one in self._seats)
+        return any(one.player == name and one.guest for one in self._seats)
 
-    def seats_of(self, holder: SeatUser) -> tuple[OwnSeat, ...]:
-        return tuple(one for one in self._seats if self._holder(one) is _guest(holder))
-
-    def give(self, name: str, holder: SeatUser) -> None:
-        own = self._named(name)
-        self._given.pop(name_key(name), None)
-        holders, key = (self._guests, own.id) if own else (self._given, name_key(name))
-        if holder.operator:
-            holders.pop(key, None)
-        else:
-            holders[key] = holder
-
-    def hear(self, event: events.Event) -> None:
-        early, self._early = self._early, None
-        for wish in early or ():
-            with suppress(Refusal):  # They are then offered a seat afresh.
-                self._session.command(wish)
-        if isinstance(event, events.Judged):
-            self._guests |= {one.id: guest for one in self._seats if (guest := self._holder(one))}
-            self._given_before = set(self._given)
-        elif isinstance(event, events.Started):
-            while self._given_before:
-                self._given.pop(self._given_before.pop(), None)
+    def seats_of(self, user: SeatUser) -> tuple[OwnSeat, ...]:
+        if user.operator:
+            return tuple(one for one in self._seats if not one.guest)
+        return tuple(one for one in self._seats if one.guest and one.id == user.seat_id)
 
     def obey(self, holder: SeatUser, command: commands.Command) -> bool:
         """Returns False for a command that is not about this laptop's people."""
@@ -98,16 +85,16 @@ class ViewerSeats:
                     self._people.rename(FIRST_SEAT, name)
             case commands.RemoveSeat(seat_id):
                 self._remove(self._own(holder, seat_id))
-            case commands.Remove(name) if (own := self._named(name)) and self._holder(own):
-                self._remove(own)
-            case commands.SitOut(seat_id):
+            case commands.SitOut(seat_id) | commands.MarkAsleep(seat_id):
                 self._session.command(replace(command, id=self._own(holder, seat_id).id))
-            case commands.Ready() if self._guests or self._given or not holder.operator:
+            case commands.Ready() if not holder.operator:
                 self._own(holder, None)
                 held = tuple(one.id for one in self.seats_of(holder))
                 self._session.command(replace(command, ids=held))
             case commands.Say(text, None) if self.seats_of(holder):
                 self._session.command(commands.Say(text, id=self._own(holder, None).id))
+            case commands.Pause() if not holder.operator:
+                self._call_break(command)
             case commands.HandSeat(seat, None):
                 self._go_home(command, seat)
             case _:
@@ -117,16 +104,6 @@ class ViewerSeats:
     @property
     def _seats(self) -> tuple[OwnSeat, ...]:
         return self._session.status().seats
-
-    def _holder(self, own: OwnSeat) -> SeatUser | None:
-        if own.id in self._guests or not self._given:
-            return self._guests.get(own.id)
-        return self._given.get(name_key(own.player or own.name))
-
-    def _named(self, name: str) -> OwnSeat | None:
-        people = [one for one in self._seats if not one.seat.bot]
-        by_name = (one for one in people if one.name == name)
-        return next(by_name, None) or next((one for one in people if one.player == name), None)
 
     def _own(self, holder: SeatUser, seat_id: str | None) -> OwnSeat:
         """None is the viewer's first."""
@@ -143,33 +120,35 @@ class ViewerSeats:
 
     def _add(self, holder: SeatUser, wish: commands.AddSeat) -> None:
         """A secret always leads to the same seat."""
-        guest, secret = _guest(holder), wish.secret
-        seat_id = wire.digest("seat id", secret or secrets.token_bytes(32))[:8].hex()
-        if guest and (wish.seat.bot or any(one.id != seat_id for one in self.seats_of(guest))):
+        guest, secret = not holder.operator, wish.secret
+        seat_id = seat_id_of(secret) if secret else secrets.token_hex(8)
+        if guest and (wish.seat.bot or any(one.id != seat_id for one in self.seats_of(holder))):
             raise refusals.operator_only()
         self._check_free(wish.seat.name, seat_id)
-        status = self._session.status()
-        if guest and self._early is not None and not (status.lobby or status.game):
-            self._early.append(replace(wish, id=seat_id, guest=True))
-            self._guests[seat_id] = guest
-            return
         people = None if guest or secret or wish.seat.bot else self._people
         if people:
             secret = people.sit_down(seat_id, wish.seat.name)
         try:
-            self._session.command(replace(wish, id=seat_id, secret=secret, guest=bool(guest)))
+            self._session.command(replace(wish, id=seat_id, secret=secret, guest=guest))
         except Refusal:
             if people:
                 people.get_up(seat_id)
             raise
         if guest:
-            self._guests[seat_id] = guest
+            holder.seat_id = seat_id
+
+    def _call_break(self, command: commands.Pause) -> None:
+        game = self._session.status().game
+        caller = game.game_id if game else "", command.seat
+        if self._breaks[caller] >= GUEST_BREAKS:
+            raise refusals.too_many_breaks(most=GUEST_BREAKS)
+        self._session.command(command)
+        self._breaks[caller] += 1
 
     def _remove(self, own: OwnSeat) -> None:
         if own.player is not None and self._session.status().lobby is None:
             raise Refusal(CommandError.NOT_IN_LOBBY)
         self._session.command(commands.RemoveSeat(own.id))
-        self._guests.pop(own.id, None)
         if self._people:
             self._people.get_up(own.id)
 
@@ -181,8 +160,3 @@ class ViewerSeats:
         self._session.command(command)
         for one in leavers:
             self._session.command(commands.SitOut(one.id))
-
-
-def _guest(holder: SeatUser) -> SeatUser | None:
-    """None stands for the operator."""
-    return None if holder.operator else holder

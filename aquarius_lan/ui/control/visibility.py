@@ -39,7 +39,6 @@ def game_for(
     game: GameStatus, held: Collection[int], showing: int | None, leave: LeaveStatus
 ) -> GameStatus:
     """`held` are the viewer's seats, and `showing` is the one whose cards it may see just now."""
-    elsewhere = any(player.mine and seat not in held for seat, player in enumerate(game.players))
     return GameStatus(
         game_id=game.game_id,
         rules=game.rules,
@@ -52,7 +51,7 @@ def game_for(
         public=game.public,
         views={seat: view for seat, view in game.views.items() if seat == showing},
         to_play=game.to_play if game.to_play in held else None,
-        quit_stops_game=game.quit_stops_game or (elsewhere and not (game.ending or game.report)),
+        quit_stops_game=game.quit_stops_game,
         ending=game.ending,
         report=game.report,
         progress=game.progress,

@@ -93,6 +93,8 @@ class LineMode(ABC):
         """Whether the game now waits for the player, or the player need not wait for it."""
         snapshot, autoplay_options = self.viewer.snapshot(), self.viewer.autoplay_options
         game = snapshot.game
+        if snapshot.lobby and (snapshot.guests or snapshot.web):
+            return True  # A solo table that has invited guests waits in its lobby.
         if game is None or game.public is None:
             return False
         if game.report or game.waiting.what in (WaitReason.BREAK, WaitReason.MAJORITY):

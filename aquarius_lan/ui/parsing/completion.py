@@ -59,6 +59,8 @@ def _after(head: str, snapshot: Snapshot, view: View | None) -> list[str]:
             return [player.name for player in snapshot.lobby.players if player.mine and player.bot]
         case "remove" if snapshot.lobby:
             return [*(player.name for player in snapshot.lobby.players), *snapshot.watchers]
+        case "remove":
+            return list(snapshot.guests)
         case "skip" | "admit" if snapshot.game:
             return [player.person for player in snapshot.game.players if not player.mine]
         case "leave":
@@ -91,6 +93,8 @@ def _first_words(snapshot: Snapshot, view: View | None) -> list[str]:
         words += ["clock ", "strict ", "first to "]
     elif not snapshot.people:
         words.append("name ")
+    if snapshot.guests:
+        words.append("remove ")
     if snapshot.seats:
         words.append("sit ")
     return [*words, *_ALWAYS]

@@ -152,12 +152,15 @@ def _parse(line: str, snapshot: Snapshot) -> Request | None:
         return _sit(words[1:], snapshot.seats)
     if word == "name":
         return _rename(rest, snapshot)
+    if word == "remove" and snapshot.guests and not snapshot.lobby:
+        return _remove_in_game(_given(rest, "remove NAME"), snapshot)
     if word in TERM_WORDS:
         return _term(word, words[1:])
     if word in LOBBY_WORDS or (word == Topic.RULES and rest and snapshot.lobby):
         if snapshot.lobby is None:
             raise Refusal(CommandError.NOT_IN_LOBBY)
-        return _in_lobby(word, words[1:], snapshot.lobby, (*snapshot.watchers, *snapshot.waiting))
+        others = (*snapshot.watchers, *snapshot.waiting, *snapshot.guests)
+        return _in_lobby(word, words[1:], snapshot.lobby, others)
     if word in (Topic.MOVES, Topic.EXPORT, Topic.HELP):
         return Ask(Topic(word), rest)
     if word == Topic.RULES and rest:
@@ -320,6 +323,13 @@ def _remove(name: str, lobby: LobbyStatus) -> Request:
     """A bot or a friend at this laptop simply gets up. Anyone else is sent away by the peer."""
     own = (commands.RemoveSeat(one.id) for one in lobby.own_seats[1:] if one.name == name)
     return next(own, commands.Remove(name))
+
+
+def _remove_in_game(typed: str, snapshot: Snapshot) -> commands.Remove:
+    """Only a guest can be removed now. All names count, so that a prefix hits nobody by mistake."""
+    players = [player.person for player in snapshot.game.players] if snapshot.game else []
+    names = dict.fromkeys([*snapshot.guests, *players, *snapshot.watchers])
+    return commands.Remove(find_player(typed, list(names)))
 
 
 def _given(text: str, example: str) -> str:

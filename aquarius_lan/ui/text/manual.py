@@ -26,7 +26,6 @@ _LOBBY = (
     ("first to N|off", N_("propose that N wins take the night")),
     ("strict on|off", N_("safer, but three or four laptops wait for a dropout")),
     ("sit out|in [NAME]", N_("give up your seat in the next game; queue for one")),
-    ("remove NAME", N_("send a stranger away")),
 )
 _MOVES = (
     ("2 p49, 2r p49", N_("place card 2 at p49; the same, turned")),
@@ -54,7 +53,8 @@ _COMPANY = (
     ("skip [NAME]", N_("vote to go on without someone")),
     ("admit NAME", N_("vote to let someone back")),
     ("invite [off]", N_("offer seats to phones; admit nobody new")),
-    ("give NAME", N_("move a guest to the new device that asks")),
+    ("give NAME", N_("agree to a guest who asks for a bot's seat, or has a new device")),
+    ("remove NAME", N_("send a guest away; between games, a stranger too")),
     ("abandon", N_("vote to end the game")),
     ("rematch, replay", N_("after a game: play again; look back")),
     ("export [FILE]", N_("after a game: save it as a web page")),

@@ -6,15 +6,13 @@ that reader's language. `--json` prints the code, so renaming a function breaks 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
 
-from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.ui.errors import Failure, did_you_mean, refusal
 from aquarius_lan.ui.i18n import N_, _
 from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.phrases import all_of, any_of, quoted
-from aquarius_lan.ui.text.seats import quit_warning
 
 # A line that cannot be read.
 
@@ -185,7 +183,13 @@ def only_with_seat() -> str:
 
 @refusal
 def not_takeable() -> str:
-    return _("Only a seat that a bot plays on this laptop can be taken, by someone who watches.")
+    return _("Only a seat that a bot plays on this laptop can be taken, by the next in the queue.")
+
+
+@refusal
+def too_many_breaks(*, most: int) -> str:
+    text = _("A guest can call only {most} breaks in a game. Ask the person at the laptop.")
+    return text.format(most=most)
 
 
 @refusal
@@ -219,8 +223,8 @@ def cards_covered() -> str:
 
 
 @refusal
-def quit_stops_game(*, no_leave: NoLeave | None, watchers: Sequence[str]) -> str:
-    return quit_warning(no_leave, watchers) + " " + _('Type "quit" again to leave.')
+def quit_stops_game(*, warning: Callable[[], str]) -> str:
+    return warning() + " " + _('Type "quit" again to leave.')
 
 
 @refusal

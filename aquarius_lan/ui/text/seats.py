@@ -12,7 +12,7 @@ from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.fair.log.match import By
 from aquarius_lan.fair.log.roster import Holding, shared_laptops
 from aquarius_lan.net.api.status import GameStatus
-from aquarius_lan.ui.i18n import N_, _
+from aquarius_lan.ui.i18n import N_, _, ngettext
 from aquarius_lan.ui.text.phrases import all_of, clean
 
 SeatRemarks = Mapping[int, Sequence[str]]
@@ -115,6 +115,15 @@ def quit_warning(no_leave: NoLeave | None, watchers: Sequence[str]) -> str:
         text = _('With "leave {player}", that watcher takes your place.')
         lines.append(text.format(player=clean(watchers[0])))
     return " ".join(lines)
+
+
+def stranded(guests: Sequence[str]) -> str:
+    """Where `quit` would take the table away from this laptop's guests."""
+    return ngettext(
+        "{players} plays through this laptop, and will be stranded until you start it again.",
+        "{players} play through this laptop, and will be stranded until you start it again.",
+        len(guests),
+    ).format(players=all_of(map(clean, guests)))
 
 
 def to_json(holding: Holding) -> dict[str, Any]:

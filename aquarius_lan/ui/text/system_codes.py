@@ -54,6 +54,9 @@ TROUBLE: Wordings = {
         "and this laptop plays on."
     ),
     IoNotice.SAVING_AGAIN: N_("Saving works again."),
+    IoNotice.LOBBY_NOT_SAVED: N_(
+        "Cannot save the lobby in {path}: {reason}. A restart would lose its seats and settings."
+    ),
     IoNotice.RECORD_NOT_SAVED: N_(
         "The record could not be saved to {path}: {reason}. Ask a friend for a copy."
     ),

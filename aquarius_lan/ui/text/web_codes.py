@@ -14,6 +14,7 @@ class WebNotice(StrEnum):
     OWN_PAGE = auto()  # address (the link)
     PORT_CHANGED = auto()  # port (the old one)
     DEVICE_ASKS = auto()  # name
+    SEAT_ASKED = auto()  # player (a guest), name (of the bot's seat)
     GUESTS_NOT_SAVED = auto()  # path, reason
 
 
@@ -23,5 +24,8 @@ TOLD: Wordings = {
     WebNotice.OWN_PAGE: N_("Your seat is in the browser. Keep this link to yourself: {address}"),
     WebNotice.PORT_CHANGED: N_("Port {port} is taken, so pages that are open need the new link."),
     WebNotice.DEVICE_ASKS: N_('A new device asks to be {name}. To agree, type "give {name}".'),
+    WebNotice.SEAT_ASKED: N_(
+        '{player} asks to take over from {name}. To agree, type "give {name}".'
+    ),
     WebNotice.GUESTS_NOT_SAVED: N_("Cannot use {path}: {reason}. Guests will not be remembered."),
 }

@@ -11,11 +11,13 @@ from collections.abc import Callable, Collection, Sequence
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.waits import Over
+from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.status import (
     Availability,
     GameStatus,
     Outcome,
+    OwnSeat,
     PlayerStatus,
     Status,
     Waiting,
@@ -80,7 +82,8 @@ class DealtSession:
             report=None,
             progress=None,
         )
-        return Status(self._table, None, status, ())
+        seats = (OwnSeat(str(at), Seat(names[at]), names[at], names[at]) for at in self._mine)
+        return Status(self._table, None, status, (), seats=tuple(seats))
 
     def command(self, command: commands.Command) -> None:
         match command:

@@ -114,7 +114,8 @@ async def test_nothing_is_sent_while_a_write_is_unsaved(monkeypatch):
                 host.session.command(commands.Pause())
             assert not sent and not ada.seen(events.Moved) and not tobin.seen(events.Moved)
         await until(lambda: ada.seen(events.Moved) and tobin.seen(events.Moved))
-    assert host.told() == [IoNotice.CANNOT_SAVE, IoNotice.SAVING_AGAIN]
+    told = [code for code in host.told() if code is not IoNotice.LOBBY_NOT_SAVED]
+    assert told == [IoNotice.CANNOT_SAVE, IoNotice.SAVING_AGAIN]
 
 
 class SlowDisk:

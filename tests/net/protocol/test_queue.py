@@ -8,6 +8,7 @@ from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
+from aquarius_lan.net.api.reception import seat_id_of
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol import messages as m
 from harness.simulator.mesh_liar import bend_offer
@@ -254,7 +255,7 @@ def test_a_record_that_arrives_in_the_lobby_clears_nobodys_ready(sim):
     assert terms_of(ada).serial == 7 and not ada.seen(NoticeCode.READY_CLEARED)
 
 
-def test_after_a_restart_people_keep_their_keys_and_a_guests_secret_finds_their_seat(sim):
+def test_after_a_restart_with_no_saved_lobby_the_game_tells_who_is_a_guest(sim):
     keys = {"ada": b"a" * 32, "bo": b"b" * 32}
     [ada] = gathered(sim, "Ada", keys=keys, rules=changed(SHORT, chain=4), strict=True)
     gil = commands.AddSeat(Seat("Gil"), "gil", b"g" * 32, guest=True)
@@ -270,8 +271,11 @@ def test_after_a_restart_people_keep_their_keys_and_a_guests_secret_finds_their_
     sim.until(lambda: ada.turn)
     before = terms_of(ada).holders
     ada.kill()
-    ada.start(strict=False).command(gil)
-    assert [(one.id, one.player) for one in ada.status().seats] == [("0", "Adele"), ("gil", "Gil")]
+    ada.lobby = None
+    seats = ada.start(strict=False).status().seats
+    people = [(one.player, one.guest) for one in seats if not one.seat.bot]
+    assert people == [("Adele", False), ("Bo", False), ("Gil", True), ("Hal", True)]
+    ada.command(commands.RemoveSeat(seat_id_of(b"h" * 32)))
     verified(sim, [ada])
     sim.run(1)
     assert play(sim, [ada]).terms.holders == before[:4] and terms_of(ada).strict

@@ -10,15 +10,27 @@ from tests.ui.kit import PLAYERS, dealt
 HAND = ["A|F", "F", "F", "F"]
 
 
+def with_guests(status, guests):
+    seats = tuple(replace(one, guest=one.name in guests) for one in status.seats)
+    return replace(status, seats=seats)
+
+
+def seat_guest(table, session, name):
+    """Makes that player a guest of the laptop, and gives their viewer."""
+    session.guests = (*session.guests, name)
+    return table.viewer(str(PLAYERS.index(name)))
+
+
 class Session(DealtSession):
     bots = ()
     needed = False
+    guests = ()
 
     def status(self):
         status = super().status()
         players = [replace(p, bot=p.name in self.bots) for p in status.game.players]
         game = replace(status.game, players=tuple(players), quit_stops_game=self.needed)
-        return replace(status, game=game)
+        return with_guests(replace(status, game=game), self.guests)
 
     def command(self, command):
         self.commands.append(command)

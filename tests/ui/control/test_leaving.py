@@ -7,19 +7,18 @@ import pytest
 
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import NoLeave, Verdict
-from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.fair.log.terms import STAND_IN
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
-from aquarius_lan.net.api.status import Availability, ClockStatus, LeaveStatus, OwnSeat
+from aquarius_lan.net.api.status import Availability, ClockStatus, LeaveStatus
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.table import Table
 from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.snapshot import GoalNews
 from aquarius_lan.ui.text import overview
 from aquarius_lan.ui.tutorial.scripted import DealtSession
-from tests.ui.control.kit import HAND
+from tests.ui.control.kit import HAND, seat_guest, with_guests
 from tests.ui.kit import PATIENCE, PLAYERS, dealt
 
 WREN = Holding(1, PLAYERS[1], 4, 1, "Wren", "Wren", None)
@@ -30,11 +29,12 @@ class Session(DealtSession):
 
     def __init__(self, listener, mine, game):
         super().__init__(listener, dealt(HAND), "friday", PLAYERS, mine)
-        self.emit, self.commands, self.seats = listener, [], {}
+        self.emit, self.commands, self.seats, self.guests = listener, [], {}, ()
+        self.sat_out = []
         self.game = {"leave": LeaveStatus(), **game}
 
     def status(self):
-        status = super().status()
+        status = with_guests(super().status(), self.guests)
         players = tuple(
             replace(player, **{"bot": False} | self.seats.get(seat, {}))
             for seat, player in enumerate(status.game.players)
@@ -43,7 +43,7 @@ class Session(DealtSession):
         return replace(status, game=game, watchers=("Gus", "Wren"), successors=("Wren",))
 
     def command(self, command):
-        self.commands.append(command)
+        (self.sat_out if isinstance(command, commands.SitOut) else self.commands).append(command)
 
 
 def sit(*mine, level="normal", **game):
@@ -102,7 +102,7 @@ def test_a_refused_line_asks_nothing(mine, line, code):
 
 def test_neither_a_guest_nor_their_host_ends_the_program_by_leaving():
     operator, session, table = sit(0, 1, leave=LeaveStatus(NoLeave.STRICT_TABLE))
-    guest = table.viewer([PLAYERS[1]])
+    guest = seat_guest(table, session, PLAYERS[1])
     assert guest.snapshot().game.leave == operator.snapshot().game.leave == LeaveStatus()
     for line, code in ("leave Ann", "no_such_watcher"), ("resign Ann", "unknown_player"):
         assert refused(guest, line).code == code
@@ -157,11 +157,11 @@ def test_one_whose_leaving_the_end_of_the_game_overtakes_goes_all_the_same():
 
 def test_a_guest_who_resigns_sees_no_cards_and_still_chats_under_their_name():
     _, session, table = sit(0, 1)
-    guest = table.viewer([PLAYERS[1]])
+    guest = seat_guest(table, session, PLAYERS[1])
     session.seats[1] = {"presence": Availability.RESIGNED}
     assert guest.snapshot().game.views == {}
     guest.submit("say well played")
-    assert session.commands == [commands.Say("well played", 1)]
+    assert session.commands == [commands.Say("well played", id="1")]
 
 
 def test_a_new_holder_is_shown_the_goal_and_the_seat_answers_to_both_names():
@@ -179,11 +179,8 @@ def test_a_new_holder_is_shown_the_goal_and_the_seat_answers_to_both_names():
 
 def test_one_who_has_left_a_shared_laptop_has_no_seat_in_the_next_game():
     viewer, session, _ = sit(0, 1)
-    status = session.status
-    own = OwnSeat("7", Seat(PLAYERS[1]), PLAYERS[1], player=PLAYERS[1])
-    session.status = lambda: replace(status(), seats=(own,))
     viewer.submit("leave tobin", sure=True)
-    assert session.commands == [commands.HandSeat(1), commands.SitOut("7")]
+    assert (session.commands, session.sat_out) == ([commands.HandSeat(1)], [commands.SitOut("1")])
 
 
 def autoplayed(table, session):

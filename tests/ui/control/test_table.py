@@ -11,7 +11,7 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.errors import Rejected
-from tests.ui.control.kit import sit
+from tests.ui.control.kit import seat_guest, sit
 from tests.ui.kit import PATIENCE, lobby_of
 
 
@@ -41,11 +41,10 @@ def test_a_bot_gets_its_own_view_its_own_level_and_a_thread_of_its_own(monkeypat
         return view.legal_moves()[0]
 
     monkeypatch.setattr(bots, "choose", choose)
-    viewer, session, table = sit(bots=["Ann"], autoplay_options=AutoplayOptions(pace=0.2))
+    viewer, session, _table = sit(bots=["Ann"], autoplay_options=AutoplayOptions(pace=0.2))
     asked = Seat("Comet", bot=True)
-    table.bots.set_level(asked, "hard")
     lobby = lobby_of(Seat("Ann", bot=True)).lobby
-    own = replace(lobby.own_seats[0], seat=asked)
+    own = replace(lobby.own_seats[0], seat=asked, level="hard")
     session.emit(events.LobbyChanged(replace(lobby, own_seats=(own,))))
     began = time.monotonic()
     first_move(viewer)
@@ -84,7 +83,7 @@ def test_the_keyboard_goes_to_whoever_is_to_play():
 
 def test_a_hint_is_told_to_the_table_and_can_be_typed():
     viewer, session, table = sit()
-    table.viewer(["Tobin Lee"])
+    seat_guest(table, session, "Tobin Lee")
     advice = asyncio.run(viewer.hint())
     viewer.submit(advice.line)
     assert session.commands == [commands.TookHint(0), commands.Play(0, advice.move)]

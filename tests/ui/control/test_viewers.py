@@ -22,7 +22,7 @@ from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _, language, speaking
 from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.text.events import round_trips
-from tests.ui.control.kit import sit
+from tests.ui.control.kit import seat_guest, sit
 from tests.ui.kit import PATIENCE, SAMPLE, lobby_of
 
 SECRETS = (Topic.GOAL, Topic.HAND, Topic.MOVES, Topic.HINT)
@@ -150,25 +150,9 @@ def test_each_screen_changes_and_readies_only_its_own_seats():
     at_a_real_table(play, Seat("Ann"))
 
 
-def test_a_guest_who_comes_before_the_peer_runs_has_their_seat_from_its_first_event():
-    async def run():
-        options = Options(secrets.token_hex(4), (Seat("Ann"),), "Ann")
-        table = Table(lambda listener: Session(options, None, listener), AutoplayOptions())
-        ann, bo = Screen(table.viewer(operator=True)), table.viewer()
-        bo.command(commands.AddSeat(Seat("Bo"), secret=bytes(32)))
-        running = asyncio.create_task(ann.viewer.run())
-        snapshot = await ann.until(lambda snapshot: snapshot.lobby)
-        held = [[one.name for one in it.seats] for it in (snapshot, bo.snapshot())]
-        ann.viewer.quit()
-        await running
-        return held
-
-    assert asyncio.run(run()) == [["Ann"], ["Bo"]]
-
-
 def test_a_guest_cannot_quit_vote_write_a_file_or_play_for_another(tmp_path):
     operator, session, table = sit()
-    guest = table.viewer(["Tobin Lee"])
+    guest = seat_guest(table, session, "Tobin Lee")
     session.emit(events.Judged(audit_files([SAMPLE.read_bytes()]), SAMPLE))
     for line in "quit", "skip", "skip Žofie", "admit Žofie", "abandon":
         assert refused(guest.submit, line) == "operator_only"
@@ -179,34 +163,27 @@ def test_a_guest_cannot_quit_vote_write_a_file_or_play_for_another(tmp_path):
     assert session.commands == [] and not (tmp_path / "page.html").exists()
     assert (operator.snapshot().judged.record, guest.snapshot().judged.record) == (SAMPLE, None)
     guest.command(commands.Say("hello", 0))
-    assert session.commands == [commands.Say("hello", 1)]
+    assert session.commands == [commands.Say("hello", id="1")]
     asyncio.run(operator.export(str(tmp_path / "page.html")))
     assert (tmp_path / "page.html").exists()
 
 
-def test_a_seat_can_move_to_another_screen_in_mid_game():
-    operator, _session, table = sit()
-    phone, tablet = table.viewer(["Tobin Lee"]), table.viewer()
-
-    def seats():
-        return [viewer.snapshot().people for viewer in (operator, phone, tablet)]
-
-    assert operator.quit_stops_game()
-    table.close(phone)
-    assert seats() == [(0,), (1,), ()]
-    table.give("Tobin Lee", tablet)
-    assert seats() == [(0,), (), (1,)]
-    assert refused(ask, phone, Topic.GOAL) == "only_watching"
-    table.give("Tobin Lee", operator)
-    assert seats() == [(0, 1), (), ()]
+def test_a_seat_whose_person_no_screen_has_brought_is_shown_to_nobody():
+    operator, session, table = sit(hands_over=False)
+    status, wall = session.status, table.viewer()
+    session.status = lambda: dataclasses.replace(status(), seats=status().seats[1:])
+    assert operator.snapshot().people == (1,) and wall.snapshot().people == ()
+    assert 0 not in {view.seat for view in views_in([operator.snapshot(), wall.snapshot()])}
 
 
-def test_a_seat_that_comes_back_on_its_turn_is_handed_the_laptop():
-    operator, _session, table = sit(hands_over=True)
-    table.viewer(["Tobin Lee"])
-    operator.submit("1 p50")
-    table.give("Tobin Lee", operator)
-    assert (operator.snapshot().seat, operator.snapshot().awaited) == (1, True)
+def test_quit_says_that_the_guests_will_be_stranded():
+    operator, session, table = sit()
+    seat_guest(table, session, "Tobin Lee")
+    with pytest.raises(Rejected, match="Tobin Lee plays through this laptop, and will be stranded"):
+        operator.submit("quit")
+    assert session.commands == []
+    operator.submit("quit")
+    assert session.commands == [commands.Quit()]
 
 
 def test_a_shared_screen_shows_a_hand_only_from_its_taking_to_its_move():

@@ -32,7 +32,7 @@ NEVER_IN_JSON = {
     *("pass_the_laptop", "cards_covered", "quit_stops_game"),
     *("leave_shuts_out", "who_leaves", "who_resigns"),
     *("operator_only", "not_your_seat", "name_taken"),
-    *("laptop_trouble", "not_takeable"),
+    *("laptop_trouble", "not_takeable", "too_many_breaks"),
     *("not_in_tutorial", "lesson_has_no_hint", "not_the_lesson"),
 }
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from aquarius_lan.bounds import Allowance, forget_oldest
 from aquarius_lan.fair import wire
+from aquarius_lan.league.results import Result
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.exchange import limits
 from aquarius_lan.net.protocol.exchange.record_store import RecordStore
@@ -24,14 +27,21 @@ def _per_second(rate: int) -> Allowance:
     return Allowance(rate, rate)
 
 
+def _digest(listed: tuple[Listed, ...]) -> bytes:
+    return wire.digest("records", wire.encode(listed))
+
+
 class Serving:
     def __init__(self, context: Context, mesh: Mesh, store: RecordStore) -> None:
         self._context = context
         self._mesh = mesh
         self._store = store
         self.listed: tuple[Listed, ...] = ()
-        self.digest = b""
-        self._edition = -1
+        self.digest = _digest(self.listed)
+        self._edition = 0
+        self._offered: list[Result] = []
+        self._entries: list[Listed] = []
+        """Both oldest first, and side by side."""
         self._open: dict[bytes, tuple[bytes, float] | None] = {}
         """By game. None while it is being read."""
         self._answers: dict[bytes, Allowance] = {}
@@ -41,12 +51,20 @@ class Serving:
     def refresh(self) -> None:
         book = self._context.scorebook
         if book.edition != self._edition:
+            for result in sorted(book.news[self._edition :], key=lambda result: result.order):
+                if result.conclusive and self._store.shares(result.game):
+                    self._offer(result)
             self._edition = book.edition
-            offered = (r for r in book.results.values() if self._store.shares(r.game))
-            newest = sorted((r for r in offered if r.conclusive), key=lambda r: r.order)[::-1]
-            self.listed = tuple((r.game, int(r.weight)) for r in newest[: limits.LISTED_GAMES])
-            self.digest = wire.digest("records", wire.encode(self.listed))
+            del self._offered[: -limits.LISTED_GAMES], self._entries[: -limits.LISTED_GAMES]
+            self.listed = tuple(reversed(self._entries))
+            self.digest = _digest(self.listed)
             self._open.clear()
+
+    def _offer(self, result: Result) -> None:
+        at = bisect_left(self._offered, result.order, key=lambda held: held.order)
+        held = at < len(self._offered) and self._offered[at].game == result.game
+        self._offered[at : at + held] = [result]
+        self._entries[at : at + held] = [(result.game, int(result.weight))]
 
     def answer(self, key: bytes, ask: AskPage | AskPiece) -> None:
         now = self._context.now

@@ -60,7 +60,7 @@ class Replica:
         kept = saved.record if saved else Record(channel.charter)
         notes = Notes.of(kept)
         self._channel = channel
-        self._auto = auto
+        self.auto = auto
         suspicions: list[Evidence] = []
         accuse = suspicions.append
         self._ledger = ledger = Ledger(channel, kept.commits, accuse)
@@ -166,7 +166,7 @@ class Replica:
             term=self._election.term,
             host=self._election.host,
             missing=missing,
-            autos=frozenset((*autos, *(channel.places if self._auto else ()))),
+            autos=frozenset((*autos, *(channel.places if self.auto else ()))),
             watchers=self._watchers(),
             pause=self._waits.pause(),
             on_break=bool(self._absence.breaks.callers),
@@ -209,7 +209,7 @@ class Replica:
             motions=self._absence.motions if live else (),
             lacks=tuple(sorted(lacks)),
             breaks=self._absence.breaks.latest,
-            auto=self._auto,
+            auto=self.auto,
             settled=self._settling.index,
             time_used=self._clock.used,
             recall=self._recall.nonce if phase.running else None,

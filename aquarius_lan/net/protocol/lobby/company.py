@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from aquarius_lan.fair.log.charter import name_key
 from aquarius_lan.fair.log.match import Match
-from aquarius_lan.fair.log.terms import Holder, Person
+from aquarius_lan.fair.log.terms import Bot, Holder, Person
 from aquarius_lan.net.api.status import OwnSeat
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.lobby.arrivals import Arrivals
@@ -17,6 +17,7 @@ from aquarius_lan.net.protocol.lobby.queue import Queue, ticket
 from aquarius_lan.net.protocol.lobby.readiness import seats_in
 from aquarius_lan.net.protocol.lobby.seating import Seating
 from aquarius_lan.net.protocol.messages import Present
+from aquarius_lan.net.protocol.saved_lobby import SavedQueue
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,14 @@ class Company:
         self.queue = Queue()
         self._own: tuple[Present, ...] | None = None
         self._heard: object = None
+        self._remembered: dict[bytes, tuple[bytes, ...]] | None = None
+        """After a restart, the people of the laptops that we knew and have not heard again."""
         self._latest: tuple[object, list[Attendee]] = None, []
         """What `in_game` was last worked out from, and its answer. A move changes none of it."""
+
+    def restore(self, queue: SavedQueue) -> None:
+        self.queue.restore(queue)
+        self._remembered = {key: people for key, people in queue.people if key != self._me}
 
     def step(self) -> None:
         """A laptop that is out of sight for a moment keeps its people's places."""
@@ -61,10 +68,17 @@ class Company:
             laptop: tuple(one.key for one in people if one.place is not None)
             for laptop, people in heard.items()
         }
-        self.queue.note(wanting, [key for key in wanting if self._arrivals.found(key)])
+        if self._remembered is None:
+            self.queue.note(wanting, [key for key in wanting if self._arrivals.found(key)])
+        else:
+            for laptop in heard:
+                self._remembered.pop(laptop, None)
+            self.queue.note(self._remembered | wanting, ())
 
     def played(self, match: Match) -> frozenset[bytes]:
         """Moves the queue on. Returns the tickets of those who waited through that game."""
+        if self._remembered is not None:
+            self._remembered = self._heard = None
         self.step()
         people = {one.person for one in self._in_game(match)} | {
             holding.holder.key for holding in match.holdings if isinstance(holding.holder, Person)
@@ -162,6 +176,9 @@ class Company:
                 names.get(one.person, one.seat.name) if one.person else next(bots, one.seat.name),
                 players.get(one.person) if one.person else None,
                 one.sits_out,
+                one.guest,
+                one.asleep,
+                one.holder.level if isinstance(one.holder, Bot) else None,
             )
             for one in self._seats
         )

@@ -7,6 +7,7 @@ charter, and the game's set-up can start.
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.charter import Charter, CharterBody, name_key
+from aquarius_lan.fair.log.charter import Charter, name_key
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
@@ -30,7 +31,7 @@ from aquarius_lan.net.protocol.lobby.company import Attendee, Company
 from aquarius_lan.net.protocol.lobby.draft import draw_up
 from aquarius_lan.net.protocol.lobby.holdups import Holdups
 from aquarius_lan.net.protocol.lobby.night import night_before
-from aquarius_lan.net.protocol.lobby.own_seats import Brought, OwnSeats
+from aquarius_lan.net.protocol.lobby.own_seats import OwnSeats
 from aquarius_lan.net.protocol.lobby.proposals import OwnProposals, proposer
 from aquarius_lan.net.protocol.lobby.queue import ticket
 from aquarius_lan.net.protocol.lobby.readiness import Readiness, Rematch
@@ -38,6 +39,7 @@ from aquarius_lan.net.protocol.lobby.removals import Removals
 from aquarius_lan.net.protocol.lobby.seating import Seating
 from aquarius_lan.net.protocol.lobby.signatures import Signatures
 from aquarius_lan.net.protocol.messages import Offer
+from aquarius_lan.net.protocol.saved_lobby import Brought, Party, SavedLobby
 
 
 class Hold(Enum):
@@ -50,7 +52,14 @@ class Hold(Enum):
 
 
 class Lobby:
-    def __init__(self, context: Context, mesh: Mesh, identity: Identity, options: Options) -> None:
+    def __init__(
+        self,
+        context: Context,
+        mesh: Mesh,
+        identity: Identity,
+        options: Options,
+        saved: SavedLobby | None,
+    ) -> None:
         self._context = context
         self._mesh = mesh
         self._identity = identity
@@ -62,7 +71,17 @@ class Lobby:
         self._proposals = OwnProposals(self._me, options)
         self._removals = Removals(context, mesh, self._me, self._name_of)
         self._failed_set_ups = 0
-        at_once = options.solo and not options.invites
+        self.reception = saved.reception if saved else None
+        self._restored = bool(saved and saved.party)
+        # Without `--web`, a solo table would start at once, against a bot that nobody asked for.
+        awaits_guests = options.solo and not options.invites and bool(saved and saved.invited)
+        if saved and (party := saved.party):
+            self.seats.restore(party.seats, whatever_the_flags=awaits_guests or bool(party.game))
+            self._proposals.restore(party.proposals)
+            self.company.restore(party.queue)
+            self._arrivals.regulars = frozenset(party.regulars)
+            self._removals.restore(party.banned)
+        at_once = options.solo and not (options.invites or awaits_guests)
         self.ready_at: int | None = MIN_SEATS if at_once else options.players
         """Say ready for the laptop's own people at this many seats."""
         self.reopen()
@@ -92,10 +111,46 @@ class Lobby:
         self._hold: Hold | None = None
         self._refresh()
 
-    def carry_on(self, body: CharterBody) -> None:
-        """After a restart, the rematch is that of the game played, whatever the flags say."""
-        self.seats.carry_on(body)
-        self._proposals.carry_on(body)
+    def carry_on(self, match: Match, own: Sequence[bytes] | None) -> None:
+        """A game is resumed. Without a saved lobby, its seats and settings replace the flags'."""
+        self.seats.carry_on(match, own, self._restored)
+        if not self._restored and match.roster.peers_of(self._me):
+            self._proposals.carry_on(match.charter.body)
+
+    @property
+    def invited(self) -> bool:
+        """Whether guests are here, or can come."""
+        return any(one.guest for one in self.seats) or bool(self.reception and self.reception.open)
+
+    def saved(self, game: bytes | None, finished: bool) -> SavedLobby:
+        """`game` is the unfinished one that we play.
+
+        A program that is `finished` ends with its game. The next run of such a script is a new
+        job, so it gets the guests back, but no bot or setting that was typed.
+        """
+        options, seats, proposals = self._options, self.seats.saved(), self._proposals.saved()
+        if finished:
+            seats = replace(seats, asked=b"")
+            proposals = replace(proposals, standing=proposals.asked)
+        party = Party(
+            identity=self._identity.secret,
+            boots=self._mesh.boot,
+            game=game,
+            seats=seats,
+            proposals=proposals,
+            queue=self.company.queue.saved(),
+            regulars=tuple(sorted(self._arrivals.regulars)),
+            banned=tuple(self._removals.removed),
+        )
+        asked_name = options.name if options.named else None
+        return SavedLobby(
+            options.table,
+            options.solo,
+            asked_name,
+            self.seats.name,
+            None if self.sent_away else party,
+            self.reception,
+        )
 
     def offer(self) -> Offer | None:
         if self._offer is None:
@@ -186,6 +241,8 @@ class Lobby:
                 self.seats.remove(seat_id)
             case commands.SitOut(seat_id, out):
                 self.seats.get(seat_id).sits_out = out
+            case commands.MarkAsleep(seat_id, asleep):
+                self.seats.get(seat_id).asleep = asleep
         self.company.step()
 
     def obey(self, command: commands.LobbyCommand | commands.SeatCommand) -> None:

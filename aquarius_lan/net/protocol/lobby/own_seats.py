@@ -3,38 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from copy import copy
 
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.engine.rules import MAX_SEATS
+from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.charter import CharterBody, Seat, clean_name, name_key
+from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.terms import STAND_IN, Bot, Holder, Person
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.commands import AddSeat
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import limits
+from aquarius_lan.net.protocol.lobby.readiness import seats_in
 from aquarius_lan.net.protocol.messages import Entrant
-
-
-@dataclass
-class Brought:
-    id: str
-    seat: Seat
-    holder: Holder
-    guest: bool = False
-    sits_out: bool = False
-    key: bytes | None = field(init=False)
-    """The person's lasting key, even while `holder` has a spare one. None for a bot."""
-
-    def __post_init__(self) -> None:
-        self.key = self.person
-
-    @property
-    def person(self) -> bytes | None:
-        return self.holder.key if isinstance(self.holder, Person) else None
+from aquarius_lan.net.protocol.saved_lobby import Brought, SavedSeats, seats_asked_for
 
 
 class OwnSeats:
@@ -44,9 +29,27 @@ class OwnSeats:
         self._watcher = clean_name(options.name)
         if len(options.seats) > MAX_SEATS:
             raise Refusal(CommandError.TOO_MANY_SEATS, most=MAX_SEATS)
+        self._asked = seats_asked_for(options) if options.seats else b""
+        self.removed: tuple[bytes, ...] = ()
+        """The keys of people who have been removed. If one still has a seat, a bot takes it."""
         self._seats: list[Brought] = []
         for number, seat in enumerate(map(_checked, options.seats)):
             self._seats.append(Brought(str(number), seat, self._holder(seat)))
+
+    def saved(self) -> SavedSeats:
+        return SavedSeats(self._asked, tuple(map(copy, self._seats)), self.removed)
+
+    def restore(self, saved: SavedSeats, whatever_the_flags: bool) -> None:
+        """Guests always come back. The other seats do unless the flags now ask for others."""
+        seats, self.removed = [copy(one) for one in saved.seats], saved.removed
+        # Such a game starts at once, so it cannot wait in a lobby that nobody could start from.
+        at_once = self._options.solo and not self._options.invites
+        playable = not seats[0].sits_out and sum(not one.sits_out for one in seats) >= MIN_SEATS
+        if whatever_the_flags or (saved.asked == self._asked and (playable or not at_once)):
+            self._seats, self._asked = seats, saved.asked
+        else:
+            self._seats += [one for one in seats if one.guest]
+            del self._seats[limits.SEATS_AT_A_LAPTOP :]
 
     def __iter__(self) -> Iterator[Brought]:
         """The first is the laptop's own: it gives the peer its name, and `--auto` plays it."""
@@ -64,7 +67,13 @@ class OwnSeats:
 
     @property
     def entrants(self) -> tuple[Entrant, ...]:
-        return tuple(Entrant(one.seat, one.holder) for one in self if not one.sits_out)
+        return tuple(Entrant(one.seat, one.holder, one.asleep) for one in self if not one.sits_out)
+
+    @property
+    def own_people(self) -> tuple[bytes, ...]:
+        """The keys of those who play at the laptop's own screen."""
+        people = tuple(one.person for one in self if one.person and not one.guest)
+        return people or (self.person().key,)
 
     def get(self, seat_id: str | None) -> Brought:
         """None is the laptop's own."""
@@ -83,7 +92,8 @@ class OwnSeats:
 
     def leads(self, body: CharterBody) -> bool:
         """Whether the laptop's first seat in that game is its own, and no friend's or guest's."""
-        if body.terms is None or not self._seats:
+        heir = all(member.key != self._identity.key for member in body.members)
+        if heir or body.terms is None or not self._seats:
             return True
         return self._seats[0].holder in body.terms.holders
 
@@ -100,6 +110,7 @@ class OwnSeats:
         if new.key is not None and any(one.key == new.key for one in self):
             raise Refusal(CommandError.OWN_SEAT, player=seat.name)
         self._seats = sorted([*self, new], key=lambda one: one.guest)
+        self.removed = tuple(key for key in self.removed if key != new.person)
 
     def change(self, seat_id: str, seat: Seat) -> None:
         one = self.get(seat_id)
@@ -110,44 +121,79 @@ class OwnSeats:
         if one is self._seats[0]:
             raise Refusal(CommandError.OWN_SEAT, player=one.seat.name)
         self._seats.remove(one)
+        if one.person:
+            self.removed = (*self.removed, one.person)[-limits.QUEUE :]
 
     def use_spare_key(self, one: Brought) -> None:
         """Another laptop here has that person's key, as after copying the program's folder."""
         one.holder = self._person(self._made_up(f"spare {one.id}"))
 
-    def carry_on(self, body: CharterBody) -> None:
-        """After a restart, the seats are those of the game played, whatever the flags say."""
-        holders = body.terms.holders if body.terms else [None] * len(body.seats)
-        laptops = [member.key for member in body.members for _ in member.seats]
-        mine = [
-            (seat, holder)
-            for seat, holder, laptop in zip(body.seats, holders, laptops, strict=True)
-            if laptop == self._identity.key
-        ]
-        if not mine:
-            return
-        carried = [self._carried(at, *pair) for at, pair in enumerate(mine)]
-        kept = [one for one in carried if one is not None]
-        # Only at a table that was full of people can the flags name someone who had to wait.
-        full = sum(not seat.bot for seat in body.seats) == MAX_SEATS and body.terms is not None
-        others = [one for one in self if one not in kept and one.key and (one.guest or full)]
-        first = self._seats[0]
-        rest = [one for one in (*kept, *others) if one is not first]
-        self._seats = [first, *sorted(rest, key=lambda one: one.guest)][: limits.SEATS_AT_A_LAPTOP]
+    def carry_on(self, match: Match, own: Sequence[bytes] | None, restored: bool) -> None:
+        """After a restart, every person who has a seat of ours in the game is among our seats.
 
-    def _carried(self, at: int, seat: Seat, holder: Holder | None) -> Brought | None:
-        """None for a guest who has not come back: only their browser leads to their key."""
-        if holder is None:
-            holder = self._seats[0].holder if at == 0 else self._holder(seat)
-        for one in self:
-            if one.holder == holder and (one.key or at == 0):
-                one.seat = seat
-                return one
-        if isinstance(holder, Person):
-            secrets = (*self._options.keys.values(), self._secret(seat.name))
-            if not any(Identity(secret).key == holder.key for secret in secrets):
-                return None
-        return Brought(f"carried {at}", seat, holder)
+        `own` are the keys of the people at the laptop's own screen, as the saved game has them.
+        Anyone else is taken for a guest, whose cards that screen does not show. Unless the lobby
+        was `restored`, the game's seats also replace those that the flags ask for.
+        """
+        if not self._seats:
+            return
+        playing = self._seats_in(match)
+        own = self._provably_own(match, playing) if own is None else own
+        if not restored:
+            # Only at a table that was full of people can the flags name someone who had to wait.
+            body = match.charter.body
+            full = sum(not seat.bot for seat in body.seats) == MAX_SEATS and body.terms is not None
+            if any(member.key == self._identity.key for member in body.members):
+                self._seats[1:] = [one for one in self._seats[1:] if one.key and full]
+        for number, (seat, holder) in enumerate(playing):
+            key = holder.key if isinstance(holder, Person) else None
+            known = next((one for one in self if key and one.person == key), None)
+            if known is None and own and key == own[0]:
+                known = self._seats[0]
+            if known is not None:
+                if not restored or known.holder != holder:
+                    known.seat, known.holder = seat, holder
+            elif key is None:
+                self._seats += [] if restored else [Brought(f"bot {number}", seat, holder)]
+            elif key not in self.removed:
+                self._seats.append(Brought(key.hex(), seat, holder, guest=key not in own))
+        self._seats.sort(key=lambda one: one.guest)
+
+    def _seats_in(self, match: Match) -> list[tuple[Seat, Holder]]:
+        """The bots that we brought to that game, and the people who play on this laptop now."""
+        me, body = self._identity.key, match.charter.body
+        dealt = [(seat, holder) for laptop, seat, holder in seats_in(body) if laptop == me]
+        if body.terms is None:  # Version 1 has no keys and no guests, and the owner comes first.
+            first = self._seats[0].holder
+            return [(s, self._holder(s) if at else first) for at, (s, _) in enumerate(dealt)]
+        seats = {holder: seat for seat, holder in dealt if isinstance(holder, Person)}
+        if match.holdings:
+            seats = {
+                one.holder: seats.get(one.holder, Seat(one.name or one.player))
+                for one in match.holders
+                if isinstance(one.holder, Person) and match.roster.laptops[one.peer].key == me
+            }
+        bots = [(seat, holder) for seat, holder in dealt if isinstance(holder, Bot)]
+        return [*((seat, holder) for holder, seat in seats.items()), *bots]
+
+    def _provably_own(self, match: Match, playing: list[tuple[Seat, Holder]]) -> list[bytes]:
+        """For a saved game that does not list them: the people whose secrets this home has."""
+        people = [holder.key for _, holder in playing if isinstance(holder, Person)]
+        if match.charter.body.terms is None:
+            return people
+        # A laptop that inherited its place is named after its own person.
+        heirs = [
+            one.holder.key
+            for one in match.holdings[len(match.players) :]
+            if isinstance(one.holder, Person)
+            and one.name == one.laptop
+            and one.holder.key in people
+        ]
+        secrets = [*self._options.keys.values(), *(self._secret(seat.name) for seat, _ in playing)]
+        secrets += [self._made_up(f"spare {one.id}") for one in self]
+        spare = Identity(self._made_up("spare 0")).key
+        first = [key for key in (*heirs, spare) if key in people] or [self._seats[0].person or b""]
+        return [*first, *(Identity(secret).key for secret in secrets)]
 
     def _holder(self, seat: Seat, secret: bytes | None = None, level: str | None = None) -> Holder:
         if not seat.bot:

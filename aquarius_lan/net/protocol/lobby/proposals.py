@@ -12,6 +12,7 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol.lobby.offers import offer_id
 from aquarius_lan.net.protocol.lobby.seating import Seating
 from aquarius_lan.net.protocol.messages import Offer, Proposal, Proposals, after
+from aquarius_lan.net.protocol.saved_lobby import SavedProposals
 
 DEFAULTS: dict[str, Any] = {
     "rules": DEFAULT_RULES,
@@ -52,7 +53,17 @@ class OwnProposals:
     def __init__(self, me: bytes, options: Options) -> None:
         self._me = me
         asked = {topic: getattr(options, topic) for topic in DEFAULTS}
-        self.mine = Proposals(**{topic: Proposal(1, it) for topic, it in asked.items() if it})
+        self._asked = Proposals(**{topic: Proposal(1, it) for topic, it in asked.items() if it})
+        self.mine = self._asked
+
+    def saved(self) -> SavedProposals:
+        return SavedProposals(self._asked, self.mine)
+
+    def restore(self, saved: SavedProposals) -> None:
+        """Each setting is as it was, unless its flag has changed since the last run."""
+        for topic in DEFAULTS:
+            if getattr(saved.asked, topic) == getattr(self._asked, topic):
+                self._set(topic, getattr(saved.standing, topic))
 
     def carry_on(self, body: CharterBody) -> None:
         self.mine = Proposals(**{topic: Proposal(0, it) for topic, it in agreed_in(body).items()})

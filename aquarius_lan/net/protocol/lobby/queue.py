@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Mapping
 from aquarius_lan.fair import wire
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.messages import TICKET_BYTES
+from aquarius_lan.net.protocol.saved_lobby import SavedQueue
 
 
 def ticket(laptop: bytes, person: bytes) -> bytes:
@@ -26,6 +27,15 @@ class Queue:
         """By laptop."""
         self._people: dict[bytes, tuple[bytes, ...]] = {}
         self._sat: frozenset[bytes] = frozenset()
+
+    def saved(self) -> SavedQueue:
+        groups = tuple(map(tuple, self._groups))
+        return SavedQueue(groups, tuple(self._people.items()), tuple(sorted(self._sat)))
+
+    def restore(self, saved: SavedQueue) -> None:
+        self.note(dict(saved.people), ())
+        self._groups = [list(group) for group in saved.groups] or [[]]
+        self._sat = frozenset(saved.sat)
 
     @property
     def groups(self) -> tuple[tuple[bytes, ...], ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import limits, timing
@@ -24,6 +24,11 @@ class Removals:
         self._name_of = name_of
         self.removed: deque[bytes] = deque(maxlen=limits.NON_PLAYERS)
         self.reopen()
+
+    def restore(self, removed: Iterable[bytes]) -> None:
+        for key in removed:
+            self.removed.append(key)
+            self._mesh.ban(key)
 
     def reopen(self) -> None:
         self._wishes: dict[bytes, float] = {}

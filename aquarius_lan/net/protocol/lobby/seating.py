@@ -41,6 +41,7 @@ class Candidate:
     laptop: bytes
     seat: Seat
     holder: Holder
+    asleep: bool = False
 
     @cached_property
     def ticket(self) -> bytes | None:
@@ -65,10 +66,11 @@ class Seating:
         self.candidates = self._candidates()
         """Laptop by laptop."""
         people = self._queue([one for one in self.candidates if one.ticket][: limits.QUEUE])
-        chosen = [*people, *(one for one in self.candidates if not one.ticket)][:MAX_SEATS]
+        awake_first = sorted(people, key=lambda one: one.asleep)
+        chosen = [*awake_first, *(one for one in self.candidates if not one.ticket)][:MAX_SEATS]
         self.players = [one for one in self.candidates if one in chosen]
         """Bots have only the seats that no person wants."""
-        self.waiting = people[MAX_SEATS:]
+        self.waiting = [one for one in people if one not in chosen]
         self.seated = list(dict.fromkeys(one.laptop for one in self.players))
         """The laptops of the `players`."""
 
@@ -108,7 +110,9 @@ class Seating:
                     people.add(holder.key)
                 name = unique_name(seat.name, names)
                 names.add(name_key(name))
-                candidates.append(Candidate(key, Seat(name, seat.hair, seat.bot), holder))
+                candidates.append(
+                    Candidate(key, Seat(name, seat.hair, seat.bot), holder, entrant.asleep)
+                )
         return candidates
 
     def _queue(self, people: list[Candidate]) -> list[Candidate]:

@@ -35,7 +35,6 @@ from aquarius_lan.ui.parsing.drafts import is_move
 from aquarius_lan.ui.parsing.names import find_word, words_of
 from aquarius_lan.ui.parsing.parser import LOBBY_WORDS, TERM_WORDS, Ask, Topic, is_command
 from aquarius_lan.ui.snapshot import player_names
-from aquarius_lan.ui.text.seats import quit_warning
 from aquarius_lan.ui.text.web_codes import WebNotice
 
 _TWINS = {
@@ -285,8 +284,7 @@ class GamePage(Page):
         else:
             self._asked_to_quit = True
             text = _("Press Ctrl-C again to leave.")
-            if (game := presenter.snapshot.game) and self._viewer.quit_stops_game():
-                text = f"{quit_warning(game.leave.refusal, self._viewer.successors())} {text}"
+            text = f"{self._viewer.quit_warning()} {text}".lstrip()
             self._asking.notice = StyledText(text, Tone.BAD)
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:

@@ -1,11 +1,12 @@
 """Tells a phone that sleeps from a guest who is gone.
 
-Having no page open means nothing until the table waits for that guest. Only that time is counted.
+A guest with no page open keeps their seat until the table has waited for them for some time. A
+guest who has no seat yet, and no page open, lets those who are there sit down first.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -19,10 +20,11 @@ GONE_SECONDS = 45.0
 
 
 class Attendance:
-    def __init__(self) -> None:
+    def __init__(self, sat_out: Iterable[str], keep: Callable[[], None]) -> None:
+        self._keep = keep
+        self.sat_out = set(sat_out)
+        """The seat ids of guests who sit out only because the table could not wait for them."""
         self._awaited_since: WeakKeyDictionary[Guest, float] = WeakKeyDictionary()
-        self._sat_out: WeakSet[Guest] = WeakSet()
-        """Not by their own wish."""
         self._connected: WeakSet[Guest] = WeakSet()
 
     def take(self, guests: Iterable[Guest], now: float) -> None:
@@ -31,8 +33,10 @@ class Attendance:
         asleep = {
             seat.name for guest, s in snapshots.items() if not guest.pages for seat in s.seats
         }
+        self.sat_out &= {seat.id for snapshot in snapshots.values() for seat in snapshot.seats}
         for guest, snapshot in snapshots.items():
             with suppress(Rejected):
+                _mark_asleep(guest, snapshot)
                 if guest.pages:
                     self._awaited_since.pop(guest, None)
                     self._welcome_back(guest, snapshot)
@@ -45,22 +49,32 @@ class Attendance:
 
     def _go_on_without(self, guest: Guest, snapshot: Snapshot) -> None:
         if snapshot.lobby:
+            self.sat_out.add(snapshot.seats[0].id)
+            self._keep()  # First, or a crash could make it look like the guest's own wish.
             guest.viewer.command(commands.SitOut())
-            self._sat_out.add(guest)
         elif snapshot.seat is not None:
             guest.viewer.command(commands.Attend(snapshot.seat, here=False))
         del self._awaited_since[guest]
 
     def _welcome_back(self, guest: Guest, snapshot: Snapshot) -> None:
-        if guest in self._sat_out:
+        if (seat_id := guest.viewer.seat_id) in self.sat_out:
             guest.viewer.command(commands.SitOut(out=False))
-            self._sat_out.remove(guest)
+            self.sat_out.remove(seat_id)
         game, seat = snapshot.game, snapshot.seat
         # Only on coming back: whoever is skipped with the page open was skipped on purpose.
         if guest not in self._connected and game and seat is not None:
             if not (game.ending or game.report):
                 guest.viewer.command(commands.Attend(seat, here=True))
             self._connected.add(guest)
+
+
+def _mark_asleep(guest: Guest, snapshot: Snapshot) -> None:
+    """A phone that locks in the lobby does not give up a seat that it has."""
+    seated = snapshot.lobby is not None and snapshot.lobby.seated
+    for seat in snapshot.seats:
+        asleep = not guest.pages and (seat.asleep or not seated)
+        if asleep != seat.asleep:
+            guest.viewer.command(commands.MarkAsleep(seat.id, asleep))
 
 
 def _awaited(snapshot: Snapshot, asleep: set[str]) -> bool:

@@ -17,7 +17,7 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.storage.guests import KnownGuest
+from aquarius_lan.net.api.reception import KnownGuest, Reception, seat_id_of
 from aquarius_lan.ui.control.table import Table
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.errors import Rejected
@@ -26,6 +26,7 @@ from aquarius_lan.ui.text.web_codes import WebNotice
 from aquarius_lan.ui.web.live import refusals
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+_REMOVED_KEPT = 50
 
 
 class OpenPage(Protocol):
@@ -59,49 +60,86 @@ class Guest(Visitor):
         self.namesake: str | None = None
         """An earlier guest's name, if this one has joined under it and may be that person."""
         self.asks_for: str | None = None
-        """Whose place this device asks for."""
+        """The name of the guest whose place this device asks for, or of the seat that it wants."""
+        self.wants_seat: int | None = None
+        """The bot's seat that this guest has asked to take over."""
+        self.key_lost = False
+        """The saved game knew this seat, but no file had its key. It serves for that game only."""
 
     @property
     def present(self) -> bool:
         """Whether they have a seat, or wait for one."""
-        snapshot = self.viewer.snapshot()
-        return bool(snapshot.seats or snapshot.people)
+        return bool(self.viewer.snapshot().seats)
 
-    def sit(self, name: str) -> None:
-        self.viewer.command(commands.AddSeat(Seat(name), secret=self.known.key))
+    def sit(self) -> None:
+        self.viewer.command(commands.AddSeat(Seat(self.known.name), secret=self.known.key))
+
+    def stop_asking(self) -> None:
+        self.asks_for = self.wants_seat = None
+        self.wake()
 
 
 class Guests:
     def __init__(
-        self, table: Table, operator: Viewer, known: Iterable[KnownGuest], tell: Callable[..., None]
+        self,
+        table: Table,
+        operator: Viewer,
+        stored: Callable[[], Iterable[KnownGuest]],
+        keep: Callable[[], None],
+        tell: Callable[..., None],
     ) -> None:
+        """`stored` reads the guests of earlier games, and `keep` saves those who are here."""
         self.open = False
         """Whether new people are admitted."""
+        self.removed: tuple[str, ...] = ()
+        """The tokens of those whom the operator has removed, so that their pages can say so."""
         self._table = table
         self._operator = operator
+        self._stored = stored
+        self._keep = keep
         self._tell = tell
-        self._known = {guest.token: guest for guest in known}
         self._here: list[Guest] = []
 
     def __iter__(self) -> Iterator[Guest]:
         return iter(tuple(self._here))
 
+    @property
+    def known(self) -> tuple[KnownGuest, ...]:
+        """Those who are here and have given a name."""
+        return tuple(guest.known for guest in self._here if guest.known.name)
+
+    def restore(self, reception: Reception) -> None:
+        """Give each guest's seat that the peer has brought back to the browser that held it."""
+        self.removed = reception.removed
+        known = {seat_id_of(guest.key): guest for guest in reception.guests}
+        seats = [one for one in self._table.status.seats if one.guest]
+        if any(one.id not in known for one in seats):
+            known = {seat_id_of(guest.key): guest for guest in self._stored()} | known
+        for one in seats:
+            unknown = KnownGuest(secrets.token_bytes(32), "", one.seat.name)
+            self._add(known.get(one.id, unknown), one.id).key_lost = one.id not in known
+
+    def seat_again(self, guests: Iterable[KnownGuest]) -> None:
+        """For a table that was saved without its lobby."""
+        for known in guests:
+            with suppress(Rejected):  # They get the form to join, which will say why.
+                if not (guest := self._with_key(known)).present:
+                    guest.sit()
+
     def admit(self, token: str | None) -> tuple[Guest, str]:
         """The guest whom a page's token leads to, and the token that it should keep."""
-        if token is None or not _TOKEN.fullmatch(token):
-            token = secrets.token_urlsafe(32)
+        new = token is None or not _TOKEN.fullmatch(token)
+        token = secrets.token_urlsafe(32) if token is None or new else token
         digest = hashlib.sha256(token.encode()).hexdigest()
         guest = next((guest for guest in self._here if guest.known.token == digest), None)
         if not self.open and not (guest and guest.present):
-            raise refusals.not_invited()
-        known = self._known.get(digest) or KnownGuest(secrets.token_bytes(32), digest)
-        return guest or self._add(known), token
-
-    def restore(self, tokens: Iterable[str]) -> None:
-        """Before the peer runs, so that the laptop's own screen never shows a guest's cards."""
-        for known in filter(None, map(self._known.get, tokens)):
-            with suppress(Rejected):  # They get the form to join, which will say why.
-                self._add(known).sit(known.name)
+            raise refusals.removed() if digest in self.removed else refusals.not_invited()
+        if guest is None:
+            here = {one.known.key for one in self._here}
+            earlier = (g for g in (() if new else self._stored()) if g.key not in here)
+            known = next((g for g in earlier if g.token == digest), None)
+            guest = self._add(known or KnownGuest(secrets.token_bytes(32), digest))
+        return guest, token
 
     def join(self, guest: Guest, name: str) -> None:
         if guest.present:
@@ -112,8 +150,14 @@ class Guests:
             raise table_refusals.bad_name()
         if self.named(name):
             raise table_refusals.name_taken(name=name)
-        guest.sit(name)
-        guest.known = replace(guest.known, name=name, time=time.time())
+        before, guest.known = guest.known, replace(guest.known, name=name, time=time.time())
+        self._keep()  # The token is saved first, so that no crash leaves a seat without it.
+        try:
+            guest.sit()
+        except Rejected:
+            guest.known = before
+            raise
+        self.removed = tuple(token for token in self.removed if token != guest.known.token)
         earlier = None if guest.known.played else self._earlier(name)
         guest.namesake, guest.asks_for = earlier.name if earlier else None, None
 
@@ -123,54 +167,83 @@ class Guests:
         return next((g for g in self._here if g.present and name_key(g.known.name) == key), None)
 
     def ask(self, guest: Guest, name: str) -> None:
-        """Only the operator can tell whether it is the same person."""
+        """A new device asks for a guest's place. Only the operator can tell who holds it."""
         if not self.open:
             raise refusals.not_invited()
         wanted = self._wanted(guest, name)
-        if guest.asks_for != wanted.name:
-            guest.asks_for = wanted.name
+        if (guest.asks_for, guest.wants_seat) != (wanted.name, None):
+            guest.asks_for, guest.wants_seat = wanted.name, None
             self._tell(WebNotice.DEVICE_ASKS, name=wanted.name)
 
+    def ask_for_seat(self, guest: Guest, seat: int) -> None:
+        """A guest who watches asks to take over from a bot, and so to see its cards."""
+        snapshot = guest.viewer.snapshot()
+        if snapshot.game is None or seat not in snapshot.takeable:
+            raise table_refusals.not_takeable()
+        if guest.wants_seat != seat:
+            guest.asks_for, guest.wants_seat = snapshot.game.players[seat].name, seat
+            self._tell(WebNotice.SEAT_ASKED, player=snapshot.seats[0].name, name=guest.asks_for)
+
     def give(self, name: str) -> None:
-        asking = [g for g in self._here if g.asks_for and name_key(g.asks_for) == name_key(name)]
+        """The operator says yes. `name` is what was asked for, or the guest who wants a seat."""
+        self._drop_lapsed_wishes()
+        asking = [guest for guest in self._here if name_key(name) in _answers_to(guest)]
         if not asking:
             raise table_refusals.nobody_asks(name=name)
-        if len(asking) > 1:
+        if all(guest.wants_seat is not None for guest in asking):
+            first = min(asking, key=_place_in_queue)
+            assert first.wants_seat is not None
+            first.viewer.take_seat(first.wants_seat, first.known.key)
+            first.stop_asking()
+        elif len(asking) == 1:
+            self._change_device(asking[0], name)
+        else:
             for device in asking:
-                device.asks_for = None
-                device.wake()
+                device.stop_asking()
             raise table_refusals.two_ask(name=name)
-        device = asking[0]
-        wanted = self._wanted(device, name)
-        holder = self.named(name)  # The table may know them by another spelling.
-        self._operator.command(commands.ChangedDevice((holder.known if holder else wanted).name))
-        for seat in device.viewer.snapshot().seats:
-            device.viewer.command(commands.RemoveSeat(seat.id))
-        guest = next((g for g in self._here if g.known.key == wanted.key), None) or self._add(
-            wanted
-        )
-        guest.dismiss(refusals.replaced())
-        self._remove(device)
-        self._known.pop(wanted.token, None)
-        guest.known = self._known[device.known.token] = replace(wanted, token=device.known.token)
-        device.dismiss(None)
-        if not guest.present:
-            guest.sit(wanted.name)
 
-    def refresh(self) -> list[Guest]:
-        """Follow new names and finished games, and let go of who has left. Returns who has not."""
-        present = []
+    def sent_away(self, seat_id: str) -> None:
+        """The operator has removed this guest. Their pages say so, now or when they next open."""
+        for guest in self._here:
+            if guest.viewer.seat_id == seat_id:
+                self.removed = (*self.removed, guest.known.token)[-_REMOVED_KEPT:]
+                if not self.open:
+                    guest.dismiss(refusals.removed())
+
+    def refresh(self) -> None:
+        """Follow new names and finished games, and let go of those who have left."""
+        self._drop_lapsed_wishes()
         for guest in self:
             snapshot = guest.viewer.snapshot()
-            if guest.present:
-                name = snapshot.seats[0].seat.name if snapshot.seats else guest.known.name
+            if snapshot.seats and guest.key_lost and snapshot.lobby:
+                with suppress(Rejected):  # They get the form, and join under a key that we have.
+                    guest.viewer.command(commands.RemoveSeat())
+                    guest.key_lost = False
+            elif snapshot.seats:
                 played = guest.known.played or bool(snapshot.people and snapshot.judged)
-                guest.known = replace(guest.known, name=name, played=played)
-                self._known[guest.known.token] = guest.known
-                present.append(guest)
+                guest.known = replace(guest.known, name=snapshot.seats[0].seat.name, played=played)
             elif not guest.pages:
                 self._remove(guest)
-        return present
+
+    def _drop_lapsed_wishes(self) -> None:
+        for guest in self._here:
+            seat = guest.wants_seat
+            if seat is not None and seat not in guest.viewer.snapshot().takeable:
+                guest.stop_asking()
+
+    def _change_device(self, device: Guest, name: str) -> None:
+        wanted = self._wanted(device, name)
+        self._operator.command(commands.ChangedDevice(wanted.name))
+        for seat in device.viewer.snapshot().seats:
+            device.viewer.command(commands.RemoveSeat(seat.id))
+        guest = self._with_key(wanted)
+        guest.dismiss(refusals.replaced())
+        self._remove(device)
+        guest.known = replace(wanted, token=device.known.token, time=time.time())
+        self._keep()
+        device.dismiss(None)
+        if not guest.present:
+            guest.sit()
 
     def _wanted(self, device: Guest, name: str) -> KnownGuest:
         snapshot = device.viewer.snapshot()
@@ -184,16 +257,30 @@ class Guests:
 
     def _earlier(self, name: str) -> KnownGuest | None:
         """The latest guest of this name who has a rating."""
-        key = name_key(name)
-        earlier = (g for g in self._known.values() if g.played and name_key(g.name) == key)
+        key, known = name_key(name), {g.key: g for g in (*self._stored(), *self.known)}
+        earlier = (g for g in known.values() if g.played and name_key(g.name) == key)
         return max(earlier, key=lambda guest: guest.time, default=None)
 
-    def _add(self, known: KnownGuest) -> Guest:
-        self._here.append(Guest(self._table.viewer(), known))
+    def _with_key(self, known: KnownGuest) -> Guest:
+        return next((g for g in self._here if g.known.key == known.key), None) or self._add(known)
+
+    def _add(self, known: KnownGuest, seat_id: str | None = None) -> Guest:
+        self._here.append(Guest(self._table.viewer(seat_id), known))
         return self._here[-1]
 
     def _remove(self, guest: Guest) -> None:
         self._here.remove(guest)
         self._table.close(guest.viewer)
-        if not guest.known.played:
-            self._known.pop(guest.known.token, None)
+
+
+def _answers_to(guest: Guest) -> set[str]:
+    """The names that `give` accepts for this guest's request."""
+    names = [guest.asks_for] if guest.asks_for else []
+    if guest.wants_seat is not None:
+        names += [one.name for one in guest.viewer.snapshot().seats]
+    return set(map(name_key, names))
+
+
+def _place_in_queue(guest: Guest) -> int:
+    snapshot = guest.viewer.snapshot()
+    return [*snapshot.waiting, snapshot.seats[0].name].index(snapshot.seats[0].name)

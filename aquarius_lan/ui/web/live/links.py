@@ -7,7 +7,7 @@ import socket
 from contextlib import suppress
 
 from aquarius_lan.net.api.address import Address
-from aquarius_lan.storage.guests import Link
+from aquarius_lan.net.api.reception import Link
 from aquarius_lan.ui.text import refusals
 from aquarius_lan.ui.web.live.server import listen
 
@@ -22,6 +22,11 @@ _LENGTH = 16
 
 def new_secret() -> str:
     return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+
+
+def renewed(port: int | None) -> Link | None:
+    """A new night's link has last night's port, for which browsers keep their tokens."""
+    return Link(port, new_secret()) if port else None
 
 
 def url(host: str, link: Link) -> str:

@@ -1,73 +1,59 @@
-"""What outlasts a restart and a night. It is written aside, so that no page waits for the disk."""
+"""What this laptop remembers of browsers, across a restart and from night to night.
+
+The table's `Reception` is saved by the peer, together with the seats. A copy of its guests goes
+to `guests.json`, on a thread of its own so that no page waits for the disk.
+"""
 
 from __future__ import annotations
 
 import asyncio
-import secrets
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from aquarius_lan import loop
+from aquarius_lan.net.api import commands
+from aquarius_lan.net.api.reception import Reception
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.storage import guests as stored
-from aquarius_lan.storage.guests import GuestBook, Invitation, KnownGuest, Link
+from aquarius_lan.storage.guests import GuestBook, OldInvitation
+from aquarius_lan.ui.control.viewer import Viewer
+from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text.web_codes import WebNotice
-from aquarius_lan.ui.web.live.links import new_secret
 
 _LAST_WRITE_SECONDS = 3.0
 
 
 class Memory:
-    def __init__(self, table: str, laptop: str, fresh: bool, tell: Callable[..., None]) -> None:
+    def __init__(self, operator: Viewer, tell: Callable[..., None]) -> None:
+        self.used: OldInvitation | None = None
+        """An entry of `guests.json` that this table has taken over, and that can now go."""
+        self._operator = operator
         self._tell = tell
         self._writer = loop.Worker("guests")
         self._written: asyncio.Future[None] | None = None
-        self._kept: object = None
+        self._with_peer: Reception | None = None
+        self._in_book: Reception | None = None
         self._complained = False
-        book = GuestBook()
+
+    def book(self) -> GuestBook:
+        """As it is now, since another program in this home may have met a guest meanwhile."""
         try:
-            book = stored.read(self._set_aside)
+            return stored.read(self._set_aside)
         except OSError as error:
             self._complain(error)
-        self.guests = book.guests
-        if last := book.tonight(table, laptop, fresh):
-            self.invitation = last
-        else:
-            # A browser keeps its token for one port, so that stays. Last night's link does not.
-            self.invitation = Invitation(
-                secrets.token_hex(8),
-                table,
-                laptop,
-                _renewed([old.guests_link for old in book.invitations]),
-                _renewed([old.own_link for old in book.invitations]),
-            )
-        self.returning = bool(self.invitation.present)
+            return GuestBook()
 
-    def keep(self, invitation: Invitation, guests: Sequence[KnownGuest]) -> None:
-        self.invitation = invitation
-        # While there are guests, the file also tells about when the program last ran.
-        minute = time.time() // 60 if guests else None
-        if self._kept == (invitation, guests, minute):
-            return
-        self._kept = invitation, guests, minute
-        here = asyncio.get_running_loop()
-
-        def write() -> None:
-            try:
-                stored.save(
-                    replace(invitation, time=time.time()),
-                    [replace(guest, time=time.time()) for guest in guests],
-                    lambda path: loop.call_on(here, self._set_aside, path),
-                )
-            except OSError as error:
-                loop.call_on(here, self._complain, error)
-
-        self._written = self._writer.do(write)
+    def keep(self, reception: Reception) -> None:
+        if reception != self._with_peer:
+            with suppress(Rejected):  # The peer refuses while its disk is full. We try again.
+                self._operator.command(commands.KeepReception(reception))
+                self._with_peer = reception
+        if reception != self._in_book:
+            self._in_book = reception
+            here = asyncio.get_running_loop()
+            self._written = self._writer.do(self._write, reception, here)
 
     async def close(self) -> None:
         self._writer.close()
@@ -75,6 +61,12 @@ class Memory:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LAST_WRITE_SECONDS):
                     await self._written
+
+    def _write(self, reception: Reception, here: asyncio.AbstractEventLoop) -> None:
+        try:
+            stored.save(reception, lambda at: loop.call_on(here, self._set_aside, at), self.used)
+        except OSError as error:
+            loop.call_on(here, self._complain, error)
 
     def _set_aside(self, path: Path) -> None:
         self._tell(IoNotice.FILE_SET_ASIDE, file=stored.path().name, path=str(path))
@@ -85,7 +77,3 @@ class Memory:
             newer = isinstance(error, stored.NewerFile)
             reason = _("a newer version wrote it") if newer else error.strerror or str(error)
             self._tell(WebNotice.GUESTS_NOT_SAVED, path=str(stored.path()), reason=reason)
-
-
-def _renewed(links: Sequence[Link | None]) -> Link | None:
-    return next((Link(link.port, new_secret()) for link in links if link), None)

@@ -28,6 +28,11 @@ def not_invited() -> str:
 
 
 @refusal
+def removed() -> str:
+    return _("The person at the laptop has removed you from the table.")
+
+
+@refusal
 def replaced() -> str:
     return _("Your place has gone to another device.")
 

@@ -150,7 +150,7 @@ class Requests:
             case Claim():
                 self._guests.ask(guest, request.name)
             case Take():
-                guest.viewer.take_seat(request.seat, guest.known.key)
+                self._guests.ask_for_seat(guest, request.seat)
 
     async def _in_turn(
         self, request: Play | Preview | Lift | Hint, visitor: Visitor, address: str

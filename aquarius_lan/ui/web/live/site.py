@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.storage.guests import Link
+from aquarius_lan.net.api.reception import Link, Reception
 from aquarius_lan.ui.control.table import Table
 from aquarius_lan.ui.text.refusals import link_local, no_network
 from aquarius_lan.ui.text.web_codes import WebNotice
@@ -47,36 +47,48 @@ class Reach:
 
 
 class Site:
+    """It is made once the peer has a status, which holds what the last run left."""
+
     def __init__(self, table: Table, reach: Reach, options: Options) -> None:
         self._table = table
         self._reach = reach
-        self._untold: list[events.Notice] | None = []
-        """What came before any screen listened. None from then on."""
-        self._memory = Memory(options.table, options.name, options.fresh, self._tell)
         self._host = ""
-        self._operator = Visitor(table.viewer(operator=True))
-        self._screen = Visitor(table.viewer())
-        self._screen_addresses: set[str] = set()
-        self._guests = Guests(table, self._operator.viewer, self._memory.guests, self._tell)
-        self._guests.restore(self._memory.invitation.present)
-        self._requests = Requests(self._guests)
-        self._files = Files(self._screen.viewer)
-        self._attendance = Attendance()
         self._listeners: dict[Admit, tuple[socket.socket, Link]] = {}
         self._serving: dict[Admit, asyncio.Task[None]] = {}
-        self._at_table = False
         self._due = asyncio.Event()
+        self._operator = Visitor(table.viewer(operator=True))
+        self._screen = Visitor(table.viewer())
         self._screen.viewer.listeners.append(lambda _event: self._due.set())
+        self._screen_addresses: set[str] = set()
+        self._memory = memory = Memory(self._operator.viewer, self._tell)
+        book, reception = memory.book(), table.status.reception
+        if reception is None:
+            memory.used = book.old_invitation(table.status.table, (options.name, self._laptop()))
+        if memory.used:
+            reception = book.reception_of(memory.used, options.fresh)
+        self._reception = reception or Reception()
+        self._ports = book.guests_port, book.own_port
+        self._attendance = Attendance(self._reception.sat_out, self._keep)
+        self._guests = Guests(
+            table, self._operator.viewer, lambda: memory.book().guests, self._keep, self._tell
+        )
+        self._guests.restore(self._reception)
+        if memory.used:
+            self._guests.seat_again(self._reception.guests)
+        self._returning = any(self._guests)
+        self._requests = Requests(self._guests)
+        self._files = Files(self._screen.viewer)
 
     @property
     def link(self) -> str | None:
-        link = self._memory.invitation.guests_link
+        link = self._reception.guests_link
         return links.url(self._host, link) if link and self._guests.open else None
 
     def invite(self, on: bool) -> None:
         if on:
             self._serve_guests()
         self._guests.open = on
+        self._keep()
         if on:
             self._tell(WebNotice.INVITED, address=self.link)
         else:
@@ -85,11 +97,22 @@ class Site:
                     guest.dismiss(refusals.not_invited())
             self._tell(WebNotice.INVITATION_OFF)
 
-    def take_guests_back(self) -> None:
-        """After a restart, the invitation is as it was. Raises `Rejected`."""
-        if self._memory.returning and self._memory.invitation.open:
+    def begin(self, by_flag: bool) -> None:
+        """At the start, the invitation is as the last run left it. Raises `Rejected`.
+
+        `by_flag` is `--web`. It opens the invitation, unless the last run had that flag too and
+        its operator has since typed `invite off`.
+        """
+        last = self._reception
+        self._reception = replace(last, by_flag=by_flag)
+        # Without the old link, the guests of a resumed game need a new one to ask for their seats.
+        if (
+            last.open
+            or (by_flag and not last.by_flag)
+            or (self._returning and not last.guests_link)
+        ):
             self.invite(True)
-        elif self._memory.returning:
+        elif self._returning or by_flag:
             self._serve_guests()
 
     def _serve_guests(self) -> None:
@@ -100,16 +123,18 @@ class Site:
             raise link_local()
         self._host = host
         if self._admit not in self._listeners:
-            last = self._memory.invitation.guests_link
+            last = self._reception.guests_link or links.renewed(self._ports[0])
             link = self._listen(
                 self._admit, host if self._reach.interface else "", last, self._reach.port
             )
-            self._memory.invitation = replace(self._memory.invitation, guests_link=link)
+            self._reception = replace(self._reception, guests_link=link)
 
     def serve_operator(self) -> str:
         """Returns the link to the laptop's own seat. Raises `Rejected`."""
-        link = self._listen(self._admit_operator, LOOPBACK, self._memory.invitation.own_link, None)
-        self._memory.invitation = replace(self._memory.invitation, own_link=link)
+        last = self._reception.own_link or links.renewed(self._ports[1])
+        link = self._listen(self._admit_operator, LOOPBACK, last, None)
+        self._reception = replace(self._reception, own_link=link)
+        self._keep()
         self._tell(WebNotice.OWN_PAGE, address=links.url(LOOPBACK, link))
         return links.url(LOOPBACK, link)
 
@@ -117,10 +142,11 @@ class Site:
         self._guests.give(name)
         self._due.set()
 
+    def sent_away(self, seat_id: str) -> None:
+        self._guests.sent_away(seat_id)
+        self._keep()
+
     async def run(self) -> None:
-        untold, self._untold = self._untold or [], None
-        for notice in untold:
-            self._table.tell(notice)
         try:
             while True:
                 self._due.clear()
@@ -132,35 +158,27 @@ class Site:
             await self._close()
 
     def _go_round(self) -> None:
-        snapshot = self._operator.viewer.snapshot()
-        if snapshot.lobby or snapshot.game:
-            self._at_table = True
-            self._attendance.take(self._guests, time.monotonic())
-            self._remember()
-        # A page that is back before its guest's seat is would be taken for a stranger's.
+        self._attendance.take(self._guests, time.monotonic())
+        self._guests.refresh()
+        self._keep()
         for admit, (listener, link) in self._listeners.items():
-            if admit not in self._serving and (self._at_table or not self._memory.returning):
+            if admit not in self._serving:
                 server = Server(link.secret, self._files.answer, partial(self._converse, admit))
                 self._serving[admit] = asyncio.create_task(server.serve(listener))
 
-    def _remember(self, leaving: bool = False) -> None:
-        snapshot = self._operator.viewer.snapshot()
-        playing = snapshot.game is not None and snapshot.game.report is None
-        guests = self._guests.refresh()
-        expected = (guest for guest in guests if guest.pages or playing or not leaving)
-        invitation = replace(
-            self._memory.invitation,
-            table=snapshot.table,
-            laptop=self._laptop(),
+    def _keep(self) -> None:
+        self._reception = replace(
+            self._reception,
             open=self._guests.open,
-            present=tuple(guest.known.token for guest in expected),
-            playing=playing,
+            guests=self._guests.known,
+            sat_out=tuple(sorted(self._attendance.sat_out)),
+            removed=self._guests.removed,
         )
-        self._memory.keep(invitation, [guest.known for guest in guests])
+        self._memory.keep(self._reception)
 
     async def _close(self) -> None:
-        if self._at_table:
-            self._remember(leaving=True)
+        self._guests.refresh()
+        self._keep()
         visitors = [self._operator, self._screen, *self._guests]
         for visitor in visitors:
             visitor.dismiss(refusals.closed())
@@ -177,14 +195,17 @@ class Site:
 
     def _listen(self, admit: Admit, host: str, last: Link | None, port: int | None) -> Link:
         _listener, link = self._listeners[admit] = links.open_link(host, last, port)
-        if last and last.port != link.port and not port and self._memory.returning:
+        if last and last.port != link.port and not port and self._returning:
             self._tell(WebNotice.PORT_CHANGED, port=last.port)
         self._due.set()
         return link
 
     async def _converse(self, admit: Admit, caller: Caller) -> None:
         state = partial(State, guests=self._guests, laptop=self._laptop)
-        await Connection(caller, self._guests, self._requests).run(admit, state)
+        try:
+            await Connection(caller, self._guests, self._requests).run(admit, state)
+        finally:
+            self._due.set()
 
     def _admit(self, hello: Hello, address: str) -> tuple[Visitor, str | None]:
         if hello.screen:
@@ -196,6 +217,7 @@ class Site:
         # The oldest goes: it is most likely a socket that a locked phone left behind.
         for page in guest.pages[: 1 - limits.PAGES_PER_GUEST]:
             page.dismiss(refusals.too_many())
+        self._due.set()
         return guest, token
 
     def _admit_operator(self, hello: Hello, _address: str) -> tuple[Visitor, None]:
@@ -203,11 +225,7 @@ class Site:
 
     def _laptop(self) -> str:
         """The name of the person at the laptop."""
-        seats = self._operator.viewer.snapshot().seats
-        return seats[0].seat.name if seats else self._memory.invitation.laptop
+        return self._table.status.seats[0].seat.name
 
     def _tell(self, code: StrEnum, **details: object) -> None:
-        if self._untold is None:
-            self._table.tell(events.Notice(code, details))
-        else:
-            self._untold.append(events.Notice(code, details))
+        self._table.tell(events.Notice(code, details))

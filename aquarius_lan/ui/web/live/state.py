@@ -33,7 +33,7 @@ from aquarius_lan.ui.text import (
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.cards import action_effect, card_shape, rules_name
 from aquarius_lan.ui.text.phrases import all_of, clean, without_commands
-from aquarius_lan.ui.web.live import files, options
+from aquarius_lan.ui.web.live import files, options, refusals
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 
@@ -73,6 +73,7 @@ class State:
         visitor, lobby = self._visitor, snapshot.lobby
         guest = visitor if isinstance(visitor, Guest) else None
         mine = [p for p in lobby.players if p.mine and not p.bot] if lobby else []
+        removed = guest is not None and guest.known.token in self._guests.removed
         asks = _('Ask {laptop} to type "give {name}".')
         return {
             "operator": visitor.viewer.operator,
@@ -89,7 +90,8 @@ class State:
             "claiming": guest
             and guest.asks_for
             and asks.format(laptop=self._laptop(), name=guest.asks_for),
-            "takeable": snapshot.takeable,
+            "removed": str(refusals.removed()) if removed else None,
+            "takeable": () if guest and guest.asks_for else snapshot.takeable,
             "successors": visitor.viewer.successors(),
             "shutsOut": all_of(map(clean, snapshot.game.leave.closes)) if snapshot.game else "",
             "needed": visitor.viewer.quit_stops_game(),
@@ -117,7 +119,8 @@ class State:
             "waiting": snapshot.waiting,
             "score": " ".join(standings.tonight(snapshot.night)),
             "wins": snapshot.score,
-            "claims": [guest.asks_for for guest in self._guests if operator and guest.asks_for],
+            "guests": snapshot.guests,
+            "claims": [_claim(guest) for guest in self._guests if operator and guest.asks_for],
         }
 
     def _ratings(self, table: Standings) -> Json:
@@ -135,6 +138,16 @@ class State:
             legal = options.legal(view, player_names(snapshot))
             self._legal = view, {"game": game.game_id, **legal}
         return self._legal[1]
+
+
+def _claim(guest: Guest) -> Json:
+    """What a guest asks the operator for. `name` is what `give` takes."""
+    if guest.wants_seat is None:
+        text = _("A new device asks for the place of {name}.").format(name=guest.asks_for)
+        return {"name": guest.asks_for, "text": text}
+    text = _("{player} asks to take over from {name}.")
+    player = guest.known.name
+    return {"name": player, "text": text.format(player=player, name=guest.asks_for)}
 
 
 def _lobby(snapshot: Snapshot) -> Json | None:

@@ -274,10 +274,74 @@ def test_a_latecomer_watches_and_takes_over_from_a_bot(served, hasty):
     assert late.ask("take", seat=ada["me"]["seat"])["code"] == "not_takeable"
     assert ada.ask("take", seat=seat)["code"] == "not_takeable"
     late.do("take", seat=seat)
+    assert "give Comet" in late.wait(lambda: late["me"]["claiming"])
+    assert late.ask("type", line="resign")["code"] == "only_watching"
+    assert not any(state["hand"] for state in states_of(late))
+    log = [line.text for line in served.call(list, served.table.log)]
+    assert 'Wren asks to take over from Comet. To agree, type "give Comet".' in log
+    served.type("give Comet")
     late.wait(lambda: late["hand"] and late["me"]["seat"] == seat)
     ada.wait(lambda: player(ada, "Comet")["person"] == "Wren")
     assert play_out(ada, late) == ["VERIFIED"] * 2
     assert any("Wren held the seat of Comet" in line for line in ada["end"]["verdict"]["details"])
+
+
+def test_a_bot_s_seat_is_offered_in_the_order_of_the_queue_to_those_who_are_there(served):
+    served.type("bot easy")
+    served.start(served.phone().join("Ada"))
+    first, second = served.phone().join("Wren"), served.phone().join("Gus")
+    [seat] = first.wait(lambda: first["me"]["takeable"])
+    assert second.ask("take", seat=seat)["code"] == "not_takeable"
+    first.do("take", seat=seat)
+    first.close()
+    assert second.wait(lambda: second["me"]["takeable"]) == [seat]
+    second.do("take", seat=seat)
+    served.type("give Gus")
+    second.wait(lambda: second["hand"])
+    assert served.phone(first.token)["me"]["claiming"] is None
+
+
+def test_a_guest_calls_only_a_few_breaks_in_a_game(served):
+    ada, tobin = served.phone().join("Ada"), served.phone().join("Tobin")
+    served.start(ada, tobin)
+    for _ in range(3):
+        ada.type("pause")
+        served.type("resume")
+    assert ada.ask("type", line="pause")["code"] == "too_many_breaks"
+    tobin.type("pause")
+
+
+@pytest.mark.parametrize("invitation", ["invite on", "invite off"])
+def test_a_guest_is_removed_in_mid_game_and_told_and_a_bot_plays_on(served, hasty, invitation):
+    ada, tobin, gus = (served.phone().join(name) for name in ("Ada", "Tobin", "Gus"))
+    served.start(ada, tobin, gus)
+    gus.close()
+    for line in invitation, "skip Ada", "remove ad", "remove Gus":
+        served.type(line)
+    for phone in ada, served.phone(gus.token):
+        told = phone.wait(lambda p=phone: p.all("bye") or p["me"]["removed"])
+        assert "has removed you" in str(told)
+    with pytest.raises(Rejected) as refused:
+        served.type("remove Olga")
+    assert refused.value.code == "not_in_lobby"
+    assert play_out(tobin) == ["VERIFIED"]
+    assert player(tobin, "Ada")["bot"] and player(tobin, "Gus")["bot"]
+    tobin.wait(lambda: tobin["lobby"])
+    assert [one["name"] for one in tobin["lobby"]["players"]] == ["Olga", "Tobin"]
+
+
+def test_at_a_rematch_those_who_are_there_sit_before_those_with_no_page_open(served, hasty):
+    players = [served.phone().join(name) for name in NAMES]
+    served.start(*players)
+    gone = served.phone().join("Wren")
+    gone.close()
+    until(lambda: any(one.asleep for one in served.table.status.seats))
+    play_out(*players)
+    ada = players[0]
+    ada.wait(lambda: ada["lobby"])
+    assert ada["table"]["waiting"] == ["Wren"]
+    back = served.phone(gone.token)
+    back.wait(lambda: back["me"]["seated"])
 
 
 def test_a_guest_leaves_and_the_game_goes_on(served, hasty):
@@ -333,7 +397,7 @@ def test_a_guest_keeps_their_rating_from_night_to_night(monkeypatch, hasty):
         phone.wait(lambda: phone.closed)
         return table.phone(phone.token)
 
-    monkeypatch.setattr("aquarius_lan.storage.guests.NIGHT_SECONDS", 0)
+    monkeypatch.setattr("aquarius_lan.storage.lobbies.LINK_SECONDS", 0)
     first, token, played = night(lambda table: table.phone().join("Ada"))
     assert played == [1]
     second, _token, played = night(with_the_same_browser)
@@ -344,6 +408,7 @@ def test_a_guest_keeps_their_rating_from_night_to_night(monkeypatch, hasty):
 
 
 def test_guests_in_the_lobby_outlast_a_restart_that_comes_soon(monkeypatch):
+    everyone = ["Olga", "Ada", "Tobin"]
     with toy_crypto():
         with Served() as first:
             ada, gone = first.phone().join("Ada"), first.phone().join("Tobin")
@@ -353,9 +418,9 @@ def test_guests_in_the_lobby_outlast_a_restart_that_comes_soon(monkeypatch):
         assert ada.wait(lambda: ada.all("bye"))[0]["code"] == "closed"
         with Served() as second:
             back = second.phone(ada.token)
-            back.wait(lambda: [one["name"] for one in back["lobby"]["players"]] == ["Olga", "Ada"])
+            back.wait(lambda: [one["name"] for one in back["lobby"]["players"]] == everyone)
             assert (second.link, back["me"]["joined"]) == (first.link, True)
-        monkeypatch.setattr("aquarius_lan.storage.guests.RETURN_SECONDS", 0)
+        monkeypatch.setattr("aquarius_lan.storage.lobbies.RETURN_SECONDS", 0)
         with Served() as third:
             assert not third.phone(ada.token)["me"]["joined"]
 

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from aquarius_lan.storage import guests
 from harness.phone import Phone, fetch, until
 from tests.ui.kit import run
 from tests.ui.web.live.kit import play_out
@@ -77,7 +76,6 @@ def test_after_a_crash_the_same_link_and_tokens_lead_to_the_same_seats(talk):
     ada.wait(lambda: len(ada["lobby"]["players"]) == 3)
     ada.type("ready")
     ada.wait(lambda: ada["hand"] and ada["hand"]["goal"])
-    until(lambda: guests.load().invitations[0].playing)
     program.close()
     again = talk(*flags, "--auto", "easy")
     start = again.event("start")

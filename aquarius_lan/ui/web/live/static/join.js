@@ -60,7 +60,7 @@ export function joinScreen() {
         }),
         h("button.button.main", {}, t("join")),
       ),
-      h("p", { id: "refusal", role: "alert" }, me.claiming ?? refusal.message),
+      h("p", { id: "refusal", role: "alert" }, me.claiming ?? refusal.message ?? me.removed),
       (refusal.claimable || me.claimable) && !me.claiming && button(t("claim"), claim),
     ),
     h("p.soft", {}, table.trust),

@@ -11,7 +11,7 @@ const SILENCE_MS = 12_000;
 const ANSWER_MS = 1500;
 const OPENING_MS = 5000;
 const RETRIES_MS = [0, 300, 700, 1500, 2500];
-const FINAL = ["not_invited", "replaced", "bad_hello"];
+const FINAL = ["not_invited", "removed", "replaced", "bad_hello"];
 
 /** @type {WebSocket | null} */
 let socket = null;

@@ -31,15 +31,15 @@ function screen() {
 function notices() {
   const asked = state.table?.claims ?? [];
   const ignored = (local.ignoredClaims = local.ignoredClaims.filter((name) =>
-    asked.includes(name),
+    asked.some((claim) => claim.name === name),
   ));
   const claims = asked
-    .filter((name) => !ignored.includes(name))
-    .map((name) =>
+    .filter(({ name }) => !ignored.includes(name))
+    .map(({ name, text }) =>
       h(
         "p",
         { key: name },
-        t("claims", { name }),
+        text,
         button(t("allow"), () => command(`give ${name}`), { is: { main: true } }),
         tool("close", t("close"), () => set({ ignoredClaims: [...ignored, name] })),
       ),

@@ -107,6 +107,9 @@ function menu() {
     ...(running?.canAdmit ?? []).map((name) =>
       item(t("admit", { name }), "back", typed(`admit ${name}`)),
     ),
+    ...(running ? state.table.guests : []).map((name) =>
+      final(t("remove", { name }), "close", [t("remove_text", { name })], `remove ${name}`),
+    ),
     invitation && item(t("invite_off"), "close", typed("invite off")),
     running && final(t("abandon"), "flag", [t("abandon_text")], "abandon"),
     final(t("quit"), "close", [me.needed && t("needed"), t("quit_text")], "quit"),

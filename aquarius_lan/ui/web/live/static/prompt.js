@@ -45,7 +45,8 @@ function saying(game) {
   /** @type {(head: string, more?: string) => import("./dom.js").Leaf[]} */
   const lines = (head, more) => [h("b", {}, head), more && h("span", {}, more)];
   if (!card) {
-    if (!state.legal) return lines(game.status, state.me.takeable.length ? "" : state.me.promise);
+    const { claiming, takeable, promise } = state.me;
+    if (!state.legal) return lines(game.status, claiming ?? (takeable.length ? "" : promise));
     return lines(
       t("your_turn"),
       state.hand?.cards.some(playable) ? t("pick_card") : t("must_pass"),

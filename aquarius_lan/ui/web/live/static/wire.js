@@ -13,11 +13,13 @@
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
  *   seat: number | null, seated: boolean, ready: boolean, sitsOut: boolean, promise: string,
  *   first: boolean, claimable: string | null, claiming: string | null, takeable: number[],
- *   successors: string[], shutsOut: string, needed: boolean, shared: boolean}} Me
+ *   successors: string[], shutsOut: string, needed: boolean, shared: boolean,
+ *   removed: string | null}} Me
  */
 /**
  * @typedef {{name: string, laptop: string, trust: string, watchers: string[], waiting: string[],
- *   score: string, wins: Record<string, number>, claims: string[]}} Table
+ *   score: string, wins: Record<string, number>, guests: string[],
+ *   claims: {name: string, text: string}[]}} Table
  */
 /**
  * @typedef {{name: string, bot: boolean, mine: boolean, ready: boolean,
