@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.fair.audit.evidence import signers_at
+from aquarius_lan.fair.codes import Invalid
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.key_holder import KeyHolder
+from aquarius_lan.fair.log.agreement import Agreement, Bot, Person
 from aquarius_lan.fair.log.bodies import Hold, Succession
 from aquarius_lan.fair.log.charter import (
     Charter,
@@ -19,11 +20,11 @@ from aquarius_lan.fair.log.charter import (
     Seat,
     sign_draft,
 )
-from aquarius_lan.fair.log.match import SET_UP, Invalid, Match, Step
+from aquarius_lan.fair.log.match import SET_UP, Match, Step
 from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.log.statements import Commit, Head, Vote
-from aquarius_lan.fair.log.terms import Bot, Person, Terms
 from aquarius_lan.fair.log.versions import V1, VERSIONS
+from aquarius_lan.fair.signer import Signer
 from aquarius_lan.fair.wire import digest, encode
 
 NAMES = ("Ada", "Tobin", "Cleo", "Dara", "Emil")
@@ -66,7 +67,7 @@ def draft(seats=3, rules=SMALL, nonce=0, version=NEWEST, **terms):
         for seat in member.seats
     )
     usual = {"holders": holders, "serial": 0, "night": digest("test-night"), "number": 0}
-    return CharterBody2(*fields, Terms(**usual | terms))
+    return CharterBody2(*fields, Agreement(**usual | terms))
 
 
 def signed(body):
@@ -86,8 +87,7 @@ class Table:
         self.n, self.majority = self.charter.body.n, self.charter.body.majority
         self.seeds = seeds or [digest("test-seed", seed, peer) for peer in range(self.n)]
         self.players = [
-            KeyHolder(identity(peer), self.seeds[peer], self.charter, peer)
-            for peer in range(self.n)
+            Signer(identity(peer), self.seeds[peer], self.charter, peer) for peer in range(self.n)
         ]
         self.identities = {one.key: one for one in map(identity, [*range(self.n), *WATCHERS])}
         self.states = [Match.start(self.charter)]
@@ -144,7 +144,7 @@ class Table:
         for peer, leaver in enumerate(self.players):
             if bequest := leaver.bequest(self.match):
                 heir = self.identities[self.match.roster.laptops[peer].key]
-                self.players[peer] = KeyHolder.inherit(heir, self.match, peer, bequest) or leaver
+                self.players[peer] = Signer.inherit(heir, self.match, peer, bequest) or leaver
         for player in self.staying:
             player.open_own(self.match)
             for other in self.staying:

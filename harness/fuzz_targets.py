@@ -20,8 +20,8 @@ from msgspec import inspect
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.fair.audit.auditor import Verdict, audit_files
-from aquarius_lan.fair.codes import FileFault, Invalid
+from aquarius_lan.fair.audit.auditor import audit_files
+from aquarius_lan.fair.codes import FileFault, Invalid, Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.entries import Entry, Kind

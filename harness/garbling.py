@@ -164,7 +164,7 @@ class Garbler(Table):
         if motions := [kind for kind in motions if match.allows(kind, seat)]:
             motion, voters = rng.choice(motions), sorted(match.present)
             makers += [lambda: player.enact(match, self.motions(motion, seat, voters))] * 3
-        if match.charter.body.terms:
+        if match.charter.body.agreement:
             makers += [
                 lambda: player.resign(match, seat),
                 lambda: player.depart(match),

@@ -12,8 +12,8 @@ from collections.abc import Callable
 from random import Random
 from types import SimpleNamespace
 
-from aquarius_lan.net.io import driver
 from aquarius_lan.net.protocol.node import Node
+from aquarius_lan.runtime import driver
 from aquarius_lan.storage import catalogue, keys
 from aquarius_lan.ui.cli.main import main
 from aquarius_lan.ui.control import autoplay, viewer

@@ -18,7 +18,7 @@ from aquarius_lan import loop
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.net.io.session import Session
+from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.table import Table
 from aquarius_lan.ui.web.live import limits

@@ -14,12 +14,12 @@ from dataclasses import replace
 from random import Random
 
 from aquarius_lan import bots, loop
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import FACES, WILD, Action
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.grid import site_of
 from aquarius_lan.engine.moves import Place
 from aquarius_lan.engine.rules import HAND_SIZE, MAX_DECK, RuleSet
-from aquarius_lan.engine.table import Table
 from aquarius_lan.net.api.status import Status
 from aquarius_lan.ui.console.play import Console
 from aquarius_lan.ui.console.terminal.display import Display
@@ -49,7 +49,7 @@ def staged(
     cells = cells[: len(cells) - len(cells) % seats]
     deck = [card for held in hand[:HAND_SIZE] for card in (held, *["E"] * (seats - 1))]
     deck.append(FIRST_CARD)
-    owed, table, moves = list(hand[HAND_SIZE:-1]), Table.of({(0, 0): FIRST_CARD}), []
+    owed, table, moves = list(hand[HAND_SIZE:-1]), Board.of({(0, 0): FIRST_CARD}), []
     for turn, cell in enumerate(cells):
         face, bonus = _fitting(table, site_of(cell), 0 if turn % seats else len(owed), rng)
         table = table.placed(face, site_of(cell))
@@ -67,7 +67,7 @@ def staged(
     return dealer
 
 
-def _fitting(table: Table, site: int, most_bonus: int, rng: Random) -> tuple[str, int]:
+def _fitting(table: Board, site: int, most_bonus: int, rng: Random) -> tuple[str, int]:
     faces = [face for face in FACES if face != WILD and table.fits(face) >> site & 1]
     rng.shuffle(faces)
     faces = [face for face in faces if table.bonus(face, site) <= most_bonus]
@@ -93,7 +93,7 @@ class _Session(DealtSession):
 
 def _viewer_of(dealer: Dealer) -> Viewer:
     players = NAMES[: dealer.game.seats]
-    table = control.Table(
+    table = control.Board(
         lambda hear: _Session(hear, dealer, "stage", players, [0]), AutoplayOptions()
     )
     return table.viewer(operator=True)

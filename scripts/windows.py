@@ -25,7 +25,7 @@ from harness.wine_terminal import WineTerminal
 TESTS = (
     "tests/test_loop.py",
     "tests/storage",
-    "tests/net/io",
+    "tests/runtime",
     "tests/ui/cli",
     "tests/ui/lines",
     "tests/ui/web/live",

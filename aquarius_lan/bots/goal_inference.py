@@ -13,10 +13,10 @@ from itertools import permutations
 from math import exp
 
 from aquarius_lan.bots.hard.yielding import give_way
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, FACES
 from aquarius_lan.engine.grid import AROUND, site_of, sites_in
 from aquarius_lan.engine.moves import Move, Place, RotateGoals, TradeGoals, TradeSpare
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 
 # How much each sign adds to the logarithm of the odds that an element is the mover's goal. These
@@ -78,7 +78,7 @@ class Reading:
         return dict(zip(rings, chances(scores), strict=True))
 
 
-def signs(before: Table, move: Move, after: Table) -> list[float]:
+def signs(before: Board, move: Move, after: Board) -> list[float]:
     """The evidence of one move, for each element."""
     if isinstance(move, TradeGoals | TradeSpare | RotateGoals):
         return [_TRADED_PER_PANEL * length for length in before.lengths]
@@ -96,7 +96,7 @@ def signs(before: Table, move: Move, after: Table) -> list[float]:
 
 
 @lru_cache(maxsize=128)
-def _best_lengths(table: Table, card: str) -> list[int]:
+def _best_lengths(table: Board, card: str) -> list[int]:
     """For each element, the longest chain that some placement of a card leaves."""
     options = [
         table.placed(face, site).lengths
@@ -106,7 +106,7 @@ def _best_lengths(table: Table, card: str) -> list[int]:
     return [max(lengths) for lengths in zip(*options, strict=True)]
 
 
-def blocked(before: Table, move: Place, after: Table) -> set[int]:
+def blocked(before: Board, move: Place, after: Board) -> set[int]:
     """The elements whose longest chain could have grown on the cell of a move, and did not."""
     found = set()
     for side, near in enumerate(AROUND[site_of(move.at)]):

@@ -6,10 +6,10 @@ It knows the goals that its seat has seen, and takes any other goal to be equall
 from random import Random
 
 from aquarius_lan.bots.preview import outcomes
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.game import goals_after
 from aquarius_lan.engine.moves import Move, Place, ShuffleGoals, TradeHands, Zap
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 
 _WIN = 100.0
@@ -28,7 +28,7 @@ def normal(view: View, rng: Random) -> Move:
 
 
 def _score(
-    view: View, goals: tuple[Element | None, ...], move: Move, table: Table, bonus: int
+    view: View, goals: tuple[Element | None, ...], move: Move, table: Board, bonus: int
 ) -> float:
     seat, seats = view.turn, view.seats
     worth = {

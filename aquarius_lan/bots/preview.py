@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from aquarius_lan.bots.hard.yielding import give_way
+from aquarius_lan.engine.board import Board, bonus_for
 from aquarius_lan.engine.grid import Cell, Memoized, site_of
 from aquarius_lan.engine.moves import Move, MoveCard, Place, Zap
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table, bonus_for
 
 
 def outcomes(
-    rules: RuleSet, table: Table, moves: Iterable[Move]
-) -> Iterator[tuple[Move, Table, int]]:
+    rules: RuleSet, table: Board, moves: Iterable[Move]
+) -> Iterator[tuple[Move, Board, int]]:
     """Each move, which must be legal, with the table after it and the bonus that it earns."""
     # Move has hundreds of options, and most of the work is lifting the same few cards.
-    without = Memoized[Cell, Table](lambda cell: table.lifted(site_of(cell)))
+    without = Memoized[Cell, Board](lambda cell: table.lifted(site_of(cell)))
     for move in moves:
         give_way()
         match move:

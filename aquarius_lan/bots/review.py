@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from aquarius_lan.bots.preview import outcomes
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.game import goals_after
 from aquarius_lan.engine.legal import legal_moves
@@ -21,7 +22,6 @@ from aquarius_lan.engine.moves import (
     card_for,
 )
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.trace import State, Trace, TracedTurn
 
 
@@ -41,7 +41,7 @@ class Mark:
     better: Move
     element: Element
     """The goal of the win that was missed or given away."""
-    winning: Table
+    winning: Board
     """The table on which that goal's chain would have won."""
     rival: int | None = None
     threat: Move | None = None

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict
 
 if TYPE_CHECKING:
+    from aquarius_lan.engine.board import Board
     from aquarius_lan.engine.grid import Cell
     from aquarius_lan.engine.moves import Move
     from aquarius_lan.engine.refusal import Refusal
-    from aquarius_lan.engine.table import Table
 
 
 class Details(TypedDict, total=False):
@@ -68,7 +68,7 @@ class Details(TypedDict, total=False):
     game: str
     other: str
     rules: str
-    table: str | Table
+    table: str | Board
     wanted: str
 
     # Files and versions.

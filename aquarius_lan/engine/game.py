@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeVar
 
+from aquarius_lan.engine.board import EMPTY_TABLE
 from aquarius_lan.engine.cards import ACTIONS, ELEMENTS, WILD, Element, turned
 from aquarius_lan.engine.grid import ORIGIN, Cell, site_of
 from aquarius_lan.engine.history import Layout, Position, Turn
@@ -35,7 +36,6 @@ from aquarius_lan.engine.moves import (
 )
 from aquarius_lan.engine.refusal import MoveError, Refusal, brief
 from aquarius_lan.engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, RuleSet
-from aquarius_lan.engine.table import EMPTY_TABLE
 from aquarius_lan.engine.waits import (
     AwaitAnswer,
     AwaitFirstCard,

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.moves import Move
-from aquarius_lan.engine.table import Table
 
-Layout = tuple[Table, tuple[tuple[int, ...], ...], tuple[int, ...], tuple[int, ...], frozenset[int]]
+Layout = tuple[Board, tuple[tuple[int, ...], ...], tuple[int, ...], tuple[int, ...], frozenset[int]]
 """A `Position` as a plain tuple, which is several times cheaper to build."""
 
 
 class Position(NamedTuple):
     """Where everything lies."""
 
-    table: Table
+    table: Board
     hands: tuple[tuple[int, ...], ...]
     """Slots by seat, each hand in the order in which its cards came."""
     goals: tuple[int, ...]

@@ -6,6 +6,7 @@ against each other.
 
 from collections.abc import Iterable, Mapping
 
+from aquarius_lan.engine.board import Board, bonus_for
 from aquarius_lan.engine.cards import ELEMENTS, FACES, elements_of, turned
 from aquarius_lan.engine.grid import ORIGIN, Cell, site_of
 from aquarius_lan.engine.moves import (
@@ -23,11 +24,10 @@ from aquarius_lan.engine.moves import (
 from aquarius_lan.engine.moveset import listed, move_set
 from aquarius_lan.engine.refusal import MoveError, Refusal, brief
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table, bonus_for
 
 
 def legal_moves(
-    rules: RuleSet, table: Table, hand: Iterable[str], seat: int, seats: int
+    rules: RuleSet, table: Board, hand: Iterable[str], seat: int, seats: int
 ) -> list[Move]:
     """Every distinct legal move of a hand, in a fixed order. A forced pass is one."""
     return listed(move_set(rules, table, hand, seat, seats)) or [Pass()]
@@ -50,8 +50,8 @@ def slot_for(move: Place | ActionMove, hand: Iterable[int], faces: Mapping[int, 
 
 
 def carry_out(
-    rules: RuleSet, table: Table, move: Place | ActionMove, seat: int, seats: int
-) -> tuple[Table, int]:
+    rules: RuleSet, table: Board, move: Place | ActionMove, seat: int, seats: int
+) -> tuple[Board, int]:
     """The table after a move, and the bonus earned; or a `Refusal`. The hand is not looked at."""
     if isinstance(move, Place):
         return _place(table, move.card, move.at)
@@ -75,14 +75,14 @@ def carry_out(
     return table, 0
 
 
-def _taken(table: Table, at: Cell) -> int:
+def _taken(table: Board, at: Cell) -> int:
     site = site_of(at)
     if site not in table.faces:
         raise Refusal(MoveError.CELL_EMPTY, at=at)
     return site
 
 
-def _place(table: Table, face: str, at: Cell) -> tuple[Table, int]:
+def _place(table: Board, face: str, at: Cell) -> tuple[Board, int]:
     if face not in FACES:
         raise Refusal(MoveError.BAD_CARD, card=brief(face))
     site = site_of(at)
@@ -104,7 +104,7 @@ def _place(table: Table, face: str, at: Cell) -> tuple[Table, int]:
     )
 
 
-def _move_card(table: Table, move: MoveCard) -> tuple[Table, int]:
+def _move_card(table: Board, move: MoveCard) -> tuple[Board, int]:
     source = _taken(table, move.source)
     found = table.faces[source]
     if move.card not in FACES[found].ways:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
+from aquarius_lan.engine.board import Board, connecting
 from aquarius_lan.engine.cards import ELEMENTS, FACES, WILD, Action, turned
 from aquarius_lan.engine.grid import AROUND_BITS, CELLS, Cell, Memoized, site_of, sites_in
 from aquarius_lan.engine.moves import (
@@ -26,7 +27,6 @@ from aquarius_lan.engine.moves import (
     Zap,
 )
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table, connecting
 
 _Maker = Callable[[int], Place | ActionMove]
 _Group = tuple[int, _Maker]
@@ -35,7 +35,7 @@ MoveSet = list[tuple[int, int, _Maker, str]]
 of its bits, and the card that is played."""
 
 
-def move_set(rules: RuleSet, table: Table, hand: Iterable[str], seat: int, seats: int) -> MoveSet:
+def move_set(rules: RuleSet, table: Board, hand: Iterable[str], seat: int, seats: int) -> MoveSet:
     """Every distinct legal play. It is empty if the seat must pass."""
     found: MoveSet = []
     count = 0
@@ -47,7 +47,7 @@ def move_set(rules: RuleSet, table: Table, hand: Iterable[str], seat: int, seats
             continue
         done.add(name)
         if ways and table.taken:
-            # This is `Table.fits`, written out because it is the hottest loop of a simulation.
+            # This is `Board.fits`, written out because it is the hottest loop of a simulation.
             for maker, a, b, c, d, e, f, g, h in ways:
                 sites = edge & (
                     (planes[a] | planes[b] | planes[c] | planes[d])
@@ -70,28 +70,28 @@ def listed(moves: MoveSet) -> list[Move]:
     return _each((board, maker) for _, board, maker, _ in moves)
 
 
-def placements(table: Table, card: str) -> list[Move]:
+def placements(table: Board, card: str) -> list[Move]:
     """One card's part of the legal moves. This and the next four spare a screen the rest."""
     return _each(_placements(table, card))
 
 
-def action_moves(table: Table, action: Action, wild: bool, seat: int, seats: int) -> list[Move]:
+def action_moves(table: Board, action: Action, wild: bool, seat: int, seats: int) -> list[Move]:
     return _each(_action(action, wild, table, seat, seats))
 
 
-def moves_from(table: Table, source: Cell, wild: bool) -> list[Move]:
+def moves_from(table: Board, source: Cell, wild: bool) -> list[Move]:
     """Where Move can lay the card that lies on one cell."""
     return _each(_card_moves(table, wild, [site_of(source)]))
 
 
-def movable(table: Table) -> Iterator[Cell]:
+def movable(table: Board) -> Iterator[Cell]:
     """The cells whose card Move can lay somewhere."""
     for site in table.faces:
         if any(board for board, _ in _card_moves(table, False, [site])):
             yield CELLS[site]
 
 
-def can_play(table: Table, card: str, seats: int) -> bool:
+def can_play(table: Board, card: str, seats: int) -> bool:
     if card == Action.MOVE:
         return any(movable(table))
     groups = _placements(table, card) if card in FACES else _action(card, False, table, 0, seats)
@@ -134,12 +134,12 @@ _NOT_AROUND = Memoized[int, list[int]](lambda site: [~bit for bit in AROUND_BITS
 _ZAPPERS = Memoized[bool, _Maker](lambda wild: lambda site: Zap(CELLS[site], wild))
 
 
-def _placements(table: Table, card: str) -> list[_Group]:
+def _placements(table: Board, card: str) -> list[_Group]:
     return [(table.fits(face), _placer(face)) for face in FACES[card].ways]
 
 
 def _any_placement(
-    rules: RuleSet, table: Table, card: str, seat: int, seats: int
+    rules: RuleSet, table: Board, card: str, seat: int, seats: int
 ) -> Sequence[_Group]:
     groups = _placements(table, card)
     if card == WILD and rules.wild_as_action:
@@ -148,7 +148,7 @@ def _any_placement(
     return groups
 
 
-def _action(action: str, wild: bool, table: Table, seat: int, seats: int) -> Sequence[_Group]:
+def _action(action: str, wild: bool, table: Board, seat: int, seats: int) -> Sequence[_Group]:
     if action == "zap":
         return ((table.taken, _ZAPPERS[wild]),)
     if action == "move":
@@ -156,7 +156,7 @@ def _action(action: str, wild: bool, table: Table, seat: int, seats: int) -> Seq
     return _off_table(action, wild, seat, seats)
 
 
-def _card_moves(table: Table, wild: bool, sources: Iterable[int]) -> list[_Group]:
+def _card_moves(table: Board, wild: bool, sources: Iterable[int]) -> list[_Group]:
     groups: list[_Group] = []
     planes, edge = table.planes, table.edge
     for source in sources:

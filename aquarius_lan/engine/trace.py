@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import Element
 from aquarius_lan.engine.game import Game
 from aquarius_lan.engine.history import Position
 from aquarius_lan.engine.moves import Move, move_to_json
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.waits import Ending, Over
 
 
 @dataclass(frozen=True, slots=True)
 class State:
-    table: Table
+    table: Board
     hands: tuple[tuple[str, ...], ...]
     goals: tuple[Element, ...]
     """The seats, then the spares."""
@@ -100,5 +100,5 @@ class Trace:
         }
 
 
-def table_to_json(table: Table) -> list[dict[str, Any]]:
+def table_to_json(table: Board) -> list[dict[str, Any]]:
     return [{"card": face, "at": list(cell)} for cell, face in table.items()]

@@ -7,6 +7,7 @@ saw through trades, Zap and rotation, until a shuffle makes new slots.
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.game import Game, check_turn
 from aquarius_lan.engine.history import Position, Turn
@@ -14,7 +15,6 @@ from aquarius_lan.engine.legal import carry_out, check_pass, legal_moves, slot_f
 from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place
 from aquarius_lan.engine.refusal import MoveError, Refusal
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.waits import AwaitMove, Wait
 
 
@@ -22,7 +22,7 @@ from aquarius_lan.engine.waits import AwaitMove, Wait
 class Preview:
     """What a legal move would do."""
 
-    table: Table
+    table: Board
     joined: tuple[Element, ...]
     """The elements that the card connects."""
     bonus: int
@@ -73,7 +73,7 @@ class View:
         )
 
     @property
-    def table(self) -> Table:
+    def table(self) -> Board:
         return self.position.table
 
     @property

@@ -12,9 +12,9 @@ from msgspec.structs import force_setattr
 
 from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.codes import Offence, Verdict
+from aquarius_lan.fair.log.agreement import Bot, Person
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.roster import Holding
-from aquarius_lan.fair.log.terms import Bot, Person
 from aquarius_lan.fair.names import name_key
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ def result_of(charter: Charter, report: Report) -> Result:
     return Result(
         charter.order,
         body.table,
-        body.terms.first_to if body.terms else None,
+        body.agreement.first_to if body.agreement else None,
         report.verdict,
         tuple(entrants or (_named(seat.name, seat.bot) for seat in body.seats)),
         report.winners if stands and report.reason is not Ending.ABANDONED else (),

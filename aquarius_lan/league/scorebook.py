@@ -13,7 +13,7 @@ _LAST_COUNT = (1 << 32) - 1
 
 
 class NextGame(NamedTuple):
-    """What this laptop brings to the next charter's `Terms`."""
+    """What this laptop brings to the next charter's `Agreement`."""
 
     serial: int = 0
     night: bytes | None = None

@@ -47,7 +47,7 @@ class Invariants:
         game, states, me = peer.channel.game_id, peer.ledger.states, laptop.node.identity
         self._identities[me.key] = me
         reached = self._reached[game, me.key]
-        if peer.channel.holders:
+        if peer.channel.signers:
             require(len(states) >= reached, f"{laptop.name} lost a committed entry")
         for state in states[reached:]:
             # The leaver signs for its own handover, and the heir from the next entry on.

@@ -16,11 +16,11 @@ from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.crypto.keys import seal
+from aquarius_lan.fair.log.agreement import STAND_IN
 from aquarius_lan.fair.log.bodies import Hold, Succession
 from aquarius_lan.fair.log.evidence import BadEntry, BadShares, Rival, TwoVotes
 from aquarius_lan.fair.log.parcels import Shares
 from aquarius_lan.fair.log.statements import Complaint, MotionKind, Vote
-from aquarius_lan.fair.log.terms import STAND_IN
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links.greeting import GREETING

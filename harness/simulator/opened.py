@@ -25,4 +25,4 @@ class Opened:
     @property
     def player(self):
         """The key holder of its first place."""
-        return self.channel.holders.get(self.channel.me)
+        return self.channel.signers.get(self.channel.me)

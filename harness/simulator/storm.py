@@ -317,7 +317,7 @@ class Storm:
         backup, peer = dict(laptop.files), laptop.peer
         if peer is None or not backup:
             return
-        holders = set(peer.channel.holders)
+        holders = set(peer.channel.signers)
         goal, deadline = peer.head.index + rng.choice([0, 1, 1, 2, 6]), sim.now + seconds
         while peer.head.index < goal and sim.now < deadline:
             sim.run(0.002)
@@ -326,7 +326,7 @@ class Storm:
         if not self._await_whole_table() or not (peer := laptop.peer):
             return
         # A seed that it has inherited since would be lost for good.
-        if laptop.files.keys() != backup.keys() or holders != set(peer.channel.holders):
+        if laptop.files.keys() != backup.keys() or holders != set(peer.channel.signers):
             return
         if laptop.parted or not peer.running or not peer.channel.others:
             return

@@ -43,7 +43,7 @@ FETCHED = 20
 
 _TESTS = Path(__file__).parents[2] / "tests"
 _FINISHED = _TESTS / "records/sample.aquarius"
-_UNFINISHED = _TESTS / "net/io/unfinished/c149a61b2035fa1f-e95baa"
+_UNFINISHED = _TESTS / "runtime/unfinished/c149a61b2035fa1f-e95baa"
 _COMMANDS = {
     "play": ("play", "--solo", "--name", "Mirabel", "--also", "Wren", "--plain"),
     "verify": ("verify",),

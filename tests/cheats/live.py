@@ -8,7 +8,7 @@ from aquarius_lan.fair.codes import Offence, Stale
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.parcels import Shares
 from aquarius_lan.net.protocol import messages as m
-from aquarius_lan.net.protocol.game.rounds import Rounds
+from aquarius_lan.net.protocol.game.dealing.rounds import Rounds
 from aquarius_lan.net.protocol.links.greeting import GREETING
 from harness.fair_table import NAMES, SMALL, judged
 from harness.simulator.sim import Sim

@@ -1,7 +1,7 @@
 """The first steps that cheats against running peers share. Tobin is the cheat."""
 
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.fair.audit.auditor import Verdict
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.net.protocol import messages as m
 from harness.fair_table import SMALL
 from harness.simulator.sim import Laptop

@@ -7,7 +7,7 @@ import pytest
 
 from aquarius_lan.fair.log.statements import Head
 from aquarius_lan.net.protocol import messages as m
-from aquarius_lan.net.protocol.game.settling import Settling
+from aquarius_lan.net.protocol.game.consensus.settling import Settling
 from harness.simulator.invariants import Violation
 from harness.simulator.liar import KINDS, HeadKeeper, LiarsGame, outlast, seeds_for
 from harness.simulator.storm import fast

@@ -9,8 +9,8 @@ from collections import defaultdict
 import pytest
 from msgspec.structs import replace
 
-from aquarius_lan.fair.audit.auditor import Verdict, audit_files
-from aquarius_lan.fair.codes import Offence, Remark
+from aquarius_lan.fair.audit.auditor import audit_files
+from aquarius_lan.fair.codes import Offence, Remark, Verdict
 from aquarius_lan.fair.crypto.shuffle import Shuffle
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.bodies import PlayBody, Resolution, read_body

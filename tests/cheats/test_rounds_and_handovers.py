@@ -3,9 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from aquarius_lan.fair.audit.auditor import Verdict, audit_files
-from aquarius_lan.fair.codes import Offence
+from aquarius_lan.fair.audit.auditor import audit_files
+from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.crypto.threshold import Deal, Pledge
+from aquarius_lan.fair.log.agreement import STAND_IN, Bot
 from aquarius_lan.fair.log.bodies import (
     Hold,
     PlayBody,
@@ -20,7 +21,6 @@ from aquarius_lan.fair.log.evidence import BadEntry
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.record import write
 from aquarius_lan.fair.log.statements import MotionKind
-from aquarius_lan.fair.log.terms import STAND_IN, Bot
 from aquarius_lan.fair.wire import encode
 from harness.fair_table import WATCHERS, Table, identity, person
 from harness.toy_crypto import toy_crypto

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.crypto.keys import Identity, seal
+from aquarius_lan.fair.log.agreement import STAND_IN, Person
 from aquarius_lan.fair.log.bodies import Hold, Resolution, Succession
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.evidence import Rival
 from aquarius_lan.fair.log.statements import Commit, Head, MotionKind, Vote
-from aquarius_lan.fair.log.terms import STAND_IN, Person
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import messages as m
@@ -126,7 +126,7 @@ def test_a_false_bequest_is_not_taken_and_the_others_play_on():
     sim.tobin.peer.player.bequest = lambda settled: seal(wanda.link, OTHER_SEED, b"")
     leaves_but_stays(sim, "Wanda")
     sim.until(lambda: all(laptop.seen(events.WentAway) for laptop in sim.honest), limit=3)
-    assert not wanda.peer.channel.holders
+    assert not wanda.peer.channel.signers
     for laptop in sim.honest:
         laptop.command(commands.Skip())
     sim.play_on()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from aquarius_lan.fair.audit.auditor import Verdict, audit_files
+from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.fair.audit.evidence import proves
-from aquarius_lan.fair.codes import Offence
+from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.log.record import write
 from aquarius_lan.fair.log.versions import VERSIONS
 from harness.fair_table import NEWEST

@@ -2,7 +2,8 @@
 
 import pytest
 
-from aquarius_lan.fair.audit.auditor import Verdict, audit_files
+from aquarius_lan.fair.audit.auditor import audit_files
+from aquarius_lan.fair.codes import Verdict
 from tests.cheats.live import table_with_cheat
 from tests.cheats.tricks import CHEATER_NAME, TRICKS
 

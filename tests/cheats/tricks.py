@@ -15,13 +15,13 @@ from aquarius_lan.fair.crypto import group, shuffle
 from aquarius_lan.fair.crypto.keys import seal
 from aquarius_lan.fair.crypto.shuffle import Sealed, Shuffle, Witness
 from aquarius_lan.fair.crypto.threshold import Deal, KeyDealer, Pledge, key_pledge
-from aquarius_lan.fair.key_holder import KeyHolder
 from aquarius_lan.fair.log.bodies import PlayBody, Resolution, TimedPlay, read_body
 from aquarius_lan.fair.log.deck import Opening
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.parcels import Parcel, Shares
 from aquarius_lan.fair.log.statements import MotionKind, Seed
+from aquarius_lan.fair.signer import Signer
 from aquarius_lan.fair.wire import digest, encode
 from tests.fair.forgery import outside, oversized
 
@@ -66,7 +66,7 @@ class TooEarly(Exception):
     """The trick needs a part of this round that has not come yet."""
 
 
-class Cheater(KeyHolder):
+class Cheater(Signer):
     """A player with one trick, who is honest in all else."""
 
     overheard = ()

@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import FACES, turned
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.grid import site_of
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.waits import Over
 
 NAMES = ("Ada", "Bo", "Cyril", "Dana", "Emil")
@@ -45,7 +45,7 @@ def scene(table, *hands, pile="", goals="EAFWS", name="rulebook", **house):
     deck = (*RULE_SETS[name].deck, *sorted(used & FACES.keys()))
     dealer = Dealer(rule_set(name, deck=deck, **house), len(hands), list.reverse, deck, goals)
     game = dealer.game
-    game.table = Table.of(table)
+    game.table = Board.of(table)
     game._laid = dict(zip(table, dealer._seal([*table.values()]), strict=True))
     game.known = {slot: table[cell] for cell, slot in game._laid.items()}
     game.hands = tuple(tuple(dealer._seal(hand)) for hand in hands)
@@ -78,7 +78,7 @@ def either_way(cards):
 
 
 def fits(table, face, at):
-    return bool(Table.of(table).fits(face) >> site_of(at) & 1)
+    return bool(Board.of(table).fits(face) >> site_of(at) & 1)
 
 
 def is_over(dealer):
@@ -110,7 +110,7 @@ def snapshot(game):
     """Every field of a game, the insides of its table too."""
     state = {key: value for key, value in vars(game).items() if key != "_history"}
     copies = {key: value.copy() for key, value in state.items() if isinstance(value, dict | list)}
-    insides = deepcopy([getattr(game.table, field) for field in Table.__slots__])
+    insides = deepcopy([getattr(game.table, field) for field in Board.__slots__])
     return {**state, **copies, "insides": insides}
 
 

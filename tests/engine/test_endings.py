@@ -2,6 +2,7 @@
 
 import pytest
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.moves import (
     MoveCard,
     Pass,
@@ -15,13 +16,12 @@ from aquarius_lan.engine.moves import (
     Zap,
 )
 from aquarius_lan.engine.refusal import MoveError
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.waits import AwaitMove, Ending, Over
 from tests.engine.kit import assert_refuses, hands, lay, pile, refused, rule_set, scene
 
 
 def lengths(*rows):
-    return {element: n for element, n in Table.of(lay(*rows)).longest.items() if n}
+    return {element: n for element, n in Board.of(lay(*rows)).longest.items() if n}
 
 
 def after(dealer, *moves):
@@ -58,7 +58,7 @@ def test_the_wild_counts_as_one_panel_in_each_elements_chain():
 
 
 def test_the_wild_joins_chains_of_the_same_element():
-    table = Table.of(lay("E E * E", ". . A ."))
+    table = Board.of(lay("E E * E", ". . A ."))
     assert table.chain("E") == set(lay("E E * E"))
     assert table.chain("A") == {(2, 0), (2, 1)}
 

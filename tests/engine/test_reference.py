@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, FACES
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.grid import CELLS, site_of, sites_in
 from aquarius_lan.engine.moves import MoveCard, Pass, Place
 from aquarius_lan.engine.rules import RULE_SETS
-from aquarius_lan.engine.table import Table
 from tests.engine import reference
 from tests.engine.kit import either_way, goals, hands, is_over, pile, rule_set
 
@@ -75,7 +75,7 @@ def test_legal_moves_bonuses_chains_and_winners_agree_with_the_model(name):
 
 @pytest.mark.parametrize("face", ["E", "E|A", "E-A", "E/A", "E\\A", "EAFW", "*"])
 def test_every_face_connects_on_every_side_as_in_the_model(face):
-    table = Table.of({(0, 0): face})
+    table = Board.of({(0, 0): face})
     for other, step in product(FACES, reference.STEPS):
         shared = reference.shared(face, other, step)
         joined = table.placed(other, site_of(step)).joined
@@ -88,7 +88,7 @@ def test_every_chain_agrees_with_the_model_as_cards_come_and_go(seed):
     # Few elements on a small board make loops and forks, which games seldom do.
     random = Random(seed)
     faces = [face for face in FACES if not set(face) & set("FWS")] + ["EAFW", "WEAS", "E", "A"]
-    table, cards = Table.of({}), {}
+    table, cards = Board.of({}), {}
     for _ in range(200):
         cell = random.randrange(-2, 2), random.randrange(-2, 2)
         if cell in cards:

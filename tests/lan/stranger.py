@@ -10,8 +10,8 @@ import zmq
 from zeroconf import DNSAddress, DNSOutgoing, DNSService, DNSText
 from zmq.utils import z85
 
-from aquarius_lan.net.io.discovery import mdns
-from aquarius_lan.net.io.transport import listener
+from aquarius_lan.runtime.discovery import mdns
+from aquarius_lan.runtime.transport import listener
 
 address, table = sys.argv[1:]
 host, port = address.split(":")

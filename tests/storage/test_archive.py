@@ -11,7 +11,7 @@ from aquarius_lan.league.night import REST_SECONDS
 from aquarius_lan.storage import catalogue, disk, history, unfinished
 from aquarius_lan.storage.archive import Archive
 from harness.fair_table import Table
-from tests.net.io.kit import SOLO, UNFINISHED_SAMPLE
+from tests.runtime.kit import SOLO, UNFINISHED_SAMPLE
 
 
 def keep(archive, serial=0, age=0, night=b"n" * 32, **changes):

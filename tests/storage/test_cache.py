@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from aquarius_lan.storage import cache, catalogue, history, unfinished
-from tests.net.io.kit import SOLO, UNFINISHED_SAMPLE
+from tests.runtime.kit import SOLO, UNFINISHED_SAMPLE
 from tests.storage.kit import FINISHED_SAMPLE, folder, junk
 
 

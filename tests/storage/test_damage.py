@@ -19,7 +19,7 @@ from aquarius_lan.net.protocol.effects import Append
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.storage import catalogue
 from aquarius_lan.storage.store import Store
-from tests.net.io.kit import SOLO, UNFINISHED_SAMPLE
+from tests.runtime.kit import SOLO, UNFINISHED_SAMPLE
 from tests.storage.kit import folder, junk, remove
 
 GAME = f"unfinished/{UNFINISHED_SAMPLE.name}"

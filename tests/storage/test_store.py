@@ -18,7 +18,7 @@ from aquarius_lan.net.protocol.effects import Append, Create
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.storage import catalogue, disk
 from aquarius_lan.storage.store import Store
-from tests.net.io.kit import SOLO, UNFINISHED_SAMPLE
+from tests.runtime.kit import SOLO, UNFINISHED_SAMPLE
 from tests.storage.kit import FINISHED_SAMPLE
 
 HEIR_SAMPLE = Path(__file__).with_name("heir-version-2")

@@ -10,7 +10,7 @@ from aquarius_lan.ui.i18n import language, speaking
 from aquarius_lan.ui.lines import pipes
 from aquarius_lan.ui.lines.json_mode import gap_notice
 from aquarius_lan.ui.streams import warn
-from tests.net.io.kit import on_loop, until
+from tests.runtime.kit import on_loop, until
 
 LINE = "x" * 1000
 

@@ -15,9 +15,9 @@ from math import exp
 from aquarius_lan.bots.hard.perceptron import Block, Perceptron
 from aquarius_lan.bots.hard.prospects import Prospect, Prospects
 from aquarius_lan.bots.hard.worlds import card_sets
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Action
 from aquarius_lan.engine.grid import Memoized
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 
 _PLACES = range(len(ELEMENTS))
@@ -58,7 +58,7 @@ class Evaluator:
         self._hands = Memoized(self._hand)
         self._weighed: list[Memoized[Block, int]] = []
 
-    def scene(self, table: Table, holders: Sequence[set[int]], bonus: int) -> Certainties:
+    def scene(self, table: Board, holders: Sequence[set[int]], bonus: int) -> Certainties:
         prospects = Memoized[int, Prospect](lambda element: self._prospects.of(table, element))
         known_goals = sum(self.seat in seats for seats in holders)
         return Certainties(table.lengths, prospects, holders, min(bonus, self._pile), known_goals)

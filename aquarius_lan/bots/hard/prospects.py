@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from aquarius_lan.bots.hard.worlds import CardSets
 from aquarius_lan.bots.hard.yielding import give_way
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import FACES
 from aquarius_lan.engine.grid import AROUND, Memoized, sites_in
-from aquarius_lan.engine.table import Table
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,7 +31,7 @@ class Prospects:
         self._known: dict[tuple[int, ...], Prospect] = {}
         self._remains: dict[tuple[int, ...], int] = {}
 
-    def of(self, table: Table, element: int) -> Prospect:
+    def of(self, table: Board, element: int) -> Prospect:
         planes = table.planes[8 * element : 8 * element + 8]
         a, b, c, d, e, f, g, h = planes
         key = (element, (a | b | c | d | e | f | g | h) & table.edge, *planes)
@@ -39,7 +39,7 @@ class Prospects:
             self._known[key] = self._work_out(table, element)
         return self._known[key]
 
-    def _work_out(self, table: Table, element: int) -> Prospect:
+    def _work_out(self, table: Board, element: int) -> Prospect:
         give_way()
         sets, length = self._sets, table.lengths[element]
         chains = sorted(table.chains(element), key=int.bit_count)
@@ -81,7 +81,7 @@ class Prospects:
             for shape, cards in self._sets.panels[element].items()
         ]
 
-    def _after_zap(self, table: Table, element: int, chain: int) -> int:
+    def _after_zap(self, table: Board, element: int, chain: int) -> int:
         """The longest piece that is left of a chain after its worst loss of one card."""
         key = (element, chain, *table.planes[8 * element : 8 * element + 8])
         if key not in self._remains:
@@ -102,7 +102,7 @@ _SIDES = Memoized(_sides)
 """For a face and an element: each side that the panel reaches, and the neighbour's halves there."""
 
 
-def _touching(table: Table, element: int, chains: list[int]) -> list[dict[int, int]]:
+def _touching(table: Board, element: int, chains: list[int]) -> list[dict[int, int]]:
     """For each empty cell beside an element: the chains there, and on which halves."""
     cells: dict[int, dict[int, int]] = {}
     faces = table.faces

@@ -20,9 +20,9 @@ from aquarius_lan.bots.hard.perceptron import Perceptron, trained
 from aquarius_lan.bots.hard.worlds import Sampler, World
 from aquarius_lan.bots.hard.yielding import give_way
 from aquarius_lan.bots.preview import outcomes
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.game import goals_after
 from aquarius_lan.engine.moves import Move, MoveCard, ShuffleGoals, ShuffleHands, TradeHands, Zap
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 
 _ALIKE = 2
@@ -73,7 +73,7 @@ class Hard:
         return trials, worlds
 
 
-def _distinct(view: View, moves: list[Move]) -> Iterator[tuple[Move, Table, int]]:
+def _distinct(view: View, moves: list[Move]) -> Iterator[tuple[Move, Board, int]]:
     tried = Counter[tuple[int, ...]]()
     for move, table, bonus in outcomes(view.rules, view.table, moves):
         if isinstance(move, MoveCard):
@@ -93,7 +93,7 @@ class Trial:
         sampler: Sampler,
         reading: Reading,
         move: Move,
-        table: Table,
+        table: Board,
         bonus: int,
     ) -> None:
         seat = view.turn
@@ -135,7 +135,7 @@ class Trial:
         return [ring[source] for source in self._from], hands
 
 
-def _betrays(view: View, reading: Reading, move: Move, table: Table) -> list[float]:
+def _betrays(view: View, reading: Reading, move: Move, table: Board) -> list[float]:
     """For each element, how much more the move makes the rivals think it is the seat's goal."""
     evidence = reading.evidence[view.turn]
     if table is view.table:

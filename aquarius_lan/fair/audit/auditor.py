@@ -10,12 +10,16 @@ from dataclasses import replace
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import Trace
 from aquarius_lan.fair.audit import evidence
-from aquarius_lan.fair.audit.findings import Checked, PeerReport, about_entry, about_refused
-from aquarius_lan.fair.audit.findings import Finding as Finding
-from aquarius_lan.fair.audit.findings import Report as Report
+from aquarius_lan.fair.audit.findings import (
+    Checked,
+    Finding,
+    PeerReport,
+    Report,
+    about_entry,
+    about_refused,
+)
 from aquarius_lan.fair.audit.reveal import Reveal, examine
-from aquarius_lan.fair.codes import FileFault, Invalid, Offence, Remark, Stale
-from aquarius_lan.fair.codes import Verdict as Verdict
+from aquarius_lan.fair.codes import FileFault, Invalid, Offence, Remark, Stale, Verdict
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import Rival
 from aquarius_lan.fair.log.match import Match
@@ -118,7 +122,7 @@ class _Audit:
             peers,
             _trace(last, reveal),
             last.game,
-            body.terms,
+            body.agreement,
             last.holdings,
             {len(s.engine.history): s.moved_by for s in states if s.moved_by},
         )

@@ -11,12 +11,12 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import Trace
 from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.codes import FileFault, Invalid, Offence, Remark, Verdict
+from aquarius_lan.fair.log.agreement import Agreement
 from aquarius_lan.fair.log.bodies import PlayBody, TimedPlay, read_body
 from aquarius_lan.fair.log.deck import Opening
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import By, Match, Step
 from aquarius_lan.fair.log.roster import Holding, shared_laptops
-from aquarius_lan.fair.log.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Report:
     """All cards open. It takes the seeds of a majority, and a first card on the table."""
     played: Game | None = field(default=None, compare=False)
     """The public course of the game, as far as the log got after the deal."""
-    terms: Terms | None = None
+    agreement: Agreement | None = None
     """None for version 1."""
     holdings: tuple[Holding, ...] = ()
     """Every seat as it began, in turn order, and then each change of hands."""
@@ -102,7 +102,7 @@ def about_entry(
     name = laptop = before.name_of(author)
     if need.peer == author and need.seat is not None:
         name = before.holders[need.seat].answerable
-    named = laptop if before.charter.body.terms and laptop != name else None
+    named = laptop if before.charter.body.agreement and laptop != name else None
     return Finding(code, name, before.index + 1, turn_of(before), details or {}, named)
 
 

@@ -9,17 +9,13 @@ from typing import Annotated, ClassVar, Protocol
 from msgspec import Meta, Raw
 
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.engine.rules import MAX_SEATS as MAX_SEATS
-from aquarius_lan.engine.rules import MIN_SEATS as MIN_SEATS
-from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS, RuleSet
 from aquarius_lan.fair.codes import CharterFault
 from aquarius_lan.fair.crypto import keys
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.terms import Bot, Person, Terms
+from aquarius_lan.fair.log.agreement import Agreement, Bot, Person
 from aquarius_lan.fair.log.versions import V1, V2, Version
-from aquarius_lan.fair.names import MAX_NAME_BYTES
-from aquarius_lan.fair.names import clean_name as clean_name
-from aquarius_lan.fair.names import name_key as name_key
+from aquarius_lan.fair.names import MAX_NAME_BYTES, clean_name, name_key
 from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, Signature, decode, digest
 
 MAX_HAIR = 10_000
@@ -62,17 +58,17 @@ class CharterBody(Packed, frozen=True):
         return self.n // 2 + 1
 
     @property
-    def terms(self) -> Terms | None:
+    def agreement(self) -> Agreement | None:
         return None
 
     @property
     def clock(self) -> int | None:
-        return self.terms.clock if self.terms else None
+        return self.agreement.clock if self.agreement else None
 
     @property
     def quorum(self) -> int:
         """How many heads settle a state. Two strict quorums have a majority in common."""
-        strict = self.terms and self.terms.strict
+        strict = self.agreement and self.agreement.strict
         return (self.n + self.majority + 1) // 2 if strict else self.majority
 
     @property
@@ -108,15 +104,15 @@ class CharterBody2(CharterBody, frozen=True):
 
     FORMAT: ClassVar[Version] = V2
 
-    agreed: Terms
+    agreed: Agreement
 
     @property
-    def terms(self) -> Terms:
+    def agreement(self) -> Agreement:
         return self.agreed
 
     def check(self) -> None:
         CharterBody.check(self)
-        holders, opener = self.terms.holders, self.terms.opener
+        holders, opener = self.agreement.holders, self.agreement.opener
         if [isinstance(holder, Bot) for holder in holders] != [seat.bot for seat in self.seats]:
             raise Refusal(CharterFault.BAD_HOLDERS)
         laptops = [member.key for member in self.members for _ in member.seats]
@@ -161,9 +157,9 @@ class Charter(Packed, frozen=True, dict=True):
     @property
     def order(self) -> tuple[int, bytes, int, bytes]:
         """Sorts a table's games alike on every laptop. Those of version 1 come first."""
-        terms = self.body.terms
+        agreement = self.body.agreement
         return (
-            *((terms.serial, terms.night, terms.number) if terms else (-1, b"", 0)),
+            *((agreement.serial, agreement.night, agreement.number) if agreement else (-1, b"", 0)),
             self.game_id,
         )
 

@@ -8,11 +8,11 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import Invalid, NoLeave, Offence
 from aquarius_lan.fair.crypto import keys
 from aquarius_lan.fair.log import leaving
+from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Person
 from aquarius_lan.fair.log.bodies import Hold, Succession, read_body
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.leaving import Departure
 from aquarius_lan.fair.log.roster import Holding, Laptop
-from aquarius_lan.fair.log.terms import STAND_IN, Bot, Person
 from aquarius_lan.fair.names import clean_name, name_key
 
 if TYPE_CHECKING:  # no check: only types
@@ -88,7 +88,7 @@ def depart(match: "Match", entry: Entry, trusted: bool) -> "Match":
 
 
 def _check_may_hand_over(match: "Match", peer: int) -> None:
-    if match.charter.body.terms is None:
+    if match.charter.body.agreement is None:
         raise Refusal(NoLeave.OLD_GAME)
     if not match.begun or match.end or peer not in match.present:
         raise Refusal(NoLeave.NOT_PLAYING)

@@ -27,9 +27,7 @@ from aquarius_lan.engine.waits import (
     Ending,
     Over,
 )
-from aquarius_lan.fair.codes import Invalid as Invalid
-from aquarius_lan.fair.codes import Offence
-from aquarius_lan.fair.codes import Stale as Stale
+from aquarius_lan.fair.codes import Invalid, Offence, Stale
 from aquarius_lan.fair.crypto import group, keys, shuffle
 from aquarius_lan.fair.crypto.shuffle import Shuffle, Task
 from aquarius_lan.fair.crypto.threshold import Deal, Pledge, key_pledge

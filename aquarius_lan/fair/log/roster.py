@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from aquarius_lan.fair.crypto import keys
+from aquarius_lan.fair.log.agreement import Holder
 from aquarius_lan.fair.log.charter import Charter, CharterBody
-from aquarius_lan.fair.log.terms import Holder
 
 
 @dataclass(frozen=True)

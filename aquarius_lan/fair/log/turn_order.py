@@ -15,7 +15,7 @@ from aquarius_lan.fair.wire import digest
 def as_chartered(body: CharterBody) -> tuple[Holding, ...]:
     """The seats in the roster's order."""
     seats = [(seat, peer) for peer, member in enumerate(body.members) for seat in member.seats]
-    holders = body.terms.holders if body.terms else (None,) * len(seats)
+    holders = body.agreement.holders if body.agreement else (None,) * len(seats)
     return tuple(
         Holding(at, seat.name, 1, peer, body.name_of(peer), None if seat.bot else seat.name, holder)
         for at, ((seat, peer), holder) in enumerate(zip(seats, holders, strict=True))
@@ -27,16 +27,16 @@ def draw_lot(body: CharterBody, key: bytes) -> tuple[Holding, ...]:
     holdings = as_chartered(body)
     order = sorted(range(len(holdings)), key=lambda number: digest("lot", key, number))
     hairs = [-1 if seat.hair is None else seat.hair for seat in body.seats]
-    terms = body.terms
+    agreement = body.agreement
     first = max(order, key=hairs.__getitem__)
-    if terms and terms.opener is not None:
-        first = terms.opener
+    if agreement and agreement.opener is not None:
+        first = agreement.opener
     order.sort(key=lambda number: number != first)
     return tuple(replace(holdings[number], seat=place) for place, number in enumerate(order))
 
 
 def next_opener(names: Sequence[str], opened: Sequence[str]) -> int | None:
-    """`Terms.opener` for seats with these names, given who opened tonight's games, oldest first.
+    """The opener among seats with these names, given who opened tonight's games, oldest first.
 
     It is whoever has gone longest without opening. The night's first game is left to the hair.
     """

@@ -11,7 +11,7 @@ from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.view import View
-from aquarius_lan.fair.audit.auditor import Report
+from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.log.match import By
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.net.api.status import LobbyStatus, Outcome, Waiting

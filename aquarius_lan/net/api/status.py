@@ -8,7 +8,7 @@ from enum import StrEnum, auto
 
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.view import View
-from aquarius_lan.fair.audit.auditor import Report
+from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.roster import Holding

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from aquarius_lan.bounds import Allowance
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.events import Chatted
 from aquarius_lan.net.protocol import limits, timing
 from aquarius_lan.net.protocol.context import Context
-from aquarius_lan.net.protocol.links.mesh import Mesh, RemotePeer
+from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
 from aquarius_lan.net.protocol.messages import Announcement, ChatLine
 
 
@@ -18,8 +19,8 @@ class Chat:
     def __init__(self, context: Context, mesh: Mesh) -> None:
         self._context = context
         self._mesh = mesh
-        self._own = limits.Allowance(limits.CHAT_PER_SECOND, limits.CHAT_BURST)
-        self._heard: WeakKeyDictionary[RemotePeer, limits.Allowance] = WeakKeyDictionary()
+        self._own = Allowance(limits.CHAT_PER_SECOND, limits.CHAT_BURST)
+        self._heard: WeakKeyDictionary[RemoteLaptop, Allowance] = WeakKeyDictionary()
 
     def say(self, name: str, text: str | Announcement) -> None:
         if isinstance(text, str):
@@ -33,10 +34,10 @@ class Chat:
         self._mesh.send(self._mesh.everyone(), ChatLine(self._mesh.stamp(), name, text))
         self._show(name, text)
 
-    def hear(self, sender: RemotePeer, chat: ChatLine, names: Sequence[str]) -> None:
+    def hear(self, sender: RemoteLaptop, chat: ChatLine, names: Sequence[str]) -> None:
         """`names` are those that the sender may speak under."""
         # Twice the sender's own limit, since a slow link delivers its lines in a heap.
-        fresh = limits.Allowance(2 * limits.CHAT_PER_SECOND, 2 * limits.CHAT_BURST)
+        fresh = Allowance(2 * limits.CHAT_PER_SECOND, 2 * limits.CHAT_BURST)
         if self._heard.setdefault(sender, fresh).take(self._context.now):
             if chat.name in names:
                 self._show(chat.name, chat.text)

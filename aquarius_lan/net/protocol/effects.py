@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from aquarius_lan.fair.audit.auditor import Report
+from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.league.results import Result
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.events import Event

@@ -7,8 +7,9 @@ from enum import Enum, auto
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.charter import Charter, name_key
-from aquarius_lan.fair.log.terms import Person
+from aquarius_lan.fair.log.agreement import Person
+from aquarius_lan.fair.log.charter import Charter
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.league.night import Night
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.commands import HandSeat
@@ -18,7 +19,7 @@ from aquarius_lan.net.protocol.context import Context, Retries
 from aquarius_lan.net.protocol.effects import SaveLobby
 from aquarius_lan.net.protocol.exchange.exchange import Occupation
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.game.dropout import Dropout
+from aquarius_lan.net.protocol.game.ending.dropout import Dropout
 from aquarius_lan.net.protocol.game.phase import Phase
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.links.mesh import Mesh
@@ -98,8 +99,8 @@ class Lifecycle:
 
     def night(self) -> Night:
         """Of the game that we are in. In the lobby, the night that is going on."""
-        terms = self.playing.state.charter.body.terms if self.playing else None
-        return self._context.scorebook.night(terms.night if terms else None)
+        agreement = self.playing.state.charter.body.agreement if self.playing else None
+        return self._context.scorebook.night(agreement.night if agreement else None)
 
     def occupation(self) -> Occupation:
         replica = self.playing

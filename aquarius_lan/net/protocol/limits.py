@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from aquarius_lan.bounds import Allowance as Allowance
+from aquarius_lan.bounds import Allowance
 
 MESSAGE_BYTES = 512 * 1024
 EXTRA_HEARTBEATS_PER_SECOND = 30

@@ -9,7 +9,7 @@ from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.links.mesh import Mesh
-from aquarius_lan.net.protocol.lobby.lobby import Hold, Lobby
+from aquarius_lan.net.protocol.lobby.lobby import Holdback, Lobby
 
 _SCOUTED = 4
 
@@ -70,7 +70,7 @@ class Lookout:
                 return replica, min(vouched)
         return None
 
-    def hold(self) -> Hold | None:
+    def hold(self) -> Holdback | None:
         """Why the lobby should start no game now."""
         now, sight = self._context.now, [progress for _, progress in self._in_sight()]
         awaited = {game: until for game, until in self._awaited.items() if now < until}
@@ -90,7 +90,7 @@ class Lookout:
             return None
         # A deal that we have signed for is our own, and its charter is on the way.
         dealing = any(not (one.begun or self._lobby.accepted(one.game)) for one in holding)
-        return Hold.DEAL if dealing else Hold.LOOKING
+        return Holdback.DEAL if dealing else Holdback.LOOKING
 
     def reset(self) -> None:
         """We have left the lobby."""

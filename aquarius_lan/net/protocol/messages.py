@@ -15,13 +15,13 @@ from msgspec.structs import replace
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
+from aquarius_lan.fair.log.agreement import MAX_CLOCK, MAX_FIRST_TO, MIN_CLOCK, Holder, SeatNumber
 from aquarius_lan.fair.log.bodies import Succession
 from aquarius_lan.fair.log.charter import Charter, Name, Seat
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.parcels import Parcel
 from aquarius_lan.fair.log.statements import Commit, Complaint, Head, Motion, Seed, Statement, Vote
-from aquarius_lan.fair.log.terms import MAX_CLOCK, MAX_FIRST_TO, MIN_CLOCK, Holder, SeatNumber
 from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, PeerIndex, Signature
 from aquarius_lan.league.scorebook import OPENERS
 from aquarius_lan.net.protocol import limits

@@ -9,9 +9,10 @@ from __future__ import annotations
 import weakref
 from collections.abc import Callable
 
+from aquarius_lan.bounds import Allowance
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.charter import name_key
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
@@ -28,7 +29,7 @@ from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.lifecycle import Lifecycle
 from aquarius_lan.net.protocol.links.greeting import GREETING, Listing
 from aquarius_lan.net.protocol.links.handshake import Handshake
-from aquarius_lan.net.protocol.links.mesh import Mesh, RemotePeer
+from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
 from aquarius_lan.net.protocol.lobby.company import Attendee
 from aquarius_lan.net.protocol.lobby.names import unique_name
 from aquarius_lan.net.protocol.projection import game_status
@@ -73,7 +74,7 @@ class Node:
         """The latest heartbeat that `drain` has given out."""
         self._news_sent: object = None
         rate = limits.EXTRA_HEARTBEATS_PER_SECOND
-        self._extra_beats = limits.Allowance(rate, rate)
+        self._extra_beats = Allowance(rate, rate)
         self._quit_at: float | None = None
         self._closed = False
         self._step_due = True
@@ -280,7 +281,7 @@ class Node:
         replica = self.lifecycle.playing
         return bool(replica and isinstance(message, m.InGame) and replica.can_wait(message.body))
 
-    def _dispatch(self, sender: RemotePeer, message: m.Message) -> None:
+    def _dispatch(self, sender: RemoteLaptop, message: m.Message) -> None:
         if isinstance(message, m.Heartbeat):
             me, now = self.identity.key, self._context.now
             self._context.delays.hear(sender.key, message.stamp, message.echoes, me, now)

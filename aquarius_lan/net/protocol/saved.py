@@ -13,12 +13,13 @@ from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.crypto.threshold import KeyDealer
-from aquarius_lan.fair.key_holder import KeyHolder
-from aquarius_lan.fair.log.charter import Charter, Seat, name_key
+from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.log.statements import Complaint, Vote
+from aquarius_lan.fair.names import name_key
+from aquarius_lan.fair.signer import Signer
 from aquarius_lan.net.api.codes import TableError
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol.saved_lobby import SavedLobby
@@ -196,7 +197,7 @@ def next_boot(saved: Saved | None) -> int:
     return boots + 1
 
 
-def key_holders(secrets: Secrets, notes: Notes, states: Sequence[Match]) -> list[KeyHolder]:
+def signers_of(secrets: Secrets, notes: Notes, states: Sequence[Match]) -> list[Signer]:
     """One for each place that this laptop has had. Raises `wire.Malformed` if a seed is wrong.
 
     With a damaged seed, an honest player would open no card, and be found a cheat.
@@ -211,10 +212,10 @@ def key_holders(secrets: Secrets, notes: Notes, states: Sequence[Match]) -> list
         dealer = KeyDealer(secrets.seed, charter.game_id, peer, charter.body.majority)
         if peer < len(pledges) and pledges[peer] != dealer.pledge:
             raise wire.Malformed("the seed is not the pledged one")
-        holders.append(KeyHolder(identity, secrets.seed, charter, peer))
+        holders.append(Signer(identity, secrets.seed, charter, peer))
     for note in notes.inherited:
         state = states[min(note.index, len(states) - 1)]
-        if (holder := KeyHolder.inherit(identity, state, note.peer, note.bequest)) is None:
+        if (holder := Signer.inherit(identity, state, note.peer, note.bequest)) is None:
             raise wire.Malformed("the seed is not the inherited one")
         holders.append(holder)
     return holders

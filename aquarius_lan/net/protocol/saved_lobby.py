@@ -12,8 +12,8 @@ from __future__ import annotations
 from msgspec import Struct
 
 from aquarius_lan.fair import wire
+from aquarius_lan.fair.log.agreement import Holder, Person
 from aquarius_lan.fair.log.charter import Seat
-from aquarius_lan.fair.log.terms import Holder, Person
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.fair.wire import Bytes32, Count, Packed
 from aquarius_lan.net.api.options import Options

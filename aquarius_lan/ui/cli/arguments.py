@@ -8,11 +8,12 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from aquarius_lan.bots import LEVELS
 from aquarius_lan.ui.cli.parser import PROGRAM, Parser
 from aquarius_lan.ui.errors import Failure, did_you_mean
 from aquarius_lan.ui.i18n import LANGUAGES, N_, _
 from aquarius_lan.ui.parsing import values
-from aquarius_lan.ui.parsing.values import LEVELS, RULE_SETS
+from aquarius_lan.ui.parsing.values import RULE_SETS
 
 ASK = object()
 """The value of a `--password` that stands alone."""

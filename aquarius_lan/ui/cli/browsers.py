@@ -57,7 +57,7 @@ def _had_guests(status: Status, options: Options) -> bool:
 
 
 def _host(network: Network) -> str | None:
-    from aquarius_lan.net.io.transport.interfaces import check_interface, interfaces, offered
+    from aquarius_lan.runtime.transport.interfaces import check_interface, interfaces, offered
 
     check_interface(network.interface)
     found = interfaces(network.interface)

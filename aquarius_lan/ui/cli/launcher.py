@@ -142,13 +142,13 @@ class Launcher:
     def _watch(
         self, on_change: Callable[[], None] | None = None, listen: float | None = None
     ) -> AbstractAsyncContextManager[TablesInSight]:
-        from aquarius_lan.net.io.discovery.listing import TableWatcher  # It imports zeroconf.
+        from aquarius_lan.runtime.discovery.listing import TableWatcher  # It imports zeroconf.
 
         return TableWatcher(self._network, on_change, listen)
 
     def _sit(self, table: str) -> Viewer:
         with uncollected():
-            from aquarius_lan.net.io.session import Session
+            from aquarius_lan.runtime.session import Session
             from aquarius_lan.ui.cli import browsers
             from aquarius_lan.ui.control.table import Table
 

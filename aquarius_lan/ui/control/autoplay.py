@@ -17,7 +17,7 @@ from aquarius_lan import bots
 from aquarius_lan.engine.moves import Pass
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
-from aquarius_lan.fair.log.terms import Bot
+from aquarius_lan.fair.log.agreement import Bot
 from aquarius_lan.net.api.commands import Play
 from aquarius_lan.net.api.status import GameStatus, LobbyStatus, PlayerStatus
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions

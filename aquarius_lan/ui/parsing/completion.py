@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from aquarius_lan.bots import LEVELS
 from aquarius_lan.engine.cards import WILD
 from aquarius_lan.engine.moves import Move, MoveCard, Place, Zap
 from aquarius_lan.engine.rules import RULE_SETS
@@ -12,7 +13,6 @@ from aquarius_lan.ui.parsing.drafts import read_draft
 from aquarius_lan.ui.parsing.names import matching, words_of
 from aquarius_lan.ui.parsing.notation import choices, write_move
 from aquarius_lan.ui.parsing.parser import LOBBY_WORDS
-from aquarius_lan.ui.parsing.values import LEVELS
 from aquarius_lan.ui.snapshot import Snapshot, player_names
 
 _ALWAYS = ("say ", "help", "rules", "log", "players", "quit")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import TypeVar
 
+from aquarius_lan.bots import LEVELS
 from aquarius_lan.engine.moves import Move, move_from_json
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
@@ -305,10 +306,10 @@ def _term(word: str, words: list[str]) -> commands.Command:
 
 
 def _bot(words: list[str], lobby: LobbyStatus) -> Request:
-    first = find_word(words[0], ("add", "remove", *values.LEVELS)) if words else "add"
+    first = find_word(words[0], ("add", "remove", *LEVELS)) if words else "add"
     rest = " ".join(words[1:])
     if first == "add":
-        return AddBot(find_word(rest, values.LEVELS) if rest else None)
+        return AddBot(find_word(rest, LEVELS) if rest else None)
     if first != "remove":
         if rest:
             raise refusals.extra_word(word=words[1])

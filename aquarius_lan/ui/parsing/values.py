@@ -6,7 +6,7 @@ import math
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
 
-from aquarius_lan.bots import LEVELS as LEVELS
+from aquarius_lan.bots import LEVELS
 from aquarius_lan.ui.errors import Rejected, did_you_mean
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.keyboards import with_digits

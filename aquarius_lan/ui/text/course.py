@@ -13,13 +13,13 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from aquarius_lan.bots.review import Mark, review
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import Element, turned
 from aquarius_lan.engine.game import Game
 from aquarius_lan.engine.grid import ORIGIN, Cell
 from aquarius_lan.engine.history import Position, Turn
 from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place, Zap, card_for
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.trace import State, Trace, TracedTurn
 from aquarius_lan.fair.audit.findings import Finding, Report
 from aquarius_lan.fair.codes import Offence, Verdict
@@ -52,7 +52,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    table: Table
+    table: Board
     hands: tuple[tuple[Card, ...], ...]
     goals: tuple[Element | None, ...]
     pile: int
@@ -299,7 +299,7 @@ class _Telling:
                 step = replace(step, tried=found.tried)
         return replace(step, lines=(*step.lines, *lines))
 
-    def _attempt(self, found: Finding, table: Table) -> str | None:
+    def _attempt(self, found: Finding, table: Board) -> str | None:
         if found.tried:
             move = moves.exactly(found.tried, self._players, table)
             return _("What was tried: {move}.").format(move=move)
@@ -332,11 +332,11 @@ def _draws(earlier: Layout, later: Layout) -> list[tuple[Card, ...]]:
     return [new[len(old) :] for old, new in zip(earlier.hands, later.hands, strict=True)]
 
 
-def _chains(table: Table, goals: Sequence[Element]) -> dict[Element, dict[Cell, str]]:
+def _chains(table: Board, goals: Sequence[Element]) -> dict[Element, dict[Cell, str]]:
     return {goal: {cell: table[cell] for cell in sorted(table.chain(goal))} for goal in goals}
 
 
-def _near(move: Move, table: Table) -> bool:
+def _near(move: Move, table: Board) -> bool:
     return all(
         any(max(abs(x - a), abs(y - b)) <= _NEAR for a, b in table or [ORIGIN])
         for x, y in touched(move)

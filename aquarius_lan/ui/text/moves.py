@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.moves import (
     Move,
     MoveCard,
@@ -18,7 +19,6 @@ from aquarius_lan.engine.moves import (
     Way,
     Zap,
 )
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.i18n import _, ngettext, pgettext
@@ -26,7 +26,7 @@ from aquarius_lan.ui.text.cards import card_name, card_shape, element_name
 from aquarius_lan.ui.text.phrases import all_of
 
 
-def played(move: Move, seat: int, players: Sequence[str], before: Table, bonus: int = 0) -> str:
+def played(move: Move, seat: int, players: Sequence[str], before: Board, bonus: int = 0) -> str:
     """`Tobin played Fire/Water at p49. Bonus: 1 card.` `before` is the table that it met."""
     sentences = [
         _what_was_done(move).format(player=players[seat], **_fields(move, players, before))
@@ -39,7 +39,7 @@ def played(move: Move, seat: int, players: Sequence[str], before: Table, bonus: 
     return " ".join(sentences)
 
 
-def chain_changes(before: Table, after: Table) -> str:
+def chain_changes(before: Board, after: Board) -> str:
     """`Longest chains now: Fire 4, Water 5.`, or nothing if none has changed."""
     old = before.longest
     changed = [f"{element_name(e)} {n}" for e, n in after.longest.items() if n != old[e]]
@@ -61,12 +61,12 @@ def would(move: Move, view: View, players: Sequence[str]) -> str:
     return ", ".join(parts)
 
 
-def proposal(move: Move, players: Sequence[str], table: Table) -> str:
+def proposal(move: Move, players: Sequence[str], table: Board) -> str:
     """A move that is not made yet: `play Fire/Water at p49`."""
     return _intent(move).format(**_fields(move, players, table))
 
 
-def exactly(move: Move, players: Sequence[str], table: Table) -> str:
+def exactly(move: Move, players: Sequence[str], table: Board) -> str:
     """A `proposal` for someone who has not chosen the card: no other move has these words."""
     fields = _fields(move, players, table)
     if isinstance(move, Place) and len(move.card) > 1:
@@ -137,7 +137,7 @@ def _intent(move: Move) -> str:
             return _("pass")
 
 
-def _fields(move: Move, players: Sequence[str], table: Table) -> dict[str, object]:
+def _fields(move: Move, players: Sequence[str], table: Board) -> dict[str, object]:
     match move:
         case Place(card, at):
             return {"card": card_name(card), "at": cell_name(at)}

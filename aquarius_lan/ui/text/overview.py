@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import Element
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.status import Availability, ClockStatus, GameStatus
 from aquarius_lan.ui.cells import cell_name
@@ -14,7 +14,7 @@ from aquarius_lan.ui.text import events, seats
 from aquarius_lan.ui.text.cards import card_shape, chain_lengths, element_name
 
 
-def table(cards: Table) -> list[str]:
+def table(cards: Board) -> list[str]:
     """Each card, in reading order."""
     cells = sorted(cards, key=lambda cell: cell[::-1])
     lines = [f"{cell_name(cell)}: {card_shape(cards[cell])}" for cell in cells]
@@ -27,7 +27,7 @@ def chains(view: View) -> str:
     )
 
 
-def winning_chain(cards: Table, element: Element) -> str:
+def winning_chain(cards: Board, element: Element) -> str:
     cells, length = (
         sorted(cards.chain(element), key=lambda cell: cell[::-1]),
         cards.longest[element],

@@ -84,7 +84,7 @@ def of_game(game: GameStatus) -> list[str]:
 
 def of_report(report: Report) -> list[str]:
     """Each change, and the seats that ever shared a laptop, unless there was only one."""
-    if report.terms is None:
+    if report.agreement is None:
         return []
     shared = report.shared if len(report.peers) > 1 else {}
     return [
@@ -96,7 +96,7 @@ def of_report(report: Report) -> list[str]:
 def by_turn(report: Report) -> SeatRemarks:
     """For a replay. A seat that changed hands after the last move is told with that move."""
     notes: defaultdict[int, list[str]] = defaultdict(list)
-    if report.terms is not None:
+    if report.agreement is not None:
         dealt, last = len(report.players), len(report.played.history) if report.played else 0
         notes[0] += [_sharing(*seats) for seats in shared_laptops(report.holdings[:dealt]).items()]
         for number, by in report.moved_by.items():

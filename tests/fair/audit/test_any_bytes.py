@@ -5,7 +5,8 @@ import random
 import pytest
 
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.fair.audit.auditor import Verdict, audit, audit_files
+from aquarius_lan.fair.audit.auditor import audit, audit_files
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.wire import Malformed, decode, encode
 from harness.fair_table import Table

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from aquarius_lan.engine.moves import Pass
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RuleSet
-from aquarius_lan.fair.audit.auditor import Verdict, audit, audit_files
-from aquarius_lan.fair.codes import FileFault, Offence, Remark
+from aquarius_lan.fair.audit.auditor import audit, audit_files
+from aquarius_lan.fair.codes import FileFault, Offence, Remark, Verdict
 from aquarius_lan.fair.crypto import shuffle
 from aquarius_lan.fair.log.bodies import TimedPlay
 from aquarius_lan.fair.log.entries import Entry, Kind

@@ -9,20 +9,20 @@ from msgspec.structs import replace
 
 from aquarius_lan.engine.moves import Pass
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.fair.audit.auditor import Verdict, audit
+from aquarius_lan.fair.audit.auditor import audit
 from aquarius_lan.fair.audit.evidence import proves, weigh
-from aquarius_lan.fair.codes import NoLeave, Offence, Remark
+from aquarius_lan.fair.codes import NoLeave, Offence, Remark, Stale, Verdict
 from aquarius_lan.fair.crypto.keys import seal
-from aquarius_lan.fair.key_holder import KeyHolder
+from aquarius_lan.fair.log.agreement import STAND_IN, Bot
 from aquarius_lan.fair.log.bodies import Hold, TimedPlay
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.evidence import BadEntry, Rival, TwoVotes
 from aquarius_lan.fair.log.handover import departure
-from aquarius_lan.fair.log.match import By, Stale, Step
+from aquarius_lan.fair.log.match import By, Step
 from aquarius_lan.fair.log.statements import Head, MotionKind, Seed, Vote
-from aquarius_lan.fair.log.terms import STAND_IN, Bot
 from aquarius_lan.fair.log.versions import V1
+from aquarius_lan.fair.signer import Signer
 from aquarius_lan.ui.text import seats, verdict
 from harness.fair_table import SMALL, WATCHERS, Table, identity
 from tests.cheats.plots import bad_deal
@@ -123,21 +123,19 @@ def test_a_seed_leaves_only_for_an_heir_who_takes_only_the_right_one():
     assert leaver.bequest(before) is None
     match = table.succeed("Tobin").match
     bequest = leaver.bequest(match)
-    assert KeyHolder.inherit(heir, match, 1, bequest).peer == 1
-    assert KeyHolder.inherit(heir, before, 1, bequest) is None
+    assert Signer.inherit(heir, match, 1, bequest).peer == 1
+    assert Signer.inherit(heir, before, 1, bequest) is None
     for junk in b"", bequest[1:], *(seal(heir.box_key, seed, b"") for seed in (b"x", bytes(32))):
-        assert KeyHolder.inherit(heir, match, 1, junk) is None
+        assert Signer.inherit(heir, match, 1, junk) is None
 
 
 @pytest.mark.parametrize("fault", ["short seed", "false pledge", "wrong value"])
 def test_an_heir_takes_no_seed_that_the_audit_would_hold_against_it(fault):
     table, heir = Table(), identity(WATCHERS[0])
     seed = bytes(31 if fault == "short seed" else 32)
-    tobin = table.players[1] = KeyHolder(identity(1), seed, table.charter, 1)
+    tobin = table.players[1] = Signer(identity(1), seed, table.charter, 1)
     dealer = tobin._dealer
-    assert (
-        KeyHolder.inherit(identity(1), table.match, 1, seal(identity(1).box_key, seed, b"")) is None
-    )
+    assert Signer.inherit(identity(1), table.match, 1, seal(identity(1).box_key, seed, b"")) is None
     if fault == "false pledge":
         dealer.pledge = replace(dealer.pledge, seed=bytes(32))
     parts = table.until(Step.DEAL).parts()
@@ -146,7 +144,7 @@ def test_an_heir_takes_no_seed_that_the_audit_would_hold_against_it(fault):
         parts[1] = bad_deal(tobin, table.match, 1)
     match = table.commit(tobin.gather(table.match, parts)).until(Step.MIX).match
     handed = match.after(tobin.hand_place(match, table.offer("Tobin")))
-    assert KeyHolder.inherit(heir, handed, 1, tobin.bequest(handed)) is None
+    assert Signer.inherit(heir, handed, 1, tobin.bequest(handed)) is None
 
 
 @pytest.mark.parametrize(
@@ -208,7 +206,7 @@ def test_in_any_order_of_leaving_the_game_can_go_on_and_no_rival_holds_the_key(p
     for order in permutations(range(peers)):
         del table.states[4:], table.commits[3:]
         table.players = [
-            KeyHolder(identity(peer), seed, table.charter, peer)
+            Signer(identity(peer), seed, table.charter, peer)
             for peer, seed in enumerate(table.seeds)
         ]
         for leaver in order[:-1]:

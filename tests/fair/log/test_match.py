@@ -7,13 +7,13 @@ from aquarius_lan.engine.moves import ShuffleGoals, ShuffleHands, Zap
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.engine.waits import Ending
-from aquarius_lan.fair.audit.auditor import Verdict, audit
-from aquarius_lan.fair.codes import Offence
+from aquarius_lan.fair.audit.auditor import audit
+from aquarius_lan.fair.codes import Invalid, Offence, Stale, Verdict
 from aquarius_lan.fair.log.bodies import TimedPlay, read_body
 from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.deck import Opening
 from aquarius_lan.fair.log.entries import Entry, Kind
-from aquarius_lan.fair.log.match import Invalid, Match, Stale, Step
+from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.fair.log.turn_order import draw_lot
 from aquarius_lan.fair.log.versions import V1, V2
 from aquarius_lan.fair.wire import Malformed, encode

@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from aquarius_lan.engine.waits import Ending
-from aquarius_lan.fair.audit.auditor import Verdict, audit
-from aquarius_lan.fair.codes import Offence
+from aquarius_lan.fair.audit.auditor import audit
+from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.log.bodies import Resolution
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.match import Step

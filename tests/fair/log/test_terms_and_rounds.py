@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from aquarius_lan.engine.moves import Pass
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.waits import Ending
-from aquarius_lan.fair.audit.auditor import Verdict, audit, audit_files
+from aquarius_lan.fair.audit.auditor import audit, audit_files
 from aquarius_lan.fair.audit.evidence import proves
-from aquarius_lan.fair.codes import CharterFault, FileFault, Offence, Remark, Stale
+from aquarius_lan.fair.codes import CharterFault, FileFault, Offence, Remark, Stale, Verdict
 from aquarius_lan.fair.log import record
+from aquarius_lan.fair.log.agreement import Bot
 from aquarius_lan.fair.log.bodies import Resolution
 from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.evidence import BadEntry, Rival
 from aquarius_lan.fair.log.match import By, Step
 from aquarius_lan.fair.log.statements import MotionKind
-from aquarius_lan.fair.log.terms import Bot
 from aquarius_lan.fair.log.turn_order import next_opener
 from aquarius_lan.fair.log.versions import V1, V2
 from aquarius_lan.fair.wire import Malformed, encode
@@ -49,7 +49,7 @@ def test_a_game_is_set_up_in_three_entries_and_verifies(peers):
     assert data.startswith(record.header(2))
     report = audit_files([data])
     assert (report.verdict, report.findings) == (Verdict.VERIFIED, ())
-    assert (report.terms.clock, report.terms.first_to) == (30, 3)
+    assert (report.agreement.clock, report.agreement.first_to) == (30, 3)
 
 
 def test_a_header_must_name_its_charters_version():
@@ -71,7 +71,7 @@ def test_version_1_has_none_of_the_new_entries():
 
 
 def test_each_seat_is_signed_by_a_person_of_its_own_for_its_own_laptop():
-    ada, tobin, _ = draft().terms.holders
+    ada, tobin, _ = draft().agreement.holders
     key = identity(2).key
     for third in (), (Bot("easy"),), (person("Cleo", identity(0).key),), (person("Ada", key),):
         assert unfit(draft(holders=(ada, tobin, *third))) is CharterFault.BAD_HOLDERS

@@ -16,7 +16,8 @@ import pytest
 from nacl import bindings as na
 
 from aquarius_lan.fair import wire
-from aquarius_lan.fair.audit.auditor import Verdict, audit_files
+from aquarius_lan.fair.audit.auditor import audit_files
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.crypto import group
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log import record

@@ -5,7 +5,7 @@ import pytest
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.protocol import messages, timing
-from aquarius_lan.net.protocol.game.nudges import QUIET_SECONDS
+from aquarius_lan.net.protocol.game.attendance.nudges import QUIET_SECONDS
 from tests.net.protocol.scenes import playing, refused, waiting_for
 
 

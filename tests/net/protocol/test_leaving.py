@@ -84,7 +84,7 @@ def test_no_part_of_the_key_moves_while_a_majority_stays(sim):
     withhold(sim, m.Bequest)
     leave(sim, leaver)
     sim.until(lambda: rest[0].seen(events.HostChanged), limit=0.1)
-    assert [len(laptop.peer.channel.holders) for laptop in rest] == [1, 1]
+    assert [len(laptop.peer.channel.signers) for laptop in rest] == [1, 1]
     report = verified(sim, rest)
     assert [(f.code, f.player) for f in report.findings] == [(Remark.LEFT_EARLY, leaver.name)]
     assert rest[0].status().game.ending.holdings[report.holdings[-1].seat].stand_in

@@ -4,7 +4,8 @@ import pytest
 
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair import wire
-from aquarius_lan.fair.log.charter import Seat, clean_name
+from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.fair.names import clean_name
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
 from aquarius_lan.net.protocol.lobby.names import unique_name

@@ -218,7 +218,7 @@ def test_a_laptop_that_keeps_changing_the_serial_is_named(sim):
 
 
 def terms_of(laptop):
-    return laptop.peer.head.charter.body.terms
+    return laptop.peer.head.charter.body.agreement
 
 
 def test_the_hair_opens_the_night_and_then_the_start_goes_round(sim):
@@ -240,7 +240,7 @@ def test_one_laptop_cannot_move_the_others_into_another_night(sim):
     tobin = sim.add("Tobin").start()
     bend_offer(sim, tobin, night=m.NightSoFar(bytes(32), m.MAX_COUNT, ("Ada",)))
     sim.run(2)
-    terms = ada.node.lifecycle.lobby._draft.body.terms
+    terms = ada.node.lifecycle.lobby._draft.body.agreement
     assert "Tobin" in seated(ada) and (terms.night, terms.number) == (terms_of(ada).night, 1)
 
 
@@ -278,5 +278,5 @@ def test_after_a_restart_with_no_saved_lobby_the_game_tells_who_is_a_guest(sim):
     ada.command(commands.RemoveSeat(seat_id_of(b"h" * 32)))
     verified(sim, [ada])
     sim.run(1)
-    assert play(sim, [ada]).terms.holders == before[:4] and terms_of(ada).strict
+    assert play(sim, [ada]).agreement.holders == before[:4] and terms_of(ada).strict
     assert seated(ada) == ["Adele", "Bo", "Comet", "Gil"]

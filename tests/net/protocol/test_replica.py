@@ -7,8 +7,8 @@ import pytest
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Verdict
-from aquarius_lan.fair.key_holder import KeyHolder
 from aquarius_lan.fair.log.entries import Kind
+from aquarius_lan.fair.signer import Signer
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.status import Waiting, WaitReason
 from aquarius_lan.net.protocol import limits, timing
@@ -48,7 +48,7 @@ def test_a_table_of_four_takes_few_trips():
 def test_a_shuffle_is_made_ahead_and_kept_back_until_the_one_before_is_committed(sim, monkeypatch):
     laptops, ahead, sent_early = sim.table(3), set(), []
 
-    def mix_ahead(*arguments, honest=KeyHolder.mix_ahead):
+    def mix_ahead(*arguments, honest=Signer.mix_ahead):
         ahead.add(entry := honest(*arguments))
         return entry
 
@@ -57,7 +57,7 @@ def test_a_shuffle_is_made_ahead_and_kept_back_until_the_one_before_is_committed
             sent_early.append(body.entry.previous not in sender.peer.ledger.hashes)
         return [data]
 
-    monkeypatch.setattr(KeyHolder, "mix_ahead", mix_ahead)
+    monkeypatch.setattr(Signer, "mix_ahead", mix_ahead)
     sim.tamper, sim.weather.delay = tamper, 0.1
     sim.until(lambda: laptops[0].turn)
     mixes = [commit.entry for commit in laptops[0].peer.ledger.commits if commit.entry.slow]

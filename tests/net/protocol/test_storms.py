@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 from aquarius_lan.fair.log.match import Match
-from aquarius_lan.net.protocol.game.election import Election
-from aquarius_lan.net.protocol.game.leaving import Leaving
-from aquarius_lan.net.protocol.game.ordering import Ordering
-from aquarius_lan.net.protocol.game.recall import Recall
-from aquarius_lan.net.protocol.game.settling import Settling
+from aquarius_lan.net.protocol.game.attendance.leaving import Leaving
+from aquarius_lan.net.protocol.game.consensus.election import Election
+from aquarius_lan.net.protocol.game.consensus.ordering import Ordering
+from aquarius_lan.net.protocol.game.consensus.recall import Recall
+from aquarius_lan.net.protocol.game.consensus.settling import Settling
 from aquarius_lan.net.protocol.saved import Voted
 from harness.simulator.invariants import Violation
 from harness.simulator.storm import survive

@@ -18,13 +18,13 @@ from aquarius_lan.fair import wire
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.net.io.session import Network
 from aquarius_lan.net.protocol.saved import Secrets
+from aquarius_lan.runtime.session import Network
 from aquarius_lan.storage import catalogue, disk, logfile
 from aquarius_lan.ui.bug_report import write_report
 from aquarius_lan.ui.cli.commands import play, rules
 from aquarius_lan.ui.errors import Failure
-from tests.net.io.kit import HOST, RunningPeer, on_loop, running, until
+from tests.runtime.kit import HOST, RunningPeer, on_loop, running, until
 from tests.storage.kit import disk_full, folder, junk
 from tests.ui.kit import run
 

@@ -20,8 +20,10 @@ def test_terms_and_lasting_keys_reach_the_charter_through_new_names(talk):
         assert program.exit_code() == 0
         charters = (catalogue.read_charter(game.path) for game in catalogue.games())
         body = next(it.body for it in charters if it.game_id.hex() == start["game"])
-        keys = {seat.name: it.key for seat, it in zip(body.seats, body.terms.holders, strict=True)}
-        return lobby, start, body.terms, keys
+        keys = {
+            seat.name: it.key for seat, it in zip(body.seats, body.agreement.holders, strict=True)
+        }
+        return lobby, start, body.agreement, keys
 
     flags = "--name", "Ada", "--clock", 30, "--strict", "--first-to", 3
     typed = "also Bo", "name Adele", "also Cy", "sit out cy", "clock 45"

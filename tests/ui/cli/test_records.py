@@ -8,7 +8,7 @@ import pytest
 from aquarius_lan.fair.log import record
 from aquarius_lan.storage import catalogue
 from aquarius_lan.ui.cli import progress, records
-from tests.net.io.kit import UNFINISHED_SAMPLE
+from tests.runtime.kit import UNFINISHED_SAMPLE
 from tests.ui.cli.kit import CHEAT, store_finished
 from tests.ui.kit import RECORDS, SAMPLE, run
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ACTIONS, FACES, Action
-from aquarius_lan.engine.table import Table
 from aquarius_lan.ui.console.terminal.canvas import Box, Canvas
 from aquarius_lan.ui.console.terminal.theme import LINES, RICH
 from aquarius_lan.ui.console.widgets import sprites
@@ -59,7 +59,7 @@ def test_every_panel_keeps_its_letter(zoom, mode):
 
 
 def test_without_colour_only_the_edges_are_lines():
-    table = Table.of({(0, 0): "EAFW", (1, 0): "A|S", (0, 1): "F/W"})
+    table = Board.of({(0, 0): "EAFW", (1, 0): "A|S", (0, 1): "F/W"})
     canvas = Canvas(22, 8, "")
     draw_board(canvas, LINES, Box(0, 0, 22, 8), table, Marks(stage=table), Camera(Zoom.MEDIUM))
     assert [line[3:].rstrip() for line in canvas.lines()[1:]] == [

@@ -7,8 +7,8 @@ import pytest
 
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import NoLeave, Verdict
+from aquarius_lan.fair.log.agreement import STAND_IN
 from aquarius_lan.fair.log.roster import Holding
-from aquarius_lan.fair.log.terms import STAND_IN
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Availability, ClockStatus, LeaveStatus

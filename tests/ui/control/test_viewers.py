@@ -14,7 +14,7 @@ from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.net.io.session import Session
+from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.table import Table

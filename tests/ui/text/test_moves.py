@@ -1,5 +1,6 @@
 import pytest
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.moves import (
     MoveCard,
     Pass,
@@ -13,12 +14,11 @@ from aquarius_lan.engine.moves import (
     Way,
     Zap,
 )
-from aquarius_lan.engine.table import Table
 from aquarius_lan.ui.text import events, moves
 from aquarius_lan.ui.text.cards import card_shape
 from tests.ui.kit import PLAYERS, dealt
 
-TABLE = Table.of({(0, 0): "E|A"})
+TABLE = Board.of({(0, 0): "E|A"})
 
 
 @pytest.mark.parametrize(

@@ -8,15 +8,15 @@ from aquarius_lan.engine.moves import Move
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.codes import NoticeCode
-from aquarius_lan.net.protocol.game.absence import Absence
+from aquarius_lan.net.protocol.game.attendance.absence import Absence
+from aquarius_lan.net.protocol.game.attendance.leaving import Leaving
+from aquarius_lan.net.protocol.game.attendance.seat_wishes import SeatWishes
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.game.leaving import Leaving
-from aquarius_lan.net.protocol.game.ledger import Ledger
-from aquarius_lan.net.protocol.game.mixing import Mixing
-from aquarius_lan.net.protocol.game.ordering import Ordering
-from aquarius_lan.net.protocol.game.rounds import Rounds
-from aquarius_lan.net.protocol.game.seat_wishes import SeatWishes
-from aquarius_lan.net.protocol.game.settling import Settling
+from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
+from aquarius_lan.net.protocol.game.consensus.ordering import Ordering
+from aquarius_lan.net.protocol.game.consensus.settling import Settling
+from aquarius_lan.net.protocol.game.dealing.mixing import Mixing
+from aquarius_lan.net.protocol.game.dealing.rounds import Rounds
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Authoring:
             return None
         game = state.engine
         needed = {*game.hands[game.turn], game.goals[game.turn]}
-        return None if needed & self._channel.holders[need.peer].lacking(state) else need.seat
+        return None if needed & self._channel.signers[need.peer].lacking(state) else need.seat
 
     def advance(self) -> bool:
         """Whether there was something new to submit."""
@@ -120,7 +120,7 @@ class Authoring:
             )
         if need.peer is None or need.peer not in channel.places:
             return None
-        holder, intent = channel.holders[need.peer], self.intent
+        holder, intent = channel.signers[need.peer], self.intent
         if need.step is Step.ANSWER:
             return holder.duty(state)
         return holder.play(state, intent.move, by_clock=intent.by_clock) if intent else None

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.key_holder import KeyHolder
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.roster import Roster
+from aquarius_lan.fair.signer import Signer
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import Append, Create
@@ -43,7 +43,7 @@ class GameChannel:
         self.majority = charter.body.majority
         self.rosters = [Roster.of(charter)]
         """Every one that the log has had, oldest first."""
-        self.holders: dict[int, KeyHolder] = {}
+        self.signers: dict[int, Signer] = {}
         """For each place whose seed we have, also once we have handed it on."""
         self.progress_of: dict[int, GameProgress] = {}
         self.parted_at: int | None = None
@@ -70,8 +70,8 @@ class GameChannel:
         return self.places[0] if self.places else None
 
     @property
-    def acting(self) -> list[KeyHolder]:
-        return [self.holders[peer] for peer in self.places]
+    def acting(self) -> list[Signer]:
+        return [self.signers[peer] for peer in self.places]
 
     def follow(self, state: Match) -> None:
         """The log has reached this state."""
@@ -88,8 +88,8 @@ class GameChannel:
         if was_seated and self.identity.key not in self.peers_of:
             self.parted_at = state.index
 
-    def take_place(self, holder: KeyHolder) -> None:
-        self.holders[holder.peer] = holder
+    def take_place(self, holder: Signer) -> None:
+        self.signers[holder.peer] = holder
         self._index_roster()
 
     def _index_roster(self) -> None:
@@ -104,7 +104,7 @@ class GameChannel:
         self.players = frozenset(one.key for roster in self.rosters for one in roster.laptops)
         """The keys of all laptops that are or were in the game."""
         own = self.peers_of.get(self.identity.key, ())
-        self.places = tuple(peer for peer in own if peer in self.holders)
+        self.places = tuple(peer for peer in own if peer in self.signers)
         """Those that we act for. One that is ours in the log counts once its seed has come."""
         self.others = tuple(peer for peer in staying if peer not in own)
 

@@ -9,21 +9,21 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log import handover
+from aquarius_lan.fair.log.agreement import STAND_IN, Person
 from aquarius_lan.fair.log.bodies import Hold
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.fair.log.statements import MotionKind
-from aquarius_lan.fair.log.terms import STAND_IN, Person
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.net.protocol.game.absence import Absence
+from aquarius_lan.net.protocol.game.attendance.absence import Absence
+from aquarius_lan.net.protocol.game.attendance.leaving import Leaving
+from aquarius_lan.net.protocol.game.attendance.nudges import Nudges
+from aquarius_lan.net.protocol.game.attendance.seat_wishes import SeatWishes
 from aquarius_lan.net.protocol.game.authoring import Authoring, Intent
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.game.endgame import Endgame
-from aquarius_lan.net.protocol.game.leaving import Leaving
-from aquarius_lan.net.protocol.game.nudges import Nudges
-from aquarius_lan.net.protocol.game.seat_wishes import SeatWishes
+from aquarius_lan.net.protocol.game.ending.endgame import Endgame
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Controls:
             raise Refusal(CommandError.GAME_PAUSED, player=callers[0])
         if self.authoring.open_turn() is None:
             raise Refusal(CommandError.CARDS_NOT_OPEN)
-        view = self.channel.holders[need.peer].view(state, need.seat)
+        view = self.channel.signers[need.peer].view(state, need.seat)
         view.check(command.move)
         by_clock = command.by_clock and state.charter.body.clock is not None
         self.authoring.play(Intent(view.number, need.seat, command.move, by_clock))
@@ -105,7 +105,7 @@ class Controls:
         presence, seat = state.presence, holding.seat
         one_seat = state.allows(MotionKind.BENCH, seat) and not state.end
         if holding.peer in self.channel.places:
-            if state.charter.body.terms is None or state.end:
+            if state.charter.body.agreement is None or state.end:
                 raise Refusal(CommandError.OWN_SEAT, player=player)
             self.seat_wishes.attend(self._own_seat(state, seat), here=False)
             return
@@ -138,7 +138,7 @@ class Controls:
             raise Refusal(code, player=player)
 
     def _own_seat(self, state: Match, seat: int) -> int:
-        if state.charter.body.terms is None:
+        if state.charter.body.agreement is None:
             raise Refusal(NoLeave.OLD_GAME)
         if not any(seat in state.seats_of(peer) for peer in self.channel.places):
             raise Refusal(NoLeave.NOT_YOUR_SEAT)

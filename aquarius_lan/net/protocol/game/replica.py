@@ -12,11 +12,12 @@ from typing import Self
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.fair import wire
+from aquarius_lan.fair.codes import Stale
 from aquarius_lan.fair.log import record
+from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.evidence import Evidence
-from aquarius_lan.fair.log.match import Match, Stale
+from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.record import Record
-from aquarius_lan.fair.log.terms import Person
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import TableError
@@ -24,29 +25,29 @@ from aquarius_lan.net.api.status import LeaveStatus, Waiting
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.effects import Discard, Withdraw
-from aquarius_lan.net.protocol.game import dropout
-from aquarius_lan.net.protocol.game.absence import Absence
-from aquarius_lan.net.protocol.game.accusations import Accusations
+from aquarius_lan.net.protocol.game.attendance.absence import Absence
+from aquarius_lan.net.protocol.game.attendance.clock import Clock
+from aquarius_lan.net.protocol.game.attendance.leaving import Inheriting, Leaving, taken_names
+from aquarius_lan.net.protocol.game.attendance.nudges import Nudges
+from aquarius_lan.net.protocol.game.attendance.seat_wishes import SeatWishes
 from aquarius_lan.net.protocol.game.authoring import Authoring
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.game.clock import Clock
+from aquarius_lan.net.protocol.game.consensus.accusations import Accusations
+from aquarius_lan.net.protocol.game.consensus.election import Election
+from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
+from aquarius_lan.net.protocol.game.consensus.ordering import Ordering
+from aquarius_lan.net.protocol.game.consensus.recall import Recall
+from aquarius_lan.net.protocol.game.consensus.settling import Settling
 from aquarius_lan.net.protocol.game.controls import Controls
-from aquarius_lan.net.protocol.game.election import Election
-from aquarius_lan.net.protocol.game.endgame import Endgame
-from aquarius_lan.net.protocol.game.leaving import Inheriting, Leaving, taken_names
-from aquarius_lan.net.protocol.game.ledger import Ledger
-from aquarius_lan.net.protocol.game.nudges import Nudges
-from aquarius_lan.net.protocol.game.ordering import Ordering
+from aquarius_lan.net.protocol.game.dealing.rounds import Rounds
+from aquarius_lan.net.protocol.game.dealing.sharing import Sharing
+from aquarius_lan.net.protocol.game.ending import dropout
+from aquarius_lan.net.protocol.game.ending.endgame import Endgame
 from aquarius_lan.net.protocol.game.phase import Phase
-from aquarius_lan.net.protocol.game.recall import Recall
-from aquarius_lan.net.protocol.game.rounds import Rounds
-from aquarius_lan.net.protocol.game.seat_wishes import SeatWishes
-from aquarius_lan.net.protocol.game.settling import Settling
-from aquarius_lan.net.protocol.game.sharing import Sharing
 from aquarius_lan.net.protocol.game.situation import Situation
 from aquarius_lan.net.protocol.game.waiting import WaitFinder
 from aquarius_lan.net.protocol.lobby.names import unique_name
-from aquarius_lan.net.protocol.saved import Notes, Saved, Secrets, key_holders
+from aquarius_lan.net.protocol.saved import Notes, Saved, Secrets, signers_of
 
 
 class Replica:
@@ -64,7 +65,7 @@ class Replica:
         suspicions: list[Evidence] = []
         accuse = suspicions.append
         self._ledger = ledger = Ledger(channel, kept.commits, accuse)
-        for holder in key_holders(saved.secrets, notes, ledger.states) if saved else ():
+        for holder in signers_of(saved.secrets, notes, ledger.states) if saved else ():
             channel.take_place(holder)
         self._election = Election(channel, notes.promised)
         self._ordering = ordering = Ordering(channel, ledger, self._election, accuse)
@@ -100,7 +101,7 @@ class Replica:
     def begin(cls, channel: GameChannel, auto: bool, secrets: Secrets) -> Self:
         """As a player of a game that has just been chartered."""
         replica = cls(channel, auto)
-        for holder in key_holders(secrets, Notes(), replica.states):
+        for holder in signers_of(secrets, Notes(), replica.states):
             channel.take_place(holder)
         channel.create_file(secrets)
         channel.send_charter(channel.keys[other] for other in channel.others)
@@ -153,7 +154,7 @@ class Replica:
         return self._ledger.stands_still
 
     def view(self, seat: int | None, state: Match) -> View:
-        holder = None if seat is None else self._channel.holders.get(state.seat_peers[seat])
+        holder = None if seat is None else self._channel.signers.get(state.seat_peers[seat])
         return holder.view(state, seat) if holder else View.of(state.engine, None, {})
 
     def situation(self) -> Situation:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from aquarius_lan.fair.audit.auditor import Report
+from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.api.status import ClockStatus, Waiting
 

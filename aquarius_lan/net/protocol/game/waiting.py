@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.status import Waiting, WaitReason
-from aquarius_lan.net.protocol.game.absence import Absence
+from aquarius_lan.net.protocol.game.attendance.absence import Absence
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.game.endgame import Endgame
-from aquarius_lan.net.protocol.game.ledger import Ledger
-from aquarius_lan.net.protocol.game.ordering import Ordering
+from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
+from aquarius_lan.net.protocol.game.consensus.ordering import Ordering
+from aquarius_lan.net.protocol.game.consensus.settling import Settling
+from aquarius_lan.net.protocol.game.dealing.rounds import Rounds
+from aquarius_lan.net.protocol.game.ending.endgame import Endgame
 from aquarius_lan.net.protocol.game.phase import Phase
-from aquarius_lan.net.protocol.game.rounds import Rounds
-from aquarius_lan.net.protocol.game.settling import Settling
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class WaitFinder:
         if need.step is Step.RETURN:
             return Waiting(WaitReason.MAJORITY, self._absent(state))
         ours = need.peer in channel.places and need.seat is not None
-        if need.peer is None or (ours and channel.holders[need.peer].lacking(state)):
+        if need.peer is None or (ours and channel.signers[need.peer].lacking(state)):
             return Waiting(WaitReason.CARDS, channel.names(self._withholding(state)))
         if need.seat is None:
             return Waiting(WaitReason.SHUFFLE, channel.names([need.peer]))

@@ -10,9 +10,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
+from aquarius_lan.bounds import Allowance
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto import keys
-from aquarius_lan.fair.log.charter import name_key
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.codes import TableError
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import limits
@@ -49,8 +50,8 @@ class _Visit:
     attempt: Attempt | None = None
     outcome: PasswordProofs | None = None
     busy: bool = False
-    allowance: limits.Allowance = field(
-        default_factory=lambda: limits.Allowance(limits.GREETINGS_PER_SECOND, limits.GREETING_BURST)
+    allowance: Allowance = field(
+        default_factory=lambda: Allowance(limits.GREETINGS_PER_SECOND, limits.GREETING_BURST)
     )
 
 
@@ -71,9 +72,7 @@ class Handshake:
         self._visits: dict[bytes, _Visit] = {}
         self._greetings = Retries(context)
         self._attempts = Retries(context)
-        self._guesses = limits.Allowance(
-            limits.PASSWORD_TRIES_PER_SECOND, limits.PASSWORD_TRY_BURST
-        )
+        self._guesses = Allowance(limits.PASSWORD_TRIES_PER_SECOND, limits.PASSWORD_TRY_BURST)
 
     def admitted(self, link: bytes) -> bool:
         visit = self._visits.get(link)

@@ -38,7 +38,7 @@ _NEVER = -1e9
 
 
 @dataclass(eq=False)
-class RemotePeer:
+class RemoteLaptop:
     key: bytes
     met: float
     noticed: float
@@ -77,12 +77,12 @@ class Mesh:
         self._identity = identity
         self.boot = boot
         self._count = 0
-        self.remotes: dict[bytes, RemotePeer] = {}
+        self.remotes: dict[bytes, RemoteLaptop] = {}
         self.players: frozenset[bytes] = frozenset()
         """Keys that always have a place, and the higher limits."""
         self.changes = 0
         """Counts links that open or close and first meetings: each is worth a heartbeat."""
-        self._by_link: dict[bytes, RemotePeer] = {}
+        self._by_link: dict[bytes, RemoteLaptop] = {}
         self._banned: dict[bytes, float] = {}
         self._relays = relays.Relays()
         self._contacts = Contacts()
@@ -111,7 +111,7 @@ class Mesh:
     def waits_for(self, key: bytes) -> timing.Waits:
         return self._context.delays.waits_for(key)
 
-    def live(self, in_lobby: bool = False) -> Iterator[tuple[RemotePeer, Heartbeat]]:
+    def live(self, in_lobby: bool = False) -> Iterator[tuple[RemoteLaptop, Heartbeat]]:
         for remote in self.remotes.values():
             waits = self.waits_for(remote.key)
             within = waits.lobby_silence if in_lobby else waits.away_silence
@@ -165,7 +165,7 @@ class Mesh:
         """The latest of the laptop at its other end."""
         return self._by_link[link].heartbeat if link in self._by_link else None
 
-    def may_own(self, remote: RemotePeer, box_key: bytes) -> bool:
+    def may_own(self, remote: RemoteLaptop, box_key: bytes) -> bool:
         """False if a link has proved that this is not that laptop's key."""
         if remote.link is not None:
             return box_key == remote.link
@@ -252,7 +252,7 @@ class Mesh:
             data,
         )
 
-    def receive(self, link: bytes, data: bytes) -> tuple[RemotePeer, Message] | None:
+    def receive(self, link: bytes, data: bytes) -> tuple[RemoteLaptop, Message] | None:
         """The sender and the message, if the bytes hold one for the layers above."""
         neighbour = self._by_link[link]
         relayed = relays.is_relay(data) and len(data) <= limits.MESSAGE_BYTES
@@ -272,7 +272,7 @@ class Mesh:
             return self._forward(neighbour, message, data) if relayed else None
         return self._arrived(neighbour, message, direct=True)
 
-    def _within_limits(self, sender: RemotePeer, size: int) -> bool:
+    def _within_limits(self, sender: RemoteLaptop, size: int) -> bool:
         now = self._context.now
         if sender.key in self.players:
             if size <= limits.MESSAGE_BYTES and sender.as_player.take(now, size):
@@ -283,8 +283,8 @@ class Mesh:
         return False
 
     def _arrived(
-        self, sender: RemotePeer, message: Message, direct: bool
-    ) -> tuple[RemotePeer, Message] | None:
+        self, sender: RemoteLaptop, message: Message, direct: bool
+    ) -> tuple[RemoteLaptop, Message] | None:
         now = self._context.now
         if isinstance(message, Heartbeat | Bye):
             # An old stamp on a live link, after silence, is a laptop that lost count of its starts.
@@ -307,7 +307,7 @@ class Mesh:
             sender.relayed_chat |= not direct
         return sender, message
 
-    def _meet(self, remote: RemotePeer, heartbeat: Heartbeat) -> None:
+    def _meet(self, remote: RemoteLaptop, heartbeat: Heartbeat) -> None:
         """Nothing proves an age, so it is believed only of those whom we find as we come in.
 
         That goes by when we noticed them, or by a senior's word, and never by how long a link took.
@@ -322,7 +322,7 @@ class Mesh:
             self._before_us.update(heartbeat.hears)
         self.changes += 1
 
-    def _learn(self, sender: RemotePeer, directory: Directory) -> None:
+    def _learn(self, sender: RemoteLaptop, directory: Directory) -> None:
         for contact in directory.contacts:
             known, addresses = self._by_link.get(contact.link), plausible(contact.addresses)
             if known is sender:
@@ -350,7 +350,7 @@ class Mesh:
         if far := tuple(targets[:MAX_LAPTOPS]):
             self._flood(wire.encode(relays.sign(self._identity, self.stamp(), far, data)), far)
 
-    def _reaches(self, remote: RemotePeer | None) -> bool:
+    def _reaches(self, remote: RemoteLaptop | None) -> bool:
         if remote is None or not remote.linked:
             return False
         patience = self.waits_for(remote.key).direct_silence
@@ -363,8 +363,8 @@ class Mesh:
         )
 
     def _forward(
-        self, neighbour: RemotePeer, relay: Relay, data: bytes
-    ) -> tuple[RemotePeer, Message] | None:
+        self, neighbour: RemoteLaptop, relay: Relay, data: bytes
+    ) -> tuple[RemoteLaptop, Message] | None:
         """Pass a relay on, and open it if it is for us too."""
         me, origin, now = self._identity.key, relay.origin, self._context.now
         player = origin in self.players
@@ -393,13 +393,13 @@ class Mesh:
             if remote.linked and remote.key not in but:
                 self._context.emit(Send(link, data))
 
-    def _remote(self, key: bytes) -> RemotePeer | None:
+    def _remote(self, key: bytes) -> RemoteLaptop | None:
         if key in self._banned or key == self._identity.key:
             return None
         if key not in self.remotes:
             if key not in self.players and not self._room_for_non_player():
                 return None
-            self.remotes[key] = RemotePeer(key, self._context.now, self._context.now)
+            self.remotes[key] = RemoteLaptop(key, self._context.now, self._context.now)
         return self.remotes[key]
 
     def _room_for_non_player(self) -> bool:
@@ -413,7 +413,7 @@ class Mesh:
         self._forget(quietest)
         return True
 
-    def _forget(self, remote: RemotePeer) -> None:
+    def _forget(self, remote: RemoteLaptop) -> None:
         del self.remotes[remote.key]
         self._contacts.forget_source(remote.key)
         if remote.link is not None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from aquarius_lan.fair.log.charter import name_key
+from aquarius_lan.fair.log.agreement import Bot, Holder, Person
 from aquarius_lan.fair.log.match import Match
-from aquarius_lan.fair.log.terms import Bot, Holder, Person
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.status import OwnSeat
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.lobby.arrivals import Arrivals
@@ -190,7 +190,7 @@ class Company:
         return remote.heartbeat.people if remote and remote.heartbeat else ()
 
     def _in_game(self, match: Match) -> list[Attendee]:
-        if match.charter.body.terms is None:
+        if match.charter.body.agreement is None:
             return list(self._in_version_1(match))
         if not match.holdings:
             return [

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.log import charter
-from aquarius_lan.fair.log.charter import CharterBody2, Member, clean_name
-from aquarius_lan.fair.log.terms import Terms
+from aquarius_lan.fair.log.agreement import Agreement
+from aquarius_lan.fair.log.charter import CharterBody2, Member
 from aquarius_lan.fair.log.turn_order import next_opener
 from aquarius_lan.fair.log.versions import V2
+from aquarius_lan.fair.names import clean_name
 from aquarius_lan.net.protocol.lobby.night import choose_night
 from aquarius_lan.net.protocol.lobby.proposals import standing
 from aquarius_lan.net.protocol.lobby.seating import Seating
@@ -37,7 +38,7 @@ def draw_up(table: str, seating: Seating) -> Draft:
     )
     nonce = wire.digest("nonce", *(offer.nonce for offer in offers))
     night = choose_night(offer.night for offer in offers)
-    terms = Terms(
+    agreement = Agreement(
         holders=tuple(one.holder for one in players),
         serial=max((offer.serial for offer in offers), default=0),
         night=night.id if night else nonce,
@@ -48,6 +49,6 @@ def draw_up(table: str, seating: Seating) -> Draft:
         first_to=standing(seating, "first_to"),
     )
     table = clean_name(seating.offers[seating.seated[0]].table if roster else table)
-    body = CharterBody2(V2.number, table, standing(seating, "rules"), nonce, members, terms)
+    body = CharterBody2(V2.number, table, standing(seating, "rules"), nonce, members, agreement)
     data = wire.encode(body)
     return Draft(seating, body, data, charter.game_id(data))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
+from aquarius_lan.bounds import Allowance
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.context import Context, Throttle
@@ -20,7 +21,7 @@ class Holdups:
         self._context = context
         self._me = me
         self._name_of = name_of
-        self._changes: dict[bytes, limits.Allowance] = {}
+        self._changes: dict[bytes, Allowance] = {}
         self._wished: dict[tuple[bytes, str], float] = {}
         self._disputes: dict[tuple[bytes, bytes], float] = {}
         self._reminders = Throttle(context, _REMINDER)
@@ -68,7 +69,7 @@ class Holdups:
             self._changes.clear()
         for key in sorted(causes - {self._me}):
             if any(other != key for other in ready):
-                fresh = limits.Allowance(1 / _REMINDER, limits.CLEARED_READIES)
+                fresh = Allowance(1 / _REMINDER, limits.CLEARED_READIES)
                 excess = not self._changes.setdefault(key, fresh).take(self._context.now)
                 if excess and (name := self._name_of(key)) and self._reminders.allows(key):
                     self._context.tell(NoticeCode.KEEPS_CHANGING, player=name)

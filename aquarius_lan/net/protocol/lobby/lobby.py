@@ -15,8 +15,9 @@ from msgspec.structs import replace
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.charter import Charter, name_key
+from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.match import Match
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.events import LobbyChanged
@@ -24,7 +25,7 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import LobbyStatus
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.context import Context
-from aquarius_lan.net.protocol.links.mesh import Mesh, RemotePeer
+from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
 from aquarius_lan.net.protocol.lobby import display, offers
 from aquarius_lan.net.protocol.lobby.arrivals import Arrivals
 from aquarius_lan.net.protocol.lobby.company import Attendee, Company
@@ -42,7 +43,7 @@ from aquarius_lan.net.protocol.messages import Offer
 from aquarius_lan.net.protocol.saved_lobby import Brought, Party, SavedLobby
 
 
-class Hold(Enum):
+class Holdback(Enum):
     """Why a lobby starts no game just now, whoever is ready."""
 
     LOOKING = auto()
@@ -108,7 +109,7 @@ class Lobby:
         self._offer: Offer | None = None
         self._inputs: object = None
         self._told: LobbyStatus | None = None
-        self._hold: Hold | None = None
+        self._hold: Holdback | None = None
         self._refresh()
 
     def carry_on(self, match: Match, own: Sequence[bytes] | None) -> None:
@@ -165,7 +166,7 @@ class Lobby:
     def set_up_failed(self) -> None:
         self._failed_set_ups += 1
 
-    def dismissed(self, by: RemotePeer) -> None:
+    def dismissed(self, by: RemoteLaptop) -> None:
         """That laptop has sent us away."""
         if by.key in self._seating.offers:
             senior = not self.seats or self._arrivals.rank(by.key) < self._arrivals.rank(self._me)
@@ -198,7 +199,7 @@ class Lobby:
     def _seating(self) -> Seating:
         return self._draft.seating
 
-    def step(self, hold: Hold | None) -> Charter | None:
+    def step(self, hold: Holdback | None) -> Charter | None:
         now, self._hold = self._context.now, hold
         if self._starts_without_us():
             return None
@@ -210,7 +211,7 @@ class Lobby:
             self._unseated_at = now
         # Those who come late or wait should watch the running game, and not start a second one.
         if now - self._unseated_at < self._context.waits.alone and self._mesh.connecting():
-            self._hold = hold or Hold.LOOKING
+            self._hold = hold or Holdback.LOOKING
         if not self._stragglers() and not self._after_failures():
             self._sign_if_ready()
         status = self.status()
@@ -326,10 +327,10 @@ class Lobby:
             seated=self._me in seating.seated,
             alone=not self._options.solo and self._context.now - self._company_at > timing.ALONE,
             waiting=tuple(one.seat.name for one in seating.waiting),
-            clock=draft.body.terms.clock,
-            strict=draft.body.terms.strict,
-            first_to=draft.body.terms.first_to,
-            behind_deal=self._hold is Hold.DEAL,
+            clock=draft.body.agreement.clock,
+            strict=draft.body.agreement.strict,
+            first_to=draft.body.agreement.first_to,
+            behind_deal=self._hold is Holdback.DEAL,
         )
 
     # The draft.

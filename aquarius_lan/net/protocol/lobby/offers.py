@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import can_seal_to
-from aquarius_lan.fair.log.charter import clean_name, name_key
-from aquarius_lan.fair.log.terms import Person
+from aquarius_lan.fair.log.agreement import Person
+from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.messages import MAX_LAPTOPS, OFFER_ID_BYTES, Entrant, Offer
 

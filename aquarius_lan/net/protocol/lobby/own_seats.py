@@ -10,9 +10,10 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.charter import CharterBody, Seat, clean_name, name_key
+from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Holder, Person
+from aquarius_lan.fair.log.charter import CharterBody, Seat
 from aquarius_lan.fair.log.match import Match
-from aquarius_lan.fair.log.terms import STAND_IN, Bot, Holder, Person
+from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.commands import AddSeat
 from aquarius_lan.net.api.options import Options
@@ -93,9 +94,9 @@ class OwnSeats:
     def leads(self, body: CharterBody) -> bool:
         """Whether the laptop's first seat in that game is its own, and no friend's or guest's."""
         heir = all(member.key != self._identity.key for member in body.members)
-        if heir or body.terms is None or not self._seats:
+        if heir or body.agreement is None or not self._seats:
             return True
-        return self._seats[0].holder in body.terms.holders
+        return self._seats[0].holder in body.agreement.holders
 
     def add(self, wish: AddSeat) -> None:
         """A person who is here already keeps their seat, under the new name."""
@@ -142,7 +143,9 @@ class OwnSeats:
         if not restored:
             # Only at a table that was full of people can the flags name someone who had to wait.
             body = match.charter.body
-            full = sum(not seat.bot for seat in body.seats) == MAX_SEATS and body.terms is not None
+            full = (
+                sum(not seat.bot for seat in body.seats) == MAX_SEATS and body.agreement is not None
+            )
             if any(member.key == self._identity.key for member in body.members):
                 self._seats[1:] = [one for one in self._seats[1:] if one.key and full]
         for number, (seat, holder) in enumerate(playing):
@@ -163,7 +166,9 @@ class OwnSeats:
         """The bots that we brought to that game, and the people who play on this laptop now."""
         me, body = self._identity.key, match.charter.body
         dealt = [(seat, holder) for laptop, seat, holder in seats_in(body) if laptop == me]
-        if body.terms is None:  # Version 1 has no keys and no guests, and the owner comes first.
+        if (
+            body.agreement is None
+        ):  # Version 1 has no keys and no guests, and the owner comes first.
             first = self._seats[0].holder
             return [(s, self._holder(s) if at else first) for at, (s, _) in enumerate(dealt)]
         seats = {holder: seat for seat, holder in dealt if isinstance(holder, Person)}
@@ -179,7 +184,7 @@ class OwnSeats:
     def _provably_own(self, match: Match, playing: list[tuple[Seat, Holder]]) -> list[bytes]:
         """For a saved game that does not list them: the people whose secrets this home has."""
         people = [holder.key for _, holder in playing if isinstance(holder, Person)]
-        if match.charter.body.terms is None:
+        if match.charter.body.agreement is None:
             return people
         # A laptop that inherited its place is named after its own person.
         heirs = [

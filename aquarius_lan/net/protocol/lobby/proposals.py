@@ -45,8 +45,8 @@ def standing(seating: Seating, topic: str) -> Any:
 
 
 def agreed_in(body: CharterBody) -> dict[str, Any]:
-    terms = {topic: getattr(body.terms, topic, DEFAULTS[topic]) for topic in DEFAULTS}
-    return terms | {"rules": body.rules}
+    settings = {topic: getattr(body.agreement, topic, DEFAULTS[topic]) for topic in DEFAULTS}
+    return settings | {"rules": body.rules}
 
 
 class OwnProposals:

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from aquarius_lan.fair.log.agreement import Holder
 from aquarius_lan.fair.log.charter import CharterBody, Seat
-from aquarius_lan.fair.log.terms import Holder
 from aquarius_lan.net.protocol.lobby.draft import Draft
 from aquarius_lan.net.protocol.lobby.proposals import agreed_in
 
@@ -46,7 +46,7 @@ class Rematch:
 def seats_in(body: CharterBody) -> list[tuple[bytes, Seat, Holder | None]]:
     """Each with its laptop's key, and its holder if the version has them."""
     laptops = [member.key for member in body.members for _ in member.seats]
-    holders = body.terms.holders if body.terms else [None] * len(laptops)
+    holders = body.agreement.holders if body.agreement else [None] * len(laptops)
     return list(zip(laptops, body.seats, holders, strict=True))
 
 

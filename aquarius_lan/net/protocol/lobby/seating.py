@@ -14,8 +14,9 @@ from functools import cached_property
 from itertools import combinations, permutations
 
 from aquarius_lan.engine.rules import MAX_SEATS
-from aquarius_lan.fair.log.charter import Seat, name_key
-from aquarius_lan.fair.log.terms import Holder, Person
+from aquarius_lan.fair.log.agreement import Holder, Person
+from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.lobby.names import unique_name
 from aquarius_lan.net.protocol.lobby.queue import ticket

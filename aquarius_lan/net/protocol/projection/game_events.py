@@ -124,7 +124,7 @@ class EventProjector:
                 state.name_of(now.host),
                 self._replica.view(None, state),
                 state.charter.body.clock,
-                bool(state.charter.body.terms and state.charter.body.terms.strict),
+                bool(state.charter.body.agreement and state.charter.body.agreement.strict),
             )
         )
 

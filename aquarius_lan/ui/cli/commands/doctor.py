@@ -9,7 +9,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from aquarius_lan import loop
-from aquarius_lan.net.io.discovery.doctor import examine
+from aquarius_lan.runtime.discovery.doctor import examine
 from aquarius_lan.ui import streams
 from aquarius_lan.ui.bug_report import write_report
 from aquarius_lan.ui.cli.network import network_of

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from aquarius_lan import loop
 from aquarius_lan.net.api.tables import ListedTable
-from aquarius_lan.net.io.discovery.listing import search
+from aquarius_lan.runtime.discovery.listing import search
 from aquarius_lan.ui.cli.network import network_of
 from aquarius_lan.ui.cli.progress import note
 from aquarius_lan.ui.control import choosing

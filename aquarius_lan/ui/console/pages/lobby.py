@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from aquarius_lan.bots import LEVELS
 from aquarius_lan.engine.rules import MAX_CHAIN, MAX_SEATS, MIN_CHAIN, MIN_SEATS, RULE_SETS
 from aquarius_lan.net.api.status import GameStatus, LobbySeat, LobbyStatus
 from aquarius_lan.ui.console.pages.playing import game_fact, player_rows
@@ -26,7 +27,6 @@ from aquarius_lan.ui.console.widgets.chrome import (
 )
 from aquarius_lan.ui.console.widgets.sidebar import draw_players
 from aquarius_lan.ui.i18n import N_, _, pgettext
-from aquarius_lan.ui.parsing.values import LEVELS
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.text import events, standings
 from aquarius_lan.ui.text import lobby as lobby_words

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ACTIONS, WILD, Action, turned
 from aquarius_lan.engine.grid import Cell, site_of
 from aquarius_lan.engine.moves import (
@@ -22,7 +23,6 @@ from aquarius_lan.engine.moves import (
     Zap,
 )
 from aquarius_lan.engine.moveset import can_play, movable
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.console.terminal.keys import Click, Run, Write
@@ -104,7 +104,7 @@ class MoveEntry:
         return refusals.no_legal_play()
 
     @property
-    def preview(self) -> Table | None:
+    def preview(self) -> Board | None:
         return self.view.preview(self.draft.move).table if self.draft.move else None
 
     def marks(self, last: Move | None) -> Marks:
@@ -249,7 +249,7 @@ class MoveEntry:
         return proposal(move, self._players, self.view.table)
 
 
-def _middle(table: Table) -> Cell:
+def _middle(table: Board) -> Cell:
     count = max(1, len(table))
     return round(sum(x for x, _y in table) / count), round(sum(y for _x, y in table) / count)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import Element, elements_of
 from aquarius_lan.engine.grid import ORIGIN, Cell
 from aquarius_lan.engine.moves import Move, MoveCard, Place, Zap
-from aquarius_lan.engine.table import Table
 from aquarius_lan.ui.cells import cell_name, column_name, row_name
 from aquarius_lan.ui.console.terminal.canvas import Box, Canvas, clip
 from aquarius_lan.ui.console.terminal.keys import Click, Key
@@ -125,7 +125,7 @@ def _extent(cells: Iterable[Cell], ring: int) -> Box:
 
 
 def draw_board(
-    canvas: Canvas, theme: Theme, box: Box, table: Table, marks: Marks, camera: Camera
+    canvas: Canvas, theme: Theme, box: Box, table: Board, marks: Marks, camera: Camera
 ) -> None:
     # In lines, the lowest card's edge lies in the row below it.
     edge = theme.lines and bool(marks.stage)

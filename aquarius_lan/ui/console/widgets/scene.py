@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import Element
-from aquarius_lan.engine.table import Table
 from aquarius_lan.ui.console.terminal.canvas import Box, Canvas, clip, width
 from aquarius_lan.ui.console.terminal.keys import Key
 from aquarius_lan.ui.console.terminal.theme import Theme
@@ -41,12 +41,12 @@ _CHAIN_ROWS = 6
 class Scene:
     """What everybody at the table can see."""
 
-    table: Table
+    table: Board
     marks: Marks
     players: Sequence[PlayerRow]
     wins: int
     """The chain length that wins."""
-    preview: Table | None = None
+    preview: Board | None = None
     queue: Sequence[str] = ()
     """Who waits for a seat, where there is no room to list all who watch."""
 

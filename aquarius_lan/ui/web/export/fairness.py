@@ -1,7 +1,6 @@
 """The fairness report: the verdict, what was checked and found, and how to check it again."""
 
-from aquarius_lan.fair.audit.auditor import Finding, Report
-from aquarius_lan.fair.audit.findings import PeerReport
+from aquarius_lan.fair.audit.findings import Finding, PeerReport, Report
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import codes, seats, verdict
 from aquarius_lan.ui.text.cards import rules_name

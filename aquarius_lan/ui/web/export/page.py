@@ -1,6 +1,7 @@
 """One game as a web page."""
 
-from aquarius_lan.fair.audit.auditor import Report, Verdict
+from aquarius_lan.fair.audit.findings import Report
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import codes, verdict
 from aquarius_lan.ui.text.course import Course, offences, outcome

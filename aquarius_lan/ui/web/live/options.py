@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Element
 from aquarius_lan.engine.grid import Cell
 from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place, Zap, move_to_json
-from aquarius_lan.engine.table import Table
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.text.moves import proposal, would
@@ -78,7 +78,7 @@ def preview(move: Move, view: View, players: Sequence[str]) -> Json:
     }
 
 
-def chains(table: Table) -> list[int]:
+def chains(table: Board) -> list[int]:
     longest = table.longest
     return [longest[element] for element in ELEMENTS]
 

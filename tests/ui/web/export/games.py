@@ -6,7 +6,9 @@ from functools import cache
 
 from aquarius_lan import bots
 from aquarius_lan.engine.rules import RULE_SETS
-from aquarius_lan.fair.audit.auditor import Report, Verdict, audit, audit_files
+from aquarius_lan.fair.audit.auditor import audit, audit_files
+from aquarius_lan.fair.audit.findings import Report
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.bodies import TimedPlay
 from aquarius_lan.fair.log.charter import Seat

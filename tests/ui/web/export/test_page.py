@@ -8,8 +8,7 @@ import pytest
 
 from aquarius_lan.bots.review import Slip, review
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.fair.audit.auditor import Verdict
-from aquarius_lan.fair.codes import FileFault
+from aquarius_lan.fair.codes import FileFault, Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.ui import i18n
 from aquarius_lan.ui.text import codes, hints, verdict

@@ -1,0 +1,1 @@
+"""Who is there, who has gone, and who is being waited for."""

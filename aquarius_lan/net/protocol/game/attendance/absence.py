@@ -1,0 +1,185 @@
+"""Playing on without someone: the motions that a majority must carry.
+
+A motion is for one place in the log, so what stands is the wish; it is signed again at each new
+head, and rides in the heartbeat for as long as it is meant.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+
+from aquarius_lan.engine.details import Details
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.log.entries import Entry
+from aquarius_lan.fair.log.match import Match
+from aquarius_lan.fair.log.statements import Motion, MotionKind
+from aquarius_lan.net.api.codes import CommandError, NoticeCode
+from aquarius_lan.net.protocol import timing
+from aquarius_lan.net.protocol.context import Throttle
+from aquarius_lan.net.protocol.game.attendance.pauses import Breaks
+from aquarius_lan.net.protocol.game.channel import GameChannel
+from aquarius_lan.net.protocol.messages import GameProgress
+
+Wish = tuple[MotionKind, int]
+
+_REPEAT_AFTER = 5.0
+"""Seconds before one wish is announced again, however often it is withdrawn and made."""
+_CLOCKS_DIFFER = 3.0
+"""Seconds by which another laptop's wait for an away player may end before ours."""
+_ANNOUNCED = {
+    MotionKind.SKIP: NoticeCode.WANTS_SKIP,
+    MotionKind.EXPEL: NoticeCode.WANTS_SKIP,
+    MotionKind.ADMIT: NoticeCode.WANTS_ADMIT,
+    MotionKind.ABANDON: NoticeCode.WANTS_ABANDON,
+    MotionKind.BENCH: NoticeCode.WANTS_SKIP,
+    MotionKind.RECALL: NoticeCode.WANTS_ADMIT,
+}
+_ABOUT_SEATS = (MotionKind.BENCH, MotionKind.RECALL)
+
+
+class Absence:
+    """Makes our motions, counts everyone's, and keeps the breaks."""
+
+    def __init__(self, channel: GameChannel) -> None:
+        self._channel = channel
+        self.breaks = Breaks(channel)
+        self._typed: dict[Wish, float] = {}
+        self._motions: dict[int, tuple[Motion, ...]] = {}
+        self._away_since: dict[int, float] = {}
+        self._outage_at = -math.inf
+        self._pause_at = -math.inf
+        self._announcements = Throttle(channel.context, _REPEAT_AFTER)
+
+    @property
+    def motions(self) -> tuple[Motion, ...]:
+        return tuple(one for peer in self._channel.places for one in self._motions.get(peer, ()))
+
+    def reseat(self) -> None:
+        self.breaks.reseat()
+        self._motions.clear()
+        self._away_since.clear()
+
+    def skip_in(self, state: Match) -> float | None:
+        """Seconds until we move to skip the away peer that the game needs."""
+        peer = state.need.peer
+        if peer is None or peer not in self._away_since:
+            return None
+        since = max(self._away_since[peer], self._outage_at, self._pause_at)
+        return max(0.0, since + timing.SKIP_AFTER - self._channel.context.now)
+
+    def wish_skip(self, state: Match, target: int | None) -> None:
+        """For a whole laptop, and so for each of its places."""
+        channel = self._channel
+        absent = {*channel.missing(), *self._away_since}.intersection(channel.others)
+        if target is None:
+            if not absent - state.skipped:
+                raise Refusal(CommandError.NOBODY_AWAY)
+            for peer in absent - state.skipped:
+                self.wish(MotionKind.SKIP, peer)
+            return
+        wishes = [
+            # One that has left and is still connected could return at will.
+            (MotionKind.SKIP if peer in absent - state.skipped else MotionKind.EXPEL, peer)
+            for peer in state.roster.beside(target)
+            if peer not in state.expelled
+            and not (peer in state.skipped and channel.is_missing(peer))
+        ]
+        if not wishes:
+            raise Refusal(CommandError.ALREADY_SKIPPED, player=channel.name_of(target))
+        for wish in wishes:
+            self.wish(*wish)
+
+    def wish(self, kind: MotionKind, target: int = 0) -> None:
+        self._typed[kind, target] = self._channel.context.now
+
+    def on_progress(self, state: Match, peers: Collection[int], progress: GameProgress) -> None:
+        self.breaks.hear(progress.breaks)
+        for peer in peers:
+            own = (m for m in progress.motions if m.peer == peer and m.target < _range(state, m))
+            self._note(state, peer, tuple(motion for motion in own if motion.valid(state.roster)))
+
+    def step(self, state: Match) -> None:
+        channel, now = self._channel, self._channel.context.now
+        if not channel.has_quorum():
+            self._outage_at = now
+        self.breaks.end(state.expelled | state.presence.gone)
+        if self.breaks.callers:
+            self._pause_at = now
+        self._away_since = {
+            peer: self._away_since.get(peer, now)
+            for peer in range(len(channel.keys))
+            if peer not in state.present
+        }
+        wishes = sorted(wish for wish in self._wishes(state) if state.allows(*wish))
+        for holder in channel.acting:
+            made = [(m.kind, m.target, m.previous) for m in self._motions.get(holder.peer, ())]
+            if made != [(*wish, state.hash) for wish in wishes]:
+                self._note(state, holder.peer, tuple(holder.motion(state, *w) for w in wishes))
+
+    def entry(self, state: Match) -> Entry | None:
+        """The entry for whatever a majority now asks."""
+        tallies: dict[Wish, dict[int, Motion]] = {}
+        for motions in self._motions.values():
+            for motion in motions:
+                if motion.previous == state.hash:
+                    tallies.setdefault((motion.kind, motion.target), {})[motion.peer] = motion
+        for _, tally in sorted(tallies.items()):
+            for holder in self._channel.acting if len(tally) >= self._channel.majority else ():
+                if entry := holder.enact(state, list(tally.values())):
+                    return entry
+        return None
+
+    def _wishes(self, state: Match) -> set[Wish]:
+        channel, now = self._channel, self._channel.context.now
+        missing = channel.missing()
+        unheard = state.present.intersection(missing)
+        self._typed = {
+            (kind, target): at
+            for (kind, target), at in self._typed.items()
+            if now - at < timing.WISH
+            and (state.allows(kind, target) or (kind is MotionKind.SKIP and target in unheard))
+        }
+        wishes = set(self._typed)
+        # After an outage of our own, the others' silence says nothing until they have had time.
+        if now - self._outage_at >= channel.context.waits.away_silence:
+            wishes.update((MotionKind.AWAY, peer) for peer in missing)
+        if self.skip_in(state) == 0 and state.need.peer in channel.others:
+            wishes.add((MotionKind.SKIP, state.need.peer or 0))
+        wishes.update((MotionKind.ADMIT, peer) for peer in channel.places if peer in state.expelled)
+        return wishes
+
+    def _note(self, state: Match, peer: int, motions: tuple[Motion, ...]) -> None:
+        known = {(motion.kind, motion.target) for motion in self._motions.get(peer, ())}
+        self._motions[peer] = motions
+        for kind, target in sorted({(motion.kind, motion.target) for motion in motions} - known):
+            votes = sum(
+                any((motion.kind, motion.target) == (kind, target) for motion in some)
+                for some in self._motions.values()
+            )
+            if kind not in _ANNOUNCED or votes >= self._channel.majority:
+                continue
+            if self._unasked(state, peer, kind, target):
+                continue
+            mover = state.name_of(peer)
+            about = state.players[target] if kind in _ABOUT_SEATS else state.name_of(target)
+            if self._announcements.allows((mover, kind, about)):
+                details: Details = {
+                    "player": mover,
+                    "votes": votes,
+                    "needed": self._channel.majority,
+                }
+                if kind is not MotionKind.ABANDON:
+                    details["target"] = about
+                self._channel.context.tell(_ANNOUNCED[kind], **details)
+
+    def _unasked(self, state: Match, peer: int, kind: MotionKind, target: int) -> bool:
+        """Whether a laptop makes this motion by itself, so that it is no person's wish."""
+        if kind is MotionKind.ADMIT:
+            return target in state.roster.beside(peer)
+        left = self.skip_in(state) if (kind, target) == (MotionKind.SKIP, state.need.peer) else None
+        return left is not None and left < _CLOCKS_DIFFER
+
+
+def _range(state: Match, motion: Motion) -> int:
+    return len(state.players) if motion.kind in _ABOUT_SEATS else state.charter.body.n

@@ -1,0 +1,55 @@
+"""What this laptop may do with its own seats, with no vote: rest, wake, resign, hand on."""
+
+from __future__ import annotations
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.log.bodies import Hold
+from aquarius_lan.fair.log.entries import Entry
+from aquarius_lan.fair.log.match import Match
+from aquarius_lan.net.api.codes import NoticeCode
+from aquarius_lan.net.protocol.game.channel import GameChannel
+
+
+class SeatWishes:
+    """An entry is for one place in the log, so each wish is signed again until it has come true."""
+
+    def __init__(self, channel: GameChannel) -> None:
+        self._channel = channel
+        self._here: dict[int, bool] = {}
+        self._resigning: set[int] = set()
+        self._holds: dict[int, Hold] = {}
+
+    def attend(self, seat: int, here: bool) -> None:
+        self._here[seat] = here
+
+    def resign(self, seat: int) -> None:
+        self._resigning.add(seat)
+
+    def hand(self, hold: Hold) -> None:
+        self._holds[hold.seat] = hold
+        self._here.pop(hold.seat, None)
+
+    def entry(self, state: Match) -> Entry | None:
+        for seat in sorted({*self._resigning, *self._holds, *self._here}):
+            if state.seat_peers[seat] in self._channel.places and (
+                entry := self._entry_for(state, seat)
+            ):
+                return entry
+            self._resigning.discard(seat)
+            self._here.pop(seat, None)
+        return None
+
+    def _entry_for(self, state: Match, seat: int) -> Entry | None:
+        holder = self._channel.signers[state.seat_peers[seat]]
+        if hold := self._holds.get(seat):
+            try:
+                return holder.hand_seat(state, hold)
+            except Refusal as refusal:
+                del self._holds[seat]
+                if state.holders[seat].holder != hold.holder:
+                    self._channel.context.tell(NoticeCode.NOT_LEFT, refusal=refusal)
+        if seat in self._resigning:
+            return holder.resign(state, seat)
+        if seat in self._here:
+            return holder.wake(state, seat) if self._here[seat] else holder.rest(state, seat)
+        return None

@@ -1,0 +1,1 @@
+"""How the laptops agree on one log."""

@@ -1,0 +1,251 @@
+"""The committed log, the states that it leads through, and catching up with others' logs."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+
+from aquarius_lan.bounds import forget_oldest
+from aquarius_lan.fair.audit.evidence import signers_at
+from aquarius_lan.fair.codes import Invalid, Stale
+from aquarius_lan.fair.log.bodies import ENACTED_BY
+from aquarius_lan.fair.log.entries import Entry, Kind
+from aquarius_lan.fair.log.evidence import BadEntry, Evidence, Rival
+from aquarius_lan.fair.log.match import Match, Step
+from aquarius_lan.fair.log.statements import Commit
+from aquarius_lan.fair.wire import MAX_PEERS
+from aquarius_lan.net.protocol import limits, timing
+from aquarius_lan.net.protocol.context import Retries
+from aquarius_lan.net.protocol.game.channel import GameChannel
+from aquarius_lan.net.protocol.messages import Fetch, Log
+
+_VOTES_BYTES = 600
+_SEARCH_BACK = 8
+_ABOUT_ABSENCE = frozenset({Kind.LEAVE, Kind.HOLD, *ENACTED_BY.values()})
+_REPEATABLE = frozenset({Kind.BACK, Kind.WAKE, Kind.HOLD})
+HANDOVERS = frozenset({Kind.SUCCEED, Kind.DEPART})
+
+
+class Ledger:
+    """Checks entries, commits them, and fetches and serves what a laptop lacks."""
+
+    def __init__(
+        self, channel: GameChannel, saved: Sequence[Commit], accuse: Callable[[Evidence], None]
+    ) -> None:
+        """Raises `Stale` or a `Refusal` if the charter or the saved log does not hold."""
+        self._channel = channel
+        self._accuse = accuse
+        self.commits = list(saved)
+        self.states = [Match.start(channel.charter)]
+        for commit in saved:
+            self.states.append(self.state.after(commit.entry, trusted=True))
+            channel.follow(self.state)
+        self.hashes = {state.hash for state in self.states}
+        self.moved_at = channel.context.now
+        self.played_at = channel.context.now
+        """Like `moved_at`, but no peer can push it on by coming and going."""
+        self.forks: dict[int, int] = {}
+        """By the peer that showed us another history, the index at which it leaves ours."""
+        self._checked: dict[bytes, Match | None] = {}
+        self._slow_checks = 0
+        self._arrived: deque[Commit] = deque()
+        self._claims: dict[int, int] = {}
+        self._behind_since: float | None = None
+        self._resumed_at = self.state.index if saved else None
+        self.guides: deque[bytes] = deque(maxlen=MAX_PEERS)
+        """Laptops that our log does not name yet, and that we have asked for the rest of it."""
+        self._asked = 0
+        self._fetches = Retries(channel.context)
+        self._for_spectators = limits.SpectatorBytes()
+
+    @property
+    def state(self) -> Match:
+        return self.states[-1]
+
+    @property
+    def catching_up(self) -> bool:
+        return bool(self._arrived)
+
+    @property
+    def stands_still(self) -> bool:
+        return self._channel.context.now - self.played_at > timing.STANDSTILL
+
+    def check(self, entry: Entry, trusted: bool = False) -> Match | None:
+        """The state that a valid next entry leads to. For a shuffle, ask again later."""
+        before = self.state
+        if entry.previous != before.hash:
+            return None
+        slow = entry.slow and not trusted
+        if entry.hash not in self._checked and not (slow and self._slow_checks >= 2):
+            self._checked[entry.hash] = None
+            forget_oldest(self._checked, keep=64)
+            self._slow_checks += slow
+
+            def judged(outcome: Match | Invalid | None) -> None:
+                self._slow_checks -= slow
+                if isinstance(outcome, Invalid):
+                    self._accuse(BadEntry(entry))
+                elif self.state is before:
+                    self._checked[entry.hash] = outcome
+
+            if slow:
+                self._channel.context.work(lambda: _judge(before, entry, trusted), judged)
+            else:
+                judged(_judge(before, entry, trusted))
+        return self._checked.get(entry.hash)
+
+    def commit(self, commit: Commit, state: Match) -> None:
+        self._channel.save(commit)
+        self.commits.append(commit)
+        self.states.append(state)
+        self.hashes.add(state.hash)
+        self._channel.follow(state)
+        self.moved_at = self._channel.context.now
+        if commit.entry.kind not in _ABOUT_ABSENCE:
+            self.played_at = self.moved_at
+        self._checked = {}
+        self._behind_since = None
+
+    def returns_again(self, entry: Entry, after: int) -> bool:
+        """Whether, after that index, one peer or seat comes back twice with no play in between."""
+        if entry.kind not in _REPEATABLE:
+            return False
+        earlier = (self.commits[at].entry for at in reversed(range(after)))
+        idle = takewhile(lambda one: one.kind in _ABOUT_ABSENCE, earlier)
+        return any((one.kind, one.author) == (entry.kind, entry.author) for one in idle)
+
+    def catch_up(self) -> bool:
+        """Commit the next entry that came with its votes, if it has been checked."""
+        while self._arrived and self._arrived[0].index <= self.state.index:
+            self._arrived.popleft()
+        if not self._arrived:
+            return False
+        commit = self._arrived[0]
+        state = self.check(commit.entry)
+        if state is not None:
+            self.commit(commit, state)
+        elif not self._slow_checks:
+            self._arrived.clear()
+        return state is not None
+
+    def note_claim(self, peer: int, index: int) -> None:
+        self._claims[peer] = index
+
+    @property
+    def transfer(self) -> float:
+        """How much longer than most the next entry may take to arrive."""
+        return self._channel.majority_waits.shuffle if self.state.need.step is Step.MIX else 0.0
+
+    def ask_if_behind(self) -> None:
+        channel, index = self._channel, self.state.index
+        ahead = [
+            peer
+            for peer, claim in self._claims.items()
+            if claim > index and peer in channel.others and not channel.is_missing(peer)
+        ]
+        if self._arrived:
+            return
+        if not ahead:
+            self._ask_heirs()
+            return
+        if self._behind_since is None:
+            self._behind_since = channel.context.now
+        far = channel.me is None or any(self._claims[peer] > index + 1 for peer in ahead)
+        # What a restarted laptop has missed is not on its way.
+        missed = far or index == self._resumed_at
+        patience = self.transfer + (0 if missed else channel.context.waits.lag)
+        if channel.context.now - self._behind_since >= patience and self._fetches.allows(index):
+            self._behind_since = channel.context.now
+            self._asked += 1  # In turn, since a claim may be a lie.
+            channel.send(ahead[self._asked % len(ahead)], Fetch(index))
+
+    def _ask_heirs(self) -> None:
+        """The players that we know may all have handed on. A log proves itself, whoever has it."""
+        channel, index = self._channel, self.state.index
+        if len(channel.in_touch()) + len(channel.places) >= channel.majority:
+            return
+        heirs = [
+            key
+            for key, heartbeat in channel.spectators().items()
+            if heartbeat.progress and heartbeat.progress.places and heartbeat.progress.index > index
+        ]
+        if heirs and self._fetches.allows(index):
+            self._asked += 1
+            key = heirs[self._asked % len(heirs)]
+            if key not in self.guides:
+                self.guides.append(key)
+            channel.reply(key, Fetch(index))
+
+    def look_for_fork(self, peer: int, before: int) -> None:
+        """This peer's log differs from ours at or before an index. Ask it for the place."""
+        if self._fetches.allows((peer, before)):
+            self._channel.send(peer, Fetch(max(0, before - _SEARCH_BACK)))
+
+    def serve(self, key: bytes, after: int) -> None:
+        commits = self.since(after, limits.LOG_BYTES)
+        channel = self._channel
+        if commits and (
+            key in channel.players
+            or self._for_spectators.take(key, channel.context.now, _size(commits))
+        ):
+            channel.reply(key, Log(commits))
+
+    def since(self, after: int, most_bytes: int) -> tuple[Commit, ...]:
+        end, size = after, 0
+        while end < len(self.commits) and size < most_bytes:
+            size += _size(self.commits[end : end + 1])
+            end += 1
+        return tuple(self.commits[after:end])
+
+    def on_log(self, peer: int | None, commits: Sequence[Commit]) -> Commit | None:
+        """Queue what extends our log, and note what contradicts it. Returns the first of either.
+
+        `peer` is None for one of the `guides`, which can only extend it.
+        """
+        fresh: list[Commit] = []
+        for at, commit in enumerate(commits):
+            index, entry = commit.index, commit.entry
+            if index < len(self.states) and self.states[index].hash == entry.hash:
+                continue
+            if not 0 < index <= len(self.states) + len(fresh):
+                break
+            if not self._voted_for(commit):
+                break
+            if fresh:
+                if (index, entry.previous) != (fresh[-1].index + 1, fresh[-1].entry.hash):
+                    break
+            elif peer is None:
+                if (index, entry.previous) != (len(self.states), self.state.hash):
+                    break
+            elif entry.previous != self.states[index - 1].hash:
+                self.look_for_fork(peer, index - 1)
+                break
+            elif index < len(self.states):
+                if self.state.version.heads_decide:
+                    self.forks[peer] = index
+                else:
+                    self._accuse(Rival(tuple(takewhile(self._voted_for, commits[at:])), ()))
+                return commit
+            fresh.append(commit)
+            if entry.kind in HANDOVERS:  # Only the state after it says whose votes count next.
+                break
+        if fresh and (not self._arrived or fresh[-1].index > self._arrived[-1].index):
+            self._arrived = deque(fresh)
+        return fresh[0] if fresh else None
+
+    def _voted_for(self, commit: Commit) -> bool:
+        return commit.valid(signers_at(self.states, commit.index))
+
+
+def _judge(before: Match, entry: Entry, trusted: bool) -> Match | Invalid | None:
+    try:
+        return before.after(entry, trusted=trusted)
+    except Invalid as invalid:
+        return invalid
+    except Stale:
+        return None
+
+
+def _size(commits: Sequence[Commit]) -> int:
+    return sum(len(commit.entry.data) + _VOTES_BYTES for commit in commits)

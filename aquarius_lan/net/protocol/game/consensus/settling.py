@@ -1,0 +1,151 @@
+"""Which state is settled: committed by a quorum, and by everyone who is present in it.
+
+Votes are not enough for this. A lying host could collect two majorities for two histories, and a
+share or a seed, once sent, cannot be taken back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from aquarius_lan.fair.audit.evidence import signers_at, state_at
+from aquarius_lan.fair.log.evidence import Evidence, Rival
+from aquarius_lan.fair.log.match import Match
+from aquarius_lan.fair.log.statements import Head
+from aquarius_lan.fair.wire import MAX_PEERS
+from aquarius_lan.net.protocol.game.channel import GameChannel
+from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
+from aquarius_lan.net.protocol.messages import GameProgress, Reached
+
+
+class Settling:
+    """Signs our heads and collects the others'."""
+
+    def __init__(
+        self, channel: GameChannel, ledger: Ledger, accuse: Callable[[Evidence], None]
+    ) -> None:
+        self._channel = channel
+        self._ledger = ledger
+        self._accuse = accuse
+        self.heads: dict[int, Head] = {}
+        """Each peer's latest on our own log."""
+        self.settled: Match | None = None
+        self._settled_at = channel.context.now
+        self._ahead: dict[int, Head] = {}
+        self._stray: dict[int, Head] = {}
+        self._saved_index = ledger.state.index
+        self._recalled: Head | None = None
+        """Our latest from before a restart, as others held it."""
+        self._stale = True
+
+    @property
+    def own(self) -> tuple[Head, ...]:
+        return tuple(head for head in self.heads.values() if self._ours(head.peer, head.index))
+
+    @property
+    def index(self) -> int:
+        return self.settled.index if self.settled else 0
+
+    def holdouts(self) -> list[int]:
+        state = self._ledger.state
+        return [peer for peer in state.present if self._index(peer) < state.index]
+
+    def backers(self, index: int) -> set[int]:
+        """Who has signed our log up to this index."""
+        return {peer for peer, head in self.heads.items() if head.index >= index}
+
+    def heads_of(self, peers: Collection[int]) -> tuple[Head, ...]:
+        """The latest that we hold of one laptop, on whatever history."""
+        held = [*self.heads.values(), *self._ahead.values(), *self._stray.values()]
+        theirs = [head for head in held if head.peer in peers]
+        return tuple(sorted(theirs, key=lambda head: head.index)[-MAX_PEERS:])
+
+    def keep_to(self, head: Head) -> None:
+        """We signed this before a restart, so we sign for no other history."""
+        if self._recalled is None or head.index > self._recalled.index:
+            self._recalled = head
+
+    def on_head(self, head: Head) -> None:
+        peer, states = head.peer, self._ledger.states
+        if head in (self.heads.get(peer), self._ahead.get(peer)) or self._ours(peer, head.index):
+            return
+        ours = state_at(states, head.index, head.hash) is not None
+        if ours and head.index <= self._index(peer):
+            return
+        # One that runs ahead of a handover fails here, and comes again with a heartbeat.
+        if not head.valid(signers_at(states, head.index)):
+            return
+        if ours:
+            self.heads[peer] = head
+            self._stale = True
+            if self._signer(peer, head.index) != self._channel.keys[peer]:
+                self._channel.save(head)  # Its signer has left, and will not repeat it.
+            if peer in self._stray:
+                self._confront(self._stray[peer])
+        elif head.index >= len(states):
+            self._ahead[peer] = head
+            self._ledger.note_claim(peer, head.index)
+        else:
+            self._stray[peer] = head
+            self._confront(head)
+
+    def on_progress(self, peer: int, progress: GameProgress) -> None:
+        """Pass on the heads that it lacks. Kept from it alone, they would make it look slow."""
+        overdue = self._channel.context.now - self._settled_at > self._channel.context.waits.retry
+        if (
+            overdue
+            and self._channel.me is not None
+            and progress.settled < self.index <= progress.index
+        ):
+            theirs_or_ours = self._channel.keys[peer], self._channel.identity.key
+            for head in self.heads.values():
+                if self._signer(head.peer, head.index) not in theirs_or_ours:
+                    self._channel.send(peer, Reached(head))
+
+    def step(self) -> None:
+        channel, last = self._channel, self._ledger.state
+        final = self._last_to_sign()
+        for peer in channel.signers:
+            if self._index(peer) < final.index and self._ours(peer, final.index):
+                own = Head.make(channel.identity, channel.game_id, peer, final.index, final.hash)
+                self.heads[peer] = own
+                channel.broadcast(Reached(own), public=True)
+                self._stale = True
+        for head in [head for head in self._ahead.values() if head.index <= last.index]:
+            del self._ahead[head.peer]
+            self.on_head(head)
+        if self._stale:
+            self._stale = False
+            newer = self._ledger.states[self.settled.index + 1 if self.settled else 0 :]
+            if settled := next(filter(self._is_settled, reversed(newer)), None):
+                self.settled, self._settled_at = settled, channel.context.now
+
+    def _last_to_sign(self) -> Match:
+        channel, states, recalled = self._channel, self._ledger.states, self._recalled
+        # A leaver signs for its own handover and nothing later. Its heir signs from the next entry.
+        last = len(states) - 1 if channel.parted_at is None else channel.parted_at
+        signed = self._saved_index
+        if recalled is not None and recalled.index < len(states):
+            if states[recalled.index].hash != recalled.hash:
+                return states[min(last, signed)]
+            signed = max(signed, recalled.index)
+        return states[min(last, signed) if channel.recalling else last]
+
+    def _is_settled(self, state: Match) -> bool:
+        return state.settled_by(self.backers(state.index))
+
+    def _ours(self, peer: int, index: int) -> bool:
+        """Whether this laptop signs for that peer at that index."""
+        channel = self._channel
+        return peer in channel.signers and self._signer(peer, index) == channel.identity.key
+
+    def _signer(self, peer: int, index: int) -> bytes:
+        return signers_at(self._ledger.states, index).laptops[peer].key
+
+    def _index(self, peer: int) -> int:
+        return self.heads[peer].index if peer in self.heads else -1
+
+    def _confront(self, stray: Head) -> None:
+        if self._index(stray.peer) >= stray.index:
+            self._accuse(Rival((), (self.heads[stray.peer], stray)))
+        self._ledger.look_for_fork(stray.peer, stray.index)

@@ -1,0 +1,1 @@
+"""How the deck is sealed, shuffled and opened card by card."""

@@ -1,0 +1,88 @@
+"""The three rounds that make the joint key: all peers sign their parts at once.
+
+A part goes to everyone and is never proposed by itself. Whoever holds them all can make the ROUND.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.codes import Invalid
+from aquarius_lan.fair.log.entries import Entry, Kind
+from aquarius_lan.fair.log.evidence import BadEntry, Evidence
+from aquarius_lan.fair.log.match import SET_UP, Match
+from aquarius_lan.fair.signer import Signer
+from aquarius_lan.net.protocol.context import Retries
+from aquarius_lan.net.protocol.game.channel import GameChannel
+from aquarius_lan.net.protocol.messages import Submit
+
+
+class Rounds:
+    """Collects the parts of the round that is open. In version 1 each part is an entry itself."""
+
+    def __init__(self, channel: GameChannel, accuse: Callable[[Evidence], None]) -> None:
+        self._channel = channel
+        self._accuse = accuse
+        self.bad_dealer: int | None = None
+        """Who dealt us a wrong value. Only we can see that, so it is no evidence."""
+        self._arrived: dict[tuple[int, Kind], Entry] = {}
+        """Unchecked, since a part may run ahead of our log."""
+        self._parts: dict[tuple[int, bytes], Entry] = {}
+        self._complete_at: dict[bytes, float] = {}
+        self._resends = Retries(channel.context, 2)
+
+    def takes(self, entry: Entry) -> bool:
+        return self._channel.body.FORMAT.rounds and entry.kind in SET_UP.values()
+
+    def on_part(self, peer: int, entry: Entry) -> None:
+        if entry.author == peer:
+            self._arrived[peer, entry.kind] = entry
+
+    def holdouts(self, state: Match) -> list[int]:
+        """Whom the set-up waits for."""
+        if state.need.peer is not None:
+            return [state.need.peer]
+        return [peer for peer in range(state.charter.body.n) if self._part(peer, state) is None]
+
+    def entry(self, state: Match, holder: Signer, hosting: bool) -> Entry | None:
+        """Do our part of the set-up, and return the entry that we can submit for it."""
+        if state.need.peer is not None:
+            return self._duty(state, holder)
+        self._send_own(state, holder)
+        self._check_arrived(state)
+        if self.holdouts(state):
+            return None
+        context = self._channel.context
+        waited = context.now - self._complete_at.setdefault(state.hash, context.now)
+        if not hosting and waited < 2 * context.waits.retry:
+            return None
+        return holder.gather(state, self._parts.values())
+
+    def _part(self, peer: int, state: Match) -> Entry | None:
+        return self._parts.get((peer, state.hash))
+
+    def _send_own(self, state: Match, holder: Signer) -> None:
+        if part := self._part(holder.peer, state) or self._duty(state, holder):
+            self._parts[holder.peer, state.hash] = part
+            if self._resends.allows(state.hash):
+                self._channel.broadcast(Submit(part))
+
+    def _check_arrived(self, state: Match) -> None:
+        for (peer, kind), entry in list(self._arrived.items()):
+            if entry.previous != state.hash:
+                continue
+            del self._arrived[peer, kind]
+            try:
+                if entry != self._part(peer, state) and state.is_part(entry):
+                    self._parts[peer, state.hash] = entry
+            except Invalid:
+                self._accuse(BadEntry(entry))
+
+    def _duty(self, state: Match, holder: Signer) -> Entry | None:
+        try:
+            return holder.duty(state)
+        except Refusal as refusal:
+            dealer = refusal.details.get("dealer")
+            self.bad_dealer = dealer if isinstance(dealer, int) else None
+            return None

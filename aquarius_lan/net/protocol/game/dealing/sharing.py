@@ -1,0 +1,77 @@
+"""Sending each peer the shares that open its own cards.
+
+What is sent follows from our own settled state alone. A request can only narrow it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from aquarius_lan.fair.log.evidence import Evidence
+from aquarius_lan.fair.log.match import Match
+from aquarius_lan.fair.log.parcels import Parcel
+from aquarius_lan.net.protocol.context import Retries
+from aquarius_lan.net.protocol.game.channel import GameChannel
+from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
+from aquarius_lan.net.protocol.messages import SealedShares
+
+
+class Sharing:
+    """Gives out the shares of all our places, to others and to each other, and takes in theirs."""
+
+    def __init__(
+        self, channel: GameChannel, ledger: Ledger, accuse: Callable[[Evidence], None]
+    ) -> None:
+        self._channel = channel
+        self._ledger = ledger
+        self._accuse = accuse
+        self._released: Match | None = None
+        self._given: dict[int, frozenset[int]] = defaultdict(frozenset)
+        self._retries = Retries(channel.context)
+
+    def reseat(self) -> None:
+        """An heir has none of the shares that its place was given."""
+        self._released = None
+        self._given.clear()
+
+    def release(self, settled: Match) -> None:
+        channel = self._channel
+        if settled is self._released or settled.game is None or not channel.places:
+            return
+        if settled.roster != channel.roster:  # Its shares would be by or for a laptop that left.
+            return
+        # One who has come back may have been restarted, and shares are not saved.
+        for peer in settled.present - (self._released or settled).present:
+            self._given.pop(peer, None)
+        self._released = settled
+        for peer in (*channel.others, *channel.places):
+            owed = settled.owed(peer)
+            if fresh := owed - self._given[peer]:
+                self._retries.note(peer)
+                self._give(peer, fresh)
+            self._given[peer] |= owed
+        for holder in channel.acting:
+            holder.open_own(settled)
+
+    def on_request(self, peers: Iterable[int], slots: Iterable[int]) -> None:
+        wanted = frozenset(slots)
+        for peer in peers:
+            if wanted and self._retries.allows(peer):
+                self._give(peer, wanted)
+
+    def on_parcel(self, parcel: Parcel) -> None:
+        channel = self._channel
+        holder = channel.signers[parcel.to] if parcel.to in channel.places else channel.acting[0]
+        if evidence := holder.accept(parcel, self._ledger.states):
+            self._accuse(evidence)
+
+    def _give(self, peer: int, slots: frozenset[int]) -> None:
+        channel, settled = self._channel, self._released
+        for holder in channel.acting:
+            if settled is None or holder.peer == peer:
+                continue
+            if (parcel := holder.shares_for(settled, peer, slots)) and peer in channel.places:
+                self.on_parcel(parcel)
+            elif parcel:
+                channel.send(peer, SealedShares(parcel))

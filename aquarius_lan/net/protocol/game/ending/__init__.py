@@ -1,0 +1,1 @@
+"""How a game ends, or stops being followed."""

@@ -1,0 +1,205 @@
+"""The end of a game: revealing the seeds, auditing, and publishing the record."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from aquarius_lan.fair.audit.auditor import audit
+from aquarius_lan.fair.audit.findings import Report
+from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.log import record
+from aquarius_lan.fair.log.statements import Seed
+from aquarius_lan.league.results import Result, result_of
+from aquarius_lan.net.api.codes import NoticeCode
+from aquarius_lan.net.protocol.context import Gauge, Retries
+from aquarius_lan.net.protocol.effects import Publish
+from aquarius_lan.net.protocol.game.channel import GameChannel
+from aquarius_lan.net.protocol.game.consensus.accusations import Accusations
+from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
+from aquarius_lan.net.protocol.game.consensus.settling import Settling
+from aquarius_lan.net.protocol.game.phase import Phase
+from aquarius_lan.net.protocol.messages import GameProgress, Seeds
+
+_ID_BYTES = 8
+
+
+class Endgame:
+    """Takes a game from its last entry to its verdict, and so knows its phase."""
+
+    def __init__(
+        self,
+        channel: GameChannel,
+        ledger: Ledger,
+        settling: Settling,
+        accusations: Accusations,
+        saved: Sequence[Seed],
+    ) -> None:
+        self._channel = channel
+        self._ledger = ledger
+        self._settling = settling
+        self._accusations = accusations
+        self._seeds = list(saved)
+        self._settled_at: float | None = None
+        self._outage_at = -math.inf
+        self._given_up = False
+        self._audit_gauge: Gauge | None = None
+        self.report: Report | None = None
+        self._judged_at = 0.0
+        self._retries = Retries(channel.context)
+        self._audited: tuple[int, int] | None = None
+
+    @property
+    def phase(self) -> Phase:
+        if self._given_up:
+            return Phase.GIVING_UP if self.report is None else Phase.GIVEN_UP
+        if self.report is not None:
+            return Phase.JUDGED
+        if self._accusations.halted:
+            return Phase.HALTED
+        if self._settled_at is not None:
+            return Phase.REVEAL
+        return Phase.PLAY if self._ledger.state.begun else Phase.SET_UP
+
+    @property
+    def progress(self) -> float | None:
+        """While the audit runs."""
+        return None if self._audit_gauge is None else self._audit_gauge.value
+
+    @property
+    def seed_ids(self) -> tuple[bytes, ...]:
+        return tuple(seed.signature[:_ID_BYTES] for seed in self._seeds)
+
+    def holdouts(self) -> list[int]:
+        """One who has left for good is not waited for."""
+        spared = {seed.peer for seed in self._seeds} | self._ledger.state.presence.gone
+        return [peer for peer in range(self._channel.body.n) if peer not in spared]
+
+    def give_up(self) -> None:
+        self._given_up = True
+
+    def needed_by_others(self) -> bool:
+        """Whether anyone may still lack something that we could give them for their verdict."""
+        channel, present = self._channel, self._ledger.state.present
+        lingered = channel.context.now - self._judged_at > channel.context.waits.linger
+        if not channel.places or self._given_up or lingered:
+            return False
+        for other in channel.others:
+            expected = other in present or other in channel.in_touch()
+            finished = other in channel.progress_of and channel.progress_of[other].done
+            if expected and not finished and not channel.hung_up(other):
+                return True
+        return any(one.progress and not one.progress.done for one in channel.spectators().values())
+
+    def record(self) -> record.Record:
+        return record.Record(
+            self._channel.charter,
+            tuple(self._ledger.commits),
+            tuple(head for _, head in sorted(self._settling.heads.items())),
+            tuple(sorted(self._seeds, key=lambda seed: (seed.peer, seed.seed))),
+            tuple(self._accusations.evidence),
+        )
+
+    def on_seeds(self, reveal: Seeds) -> None:
+        for head in reveal.heads:
+            self._settling.on_head(head)
+        end = self._ledger.state.end
+        for seed in reveal.seeds:
+            # A second seed from one peer convicts it. A third would add nothing.
+            room = sum(held.peer == seed.peer for held in self._seeds) < 2
+            wanted = end is not None and seed.end == end.hash and seed not in self._seeds
+            if wanted and room and seed.valid(self._channel.roster):
+                self._seeds.append(seed)
+                self._channel.save(seed)
+
+    def on_progress(self, key: bytes, progress: GameProgress) -> None:
+        wanted = not progress.done or not set(self.seed_ids) <= set(progress.seeds)
+        revealed = self._channel.places and self._settled_at is not None
+        if revealed and wanted and self._retries.allows(key):
+            self._channel.reply(key, self._reveal())
+
+    def step(self) -> None:
+        channel, end, settled = self._channel, self._ledger.state.end, self._settling.settled
+        if self.phase.running and self._accusations.split:
+            channel.context.tell(NoticeCode.SPLIT)
+            self.give_up()
+        if (
+            end
+            and settled
+            and settled.end
+            and self.phase.running
+            and not self._accusations.suspects
+        ):
+            self._settled_at = channel.context.now
+            for head in self._settling.heads.values():
+                channel.save(head)
+            if channel.places:
+                self.on_seeds(Seeds(tuple(holder.reveal(end) for holder in channel.acting), ()))
+                channel.broadcast(self._reveal(), public=True)
+        material = len(self._seeds), len(self._accusations.evidence)
+        if self.progress is None and material != self._audited and self._due():
+            self._audited = material
+            self._audit()
+
+    def _reveal(self) -> Seeds:
+        """With the heads, so that a latecomer can see for itself that the end is settled."""
+        return Seeds(tuple(self._seeds), tuple(self._settling.heads.values()))
+
+    def _due(self) -> bool:
+        channel, now = self._channel, self._channel.context.now
+        if self._accusations.halted:
+            return now - self._accusations.found_at >= channel.context.waits.gather_evidence
+        if self._given_up or self.report is not None:
+            return True
+        if self._settled_at is None:
+            return False
+        missing = self.holdouts()
+        if not missing:
+            # Whoever has a seed that we lack, or lacks one of ours, would judge otherwise.
+            ours = set(self.seed_ids)
+            if all(set(channel.progress_of[peer].seeds) == ours for peer in self._still_here()):
+                return True
+        revealed = {seed.peer for seed in self._seeds}
+        if len(revealed) < channel.majority and not channel.has_majority():
+            self._outage_at = now
+        # One who is back after an outage needs its time too.
+        waited, waits = now - self._settled_at, channel.context.waits
+        return waited >= waits.seeds_without_majority or (
+            min(waited, now - self._outage_at) >= waits.seeds
+        )
+
+    def _still_here(self) -> list[int]:
+        return [peer for peer in self._channel.in_touch() if not self._channel.hung_up(peer)]
+
+    def _audit(self) -> None:
+        channel, states, finished = self._channel, tuple(self._ledger.states), self.record()
+
+        def judged(result: tuple[Report, bytes]) -> None:
+            report, data = result
+            self._audit_gauge = None
+            if self.report is None or _worse_or_fuller(report, self.report):
+                self.report, self._judged_at = report, channel.context.now
+                channel.close_file()
+                self._publish(data, result_of(finished.charter, report), report)
+
+        self._audit_gauge = gauge = Gauge()
+        channel.context.work(
+            lambda: (audit([finished], progress=gauge.set, checked=states), record.write(finished)),
+            judged,
+        )
+
+    def _publish(self, data: bytes, result: Result, report: Report) -> None:
+        """The score changes in this very step, so that no rematch is drafted without it."""
+        context, book = self._channel.context, self._channel.context.scorebook
+        before = book.night(result.night).champions
+        book.add([result])
+        context.emit(Publish(result.game, data, report, result))
+        if (champions := book.night(result.night).champions) and champions != before:
+            context.tell(NoticeCode.NIGHT_WON, players=champions)
+
+
+def _worse_or_fuller(late: Report, first: Report) -> bool:
+    """Whether what came after the verdict is worth a second one."""
+    return late.verdict is not first.verdict or (
+        late.verdict is Verdict.CHEAT and late.findings != first.findings
+    )

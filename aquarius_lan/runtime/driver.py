@@ -1,0 +1,438 @@
+"""A peer's logic, joined to the clock, the disk and the network.
+
+Sockets and threads only queue inputs. One task feeds them to the node in batches and carries out
+what it asks, so a batch costs one flush to disk, and a fault in the logic ends `run` rather than
+being logged from a callback.
+
+Only the disk's own thread touches files. While a write is under way the node listens but takes no
+step, and all that leaves is its last saved heartbeat, again and again.
+
+While the disk refuses a write, or hangs, the node stands still and its links are closed. So nothing
+unsaved is sent, nothing piles up, and the others go on as if this laptop slept.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import concurrent.futures.thread  # noqa: F401 - or `to_thread` would import it in mid-game.
+import errno
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from aquarius_lan import loop
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.league.results import Result
+from aquarius_lan.net.api.codes import CommandError, TableError
+from aquarius_lan.net.api.commands import Command, Quit
+from aquarius_lan.net.api.events import Closed, Event, Judged, Notice
+from aquarius_lan.net.api.network import Network
+from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.status import Status
+from aquarius_lan.net.api.system_codes import IoNotice
+from aquarius_lan.net.protocol import timing
+from aquarius_lan.net.protocol.effects import (
+    Append,
+    Create,
+    Dial,
+    Discard,
+    Drop,
+    Effect,
+    Keep,
+    Publish,
+    SaveLobby,
+    Send,
+    Withdraw,
+    Work,
+)
+from aquarius_lan.net.protocol.messages import Heartbeat
+from aquarius_lan.net.protocol.node import Node
+from aquarius_lan.net.protocol.saved import Saved
+from aquarius_lan.net.protocol.saved_lobby import SavedLobby
+from aquarius_lan.net.protocol.schedule import TICK_SECONDS, Schedule
+from aquarius_lan.runtime import log_lines
+from aquarius_lan.runtime.inputs import Inputs
+from aquarius_lan.runtime.scorekeeper import Scorekeeper
+from aquarius_lan.storage.store import Store
+
+if TYPE_CHECKING:
+    from aquarius_lan.net.protocol.saved import SavedContacts
+    from aquarius_lan.runtime.lan import Lan
+
+T = TypeVar("T")
+
+LOOK_SECONDS = 0.25
+"""How often the status is compared with the last one shown, when no event says to.
+
+While the node is calm and the status stands still, once with each round of chores will do.
+"""
+CHORE_SECONDS = 1.0
+HUNG_SECONDS = 30.0
+"""A disk that takes longer than this over one write counts as refusing it."""
+_LAST_WRITE_SECONDS = 5.0
+_USUAL_WRITE_SECONDS = 0.02
+
+
+class News(NamedTuple):
+    events: tuple[Event, ...]
+    status: Status
+    address: str | None
+    join_addresses: tuple[str, ...] | None = None
+
+
+class Driver:
+    """Any thread may call `command`, `take_news` and `stop`. The rest is for the one in `run`."""
+
+    def __init__(self, options: Options, network: Network | None) -> None:
+        self._options = options
+        self._network = network
+        self._inputs = Inputs()
+        self._schedule = Schedule()
+        self._disk = loop.Worker("disk")
+        self._store = Store(self._emit)
+        self._scores = Scorekeeper(self._inputs, lambda: self._news.status.lobby is None)
+        self._lan: Lan | None = None
+        self._tasks: set[asyncio.Future[Any]] = set()
+        self._writes: deque[Create | Append] = deque()
+        self._effects: deque[Effect] = deque()
+        self._saved_heartbeat: Heartbeat | None = None
+        self._unpublished: dict[bytes, bytes] = {}
+        self._contacts: SavedContacts | None = None
+        self._lobby: SavedLobby | None = None
+        self._lobby_unsaved = False
+        self._look_at = self._changed_at = self._chores_at = 0.0
+        self._alarm: asyncio.TimerHandle | None = None
+        self._ended = asyncio.Event()
+        self._failure: BaseException | None = None
+        self._closed = False
+        self._on_news: Callable[[], None] = lambda: None
+
+        self._lock = threading.RLock()
+        """Held around every call to the node, and for what follows. Never across a wait."""
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._node: Node | None = None
+        self._stalled: Refusal | None = None
+        self._quitting = self._stopping = False
+        self._events: list[Event] = []
+        self._news = News((), Status(options.table, None, None, ()), None)
+
+    def command(self, command: Command) -> Status:
+        """Returns the status after it. Raises a `Refusal`, and then nothing has changed."""
+        with self._lock:
+            self._quitting |= isinstance(command, Quit)
+            if self._node is not None and self._stalled is None:
+                self._node.command(command, time.monotonic())
+                self._news = self._news._replace(status=self._status(self._node))
+                self._call(self._inputs.waiting.set)
+            elif isinstance(command, Quit):
+                self.stop()
+            else:
+                raise (self._stalled or Refusal(CommandError.NO_GAME)).with_traceback(None)
+            return self._news.status
+
+    def take_news(self) -> News:
+        with self._lock:
+            news, self._news = self._news, self._news._replace(events=())
+        return news
+
+    def stop(self) -> None:
+        """End `run` now, with no goodbye to the table."""
+        with self._lock:
+            self._stopping = True
+            self._call(self._ended.set)
+
+    async def run(self, on_news: Callable[[], None]) -> None:
+        """Until the peer closes or is stopped. `on_news` must not wait."""
+        with self._lock:
+            self._loop, self._on_news = asyncio.get_running_loop(), on_news
+        try:
+            if not self._stopping:
+                self._spawn(self._drive())
+                await self._ended.wait()
+            if self._failure is not None:
+                raise self._failure
+            if not self._closed:
+                self._emit(Closed())
+        finally:
+            await self._wind_up()
+
+    def _call(self, callback: Callable[[], None]) -> None:
+        if self._loop is not None:
+            loop.call_on(self._loop, callback)
+
+    async def _drive(self) -> None:
+        node = await self._start()
+        await self._disk.do(self._scores.open, self._options, node)
+        self._spawn(self._scores.run())
+        with self._lock:
+            self._node = node
+        while not self._closed:
+            await self._step(node)
+            # Heartbeats wake an idle peer often enough, so the alarm is only for the gaps.
+            if self._alarm is not None:
+                self._alarm.cancel()
+            wake = self._inputs.waiting
+            self._alarm = asyncio.get_running_loop().call_later(TICK_SECONDS, wake.set)
+            if not self._closed:
+                await wake.wait()
+                wake.clear()
+        self._ended.set()
+
+    async def _start(self) -> Node:
+        network = self._network
+        if network is None:
+            return (await self._make_node(await self._resume()))[0]
+        from aquarius_lan.runtime import lan  # Solo play does without ZeroMQ and zeroconf.
+
+        lan.check(network)
+        saved = None
+        if network.join is not None and not self._options.table:
+            try:
+                table = await lan.table_at(network.join, network.interface)
+            except Refusal:
+                # Every laptop may have been off, and this the first one back.
+                if (saved := await self._resume()) is None:
+                    raise
+                table = saved.record.charter.body.table
+            self._options = replace(self._options, table=table)
+        node, saved = await self._make_node(saved or await self._resume())
+        contacts = self._store.lobbies.contacts
+        if saved is not None:
+            contacts = await self._disk.do(self._store.contacts, saved.record.charter.game_id)
+        self._lan = lan.Lan(
+            network,
+            node.identity,
+            self._options.table,
+            self._inputs,
+            self._emit,
+            contacts,
+            resumed=saved is not None,
+        )
+        self._spawn(self._lan.advertise())
+        if network.join is not None:
+            self._spawn(self._lan.join(network.join))
+        return node
+
+    async def _resume(self) -> Saved | None:
+        return await self._disk.do(self._store.resume, self._options)
+
+    async def _make_node(self, saved: Saved | None) -> tuple[Node, Saved | None]:
+        lobby = await self._disk.do(self._store.lobbies.take, self._options, saved)
+        try:
+            return Node(self._options, os.urandom, time.monotonic(), saved, lobby), saved
+        except Refusal as refusal:
+            if saved is None or refusal.code is not TableError.SAVE_DAMAGED:
+                raise
+            await self._disk.do(self._store.set_aside, saved.record.charter.game_id)
+        return await self._make_node(None)
+
+    async def _wind_up(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._show()
+        # A write that is cut short is no worse than a crash, which a saved game survives.
+        last = [self._disk.do(self._publish_late), self._disk.do(self._store.close)]
+        self._disk.close()
+        if self._lan is not None:
+            await self._lan.transport.close()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_WRITE_SECONDS):
+                await asyncio.gather(*last)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+
+    def _reap(self, task: asyncio.Future[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and task.exception() is not None:
+            self._failure = self._failure or task.exception()
+            self._ended.set()
+
+    async def _step(self, node: Node) -> None:
+        now = time.monotonic()
+        with self._lock:
+            self._inputs.feed(node, now)
+            if self._stalled is None:
+                batch = self._schedule.step(node, now)
+                self._writes += batch.writes
+                self._effects += batch.rest
+            self._scores.follow(node.scorebook)
+        log_lines.took("a step", now)
+        chores = now >= self._chores_at
+        if self._stalled is None or chores:
+            await self._carry_out(node)
+        still = node.calm and now - self._changed_at > timing.CALM
+        if self._events or (now >= self._look_at and (chores or not still)):
+            self._look_at = now + LOOK_SECONDS
+            self._show()
+        if chores:
+            self._chores_at = now + CHORE_SECONDS
+            await self._do_chores(node)
+
+    async def _carry_out(self, node: Node) -> None:
+        if self._writes:
+            try:
+                await self._on_disk(node, partial(self._store.save, self._writes))
+            except OSError as error:
+                self._stall(error)
+                return
+        self._stall(None)
+        self._saved_heartbeat = node.last_heartbeat
+        while self._effects and not self._closed:
+            match effect := self._effects.popleft():
+                case Send() | Dial() | Keep() | Drop():
+                    self._transmit(effect)
+                case Work(job):
+                    self._spawn(self._work(job))
+                case Publish():
+                    await self._publish(node, effect)
+                case Withdraw(game, record):
+                    self._unpublished[game] = record
+                    await self._on_disk(node, self._publish_late)
+                case SaveLobby(lobby):
+                    self._lobby = lobby
+                    await self._save_lobby(node)
+                case Discard(game):
+                    await self._on_disk(node, partial(self._store.discard, game))
+                case Create() | Append():
+                    pass  # Saved before the rest of their batch.
+                case _:
+                    self._emit(effect)
+
+    async def _do_chores(self, node: Node) -> None:
+        if self._unpublished:
+            await self._on_disk(node, self._publish_late)
+        if self._lan is not None and (contacts := self._lan.contacts()) != self._contacts:
+            self._contacts = contacts
+            await self._on_disk(node, partial(self._store.note_contacts, contacts))
+            await self._save_lobby(node)
+        elif self._lobby_unsaved:
+            await self._save_lobby(node)
+        elif self._store.lobbies.touch_due:
+            await self._on_disk(node, self._store.lobbies.touch)
+
+    async def _save_lobby(self, node: Node) -> None:
+        """A failure is told once, and then tried again with each round of chores."""
+        if self._lobby is None or self._stalled is not None:
+            self._lobby_unsaved = self._lobby is not None
+            return
+        try:
+            await self._on_disk(node, partial(self._store.lobbies.save, self._lobby))
+            self._lobby_unsaved = False
+        except OSError as error:
+            if not self._lobby_unsaved:
+                self._emit(Notice(IoNotice.LOBBY_NOT_SAVED, self._store.describe(error)))
+            self._lobby_unsaved = True
+
+    async def _on_disk(self, node: Node, job: Callable[[], T]) -> T:
+        """Wait for the job, and stay at the table meanwhile."""
+        began, submitted = time.monotonic(), self._disk.submit(job)
+        with suppress(TimeoutError):  # A short wait is cheaper here than through the loop.
+            submitted.exception(_USUAL_WRITE_SECONDS)
+        if submitted.done():
+            return submitted.result()
+        done = asyncio.wrap_future(submitted)
+        try:
+            while not (await asyncio.wait([done], timeout=TICK_SECONDS))[0]:
+                now = time.monotonic()
+                if now - began > HUNG_SECONDS:
+                    self._stall(OSError(errno.ETIMEDOUT, "Timed out"))
+                with self._lock:
+                    self._inputs.feed(node, now)
+                    if self._stalled is None:
+                        self._schedule.tick(node, now)
+                    if self._saved_heartbeat is not None and self._stalled is None:
+                        for send in node.repeat_heartbeat(self._saved_heartbeat, now):
+                            self._transmit(send)
+        finally:
+            done.cancel()
+        log_lines.took("the disk", began)
+        return done.result()
+
+    def _stall(self, error: OSError | None) -> None:
+        if (error is None) == (self._stalled is None):
+            return
+        if self._lan is not None:
+            self._lan.transport.set_offline(error is not None)
+        with self._lock:
+            if error is None:
+                self._stalled = None
+                self._emit(Notice(IoNotice.SAVING_AGAIN))
+            else:
+                self._stalled = Refusal(IoNotice.CANNOT_SAVE, **self._store.describe(error))
+                self._emit(Notice(IoNotice.CANNOT_SAVE, self._stalled.details))
+                if self._quitting:
+                    self.stop()
+        self._show()
+
+    def _transmit(self, effect: Send | Dial | Keep | Drop) -> None:
+        if self._lan is not None:
+            log_lines.effect(effect)
+            self._lan.carry_out(effect)
+
+    async def _work(self, job: Callable[[], Callable[[], None]]) -> None:
+        began = time.monotonic()
+        result = await asyncio.to_thread(job)
+        log_lines.took("a computation", began)
+        self._look_at = 0
+        self._inputs.put(lambda node, now: node.completed(result, now))
+
+    async def _publish(self, node: Node, effect: Publish) -> None:
+        job = partial(self._file, effect.game, effect.record, effect.result)
+        try:
+            path = await self._on_disk(node, job)
+            self._unpublished.pop(effect.game, None)
+        except OSError as error:
+            path = None
+            self._unpublished[effect.game] = effect.record
+            self._emit(Notice(IoNotice.RECORD_NOT_SAVED, self._store.describe(error)))
+        self._emit(Judged(effect.report, path))
+
+    def _file(self, game: bytes, record: bytes, result: Result | None = None) -> Path:
+        """A record with no `result` is audited at the next start."""
+        self._scores.archive.mark(game)
+        path = self._store.publish(game, record)
+        if result is not None:
+            self._scores.archive.saved(path, result)
+        return path
+
+    def _publish_late(self) -> None:
+        with suppress(OSError):
+            for game, record in list(self._unpublished.items()):
+                self._file(game, record)
+                del self._unpublished[game]
+
+    def _emit(self, event: Event) -> None:
+        log_lines.event(event)
+        with self._lock:
+            self._closed |= isinstance(event, Closed)
+            self._events.append(event)
+
+    def _status(self, node: Node) -> Status:
+        return replace(node.status(), standings=self._scores.standings)
+
+    def _show(self) -> None:
+        """Hand the front end the events so far, and the status that they led to."""
+        with self._lock:
+            shown = self._news
+            self._news = news = News(
+                (*shown.events, *self._events),
+                shown.status if self._node is None else self._status(self._node),
+                None if self._lan is None else self._lan.address,
+                None if self._lan is None else self._lan.join_addresses,
+            )
+            changed = bool(self._events) or news != shown
+            self._events.clear()
+        if changed:
+            self._changed_at = time.monotonic()
+            self._on_news()

@@ -1,0 +1,245 @@
+"""One TCP connection, carrying one ZeroMQ socket's CURVE session.
+
+On the wire this is plain ZMTP between two DEALERs. But the TCP socket is ours, and its bytes are
+passed to libzmq over a private local one. Left to itself, libzmq buffers an endless multipart
+message until memory runs out, cannot hang up on one caller, and cannot tell `--join` its key.
+Here it is given at most one message's worth of bytes beyond what it has delivered.
+
+An empty message says "I am here". The side that was dialled sends the first.
+
+The handshake's duration gives the round trip, with whatever loss adds to it, and every wait for
+the other end is a fixed part plus some round trips.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+import socket
+import sys
+from contextlib import ExitStack, suppress
+from typing import Protocol
+
+import zmq
+
+from aquarius_lan.net.api.address import Address
+from aquarius_lan.net.protocol import limits
+from aquarius_lan.runtime.transport import tcp
+from aquarius_lan.runtime.transport.curve import Curve, sender, wire_size
+from aquarius_lan.runtime.transport.interfaces import LOOPBACK
+from aquarius_lan.runtime.transport.pump import Pump
+
+FLUSH_SECONDS = 0.3
+"""Of silence, after last words. A dead peer must not hold up the exit."""
+LONGEST_FLUSH_SECONDS = 5.0
+LONGEST_ROUND_TRIP = 3.0
+"""The other end can make its link seem slow, so it gains no more patience than this gives."""
+UNSENT_BYTES = 2 * 1024 * 1024
+"""Messages to a peer that does not read are lost from here on."""
+_FLUSH_TRIPS = 6
+_HANDSHAKE_TRIPS = 3
+"""From the first byte heard by the caller. Until then the other program may have been asleep."""
+_HANDSHAKE_BYTES = 1024
+_EMPTIES_PER_CHECK = 100
+
+# Plain integers: pyzmq's enums cost more than the calls that they are passed to.
+_EVENTS, _POLLIN, _DONTWAIT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.DONTWAIT)
+
+
+class Owner(Protocol):
+    def arrived(self, connection: Connection, key: bytes, data: bytes) -> None: ...
+    def lost(self, connection: Connection) -> None: ...
+
+
+class Connection:
+    def __init__(
+        self, curve: Curve, outer: socket.socket, dialled: bytes | None, owner: Owner
+    ) -> None:
+        """Takes over `outer`, unless it raises `OSError` or `ZMQError`."""
+        self._loop = asyncio.get_running_loop()
+        self._owner = owner
+        self._outer = outer
+        self._pumps: tuple[Pump, Pump] | None = None
+        self._unsent = 0
+        self._empties = 0
+        self._stalled = False
+        self._shaking_hands = True
+        self._answered: float | None = None
+        self.round_trip = 0.0
+        """It grows as the handshake proceeds, and is known with the first message."""
+        self.key = dialled
+        self.outgoing = dialled is not None
+        self.host = Address.of(*outer.getpeername()[:2]).host
+        self.own_host = Address.of(*outer.getsockname()[:2]).host
+        self.opened = self.heard = self.spoke = self._loop.time()
+        self.trusted = False
+        self.leaving = False
+        self.closed = False
+        self.decided = asyncio.Event()
+        """Set once this is trusted or closed."""
+        tcp.tune(outer)
+        with ExitStack() as undo:
+            self._inner = undo.enter_context(socket.socket(_local_family()))
+            self._dealer = undo.enter_context(curve.socket(dialled))
+            self._dealer.connect(_listen_privately(self._inner))
+            undo.pop_all()
+        self._dealer_fd = int(self._dealer.get(zmq.FD))
+        self._loop.add_reader(self._inner.fileno(), self._join)
+        self._loop.add_reader(self._dealer_fd, self._deliver)
+        if not self.outgoing:
+            self.send(b"")
+
+    def trust(self) -> None:
+        """Take messages of full size, not only greetings."""
+        if not self.trusted and self._pumps is not None:
+            self.trusted = True
+            self._pumps[0].allow(limits.MESSAGE_BYTES - limits.GREETING_BYTES)
+            self.decided.set()
+
+    def send(self, data: bytes) -> None:
+        if self.closed or self._unsent > UNSENT_BYTES:
+            return
+        try:
+            self._dealer.send(data, _DONTWAIT)
+        except zmq.Again:
+            return
+        self._unsent += wire_size(len(data))
+        self.spoke = self._loop.time()
+        # The socket signals only changes, and sending may have swallowed the signal.
+        if self._readable():
+            self._loop.call_soon(self._deliver)
+
+    def silent_for(self, seconds: float, trips: int) -> bool:
+        return self._loop.time() - self.heard > seconds + trips * self.round_trip
+
+    def expect(self, round_trip: float) -> None:
+        self.round_trip = round_trip
+        tcp.limit_back_off(self._outer, round_trip)
+
+    def excuse(self, seconds: float) -> None:
+        """This laptop stood still for so long, which says nothing about the other."""
+        self.heard = min(self.heard + seconds, self._loop.time())
+        self.opened = min(self.opened + seconds, self.heard)
+        self._answered = self._answered and self._answered + seconds
+        self._stalled = False
+
+    def check(self) -> None:
+        """Called a few times a second. A full window with no message in it is past a limit."""
+        self._empties = 0
+        full = self._pumps is not None and self._pumps[0].room <= 0
+        if full and self._stalled:
+            self.close()
+        self._stalled = full
+
+    def leave(self) -> None:
+        """Deliver nothing more, and close once the other end has had what was sent."""
+        if not self.leaving and not self.closed:
+            self.leaving = True
+            deadline = self._loop.time() + LONGEST_FLUSH_SECONDS
+            self.heard = self._loop.time()
+            self._flush(deadline)
+            self._sent(0)
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        for pump in self._pumps or ():
+            pump.stop()
+        self._loop.remove_reader(self._inner.fileno())
+        self._loop.remove_reader(self._dealer_fd)
+        self._dealer.close()
+        self._inner.close()
+        self._outer.close()
+        self.decided.set()
+        self._owner.lost(self)
+
+    def _flush(self, deadline: float) -> None:
+        """Closed early, the socket would answer the next heartbeat with a reset, and not resend."""
+        if self.silent_for(FLUSH_SECONDS, _FLUSH_TRIPS) or self._loop.time() > deadline:
+            self.close()
+        elif not self.closed:
+            self._loop.call_later(FLUSH_SECONDS / 4, self._flush, deadline)
+
+    def _join(self) -> None:
+        try:
+            inner, _ = self._inner.accept()
+        except OSError:
+            self.close()
+            return
+        self._loop.remove_reader(self._inner.fileno())
+        self._inner.close()
+        self._inner = inner
+        tcp.tune(inner)
+        window = _HANDSHAKE_BYTES + wire_size(limits.GREETING_BYTES)
+        self._pumps = (
+            Pump(self._outer, inner, window, self._heard, self._hung_up),
+            Pump(inner, self._outer, sys.maxsize, self._sent, self._finish),
+        )
+
+    def _heard(self, _count: int) -> None:
+        self.heard = self._loop.time()
+        if self._shaking_hands:
+            self._answered = min(self._answered or self.heard, self.heard)
+            trips = _HANDSHAKE_TRIPS if self.outgoing else _HANDSHAKE_TRIPS + 1
+            self.round_trip = min((self.heard - self._answered) / trips, LONGEST_ROUND_TRIP)
+
+    def _sent(self, count: int) -> None:
+        # libzmq's own handshake passes here too, before anything of ours is waited for.
+        self._unsent = max(0, self._unsent - count)
+        if self.leaving and not self._unsent:
+            with suppress(OSError):
+                self._outer.shutdown(socket.SHUT_WR)
+
+    def _hung_up(self) -> None:
+        """Let libzmq decrypt what it has. It then hangs up in turn."""
+        try:
+            self._inner.shutdown(socket.SHUT_WR)
+        except OSError:
+            self._finish()
+
+    def _finish(self) -> None:
+        self._deliver()
+        self.close()
+
+    def _readable(self) -> bool:
+        return not self.closed and bool(int(self._dealer.get(_EVENTS)) & _POLLIN)
+
+    def _deliver(self) -> None:
+        while self._readable():
+            try:
+                frame = self._dealer.recv(_DONTWAIT, copy=False)
+            except zmq.Again:
+                return  # libzmq has hung up in between.
+            data = frame.bytes
+            self._empties += not data
+            if frame.more or self._empties > _EMPTIES_PER_CHECK or self._pumps is None:
+                self.close()
+                return
+            self._stalled = self._shaking_hands = False
+            if self.key is None:
+                self.key = sender(frame)
+            if not self.leaving:
+                self._pumps[0].allow(wire_size(len(data)))
+                self._owner.arrived(self, self.key, data)
+
+
+def _local_family() -> socket.AddressFamily:
+    if sys.platform == "linux":
+        return socket.AF_UNIX
+    else:  # noqa: RET505 (mypy follows the platform only through an else)
+        return socket.AF_INET
+
+
+def _listen_privately(listener: socket.socket) -> str:
+    """The endpoint for libzmq to connect to. It is closed again after that one connection."""
+    if listener.family == socket.AF_INET:
+        listener.bind((LOOPBACK, 0))
+        endpoint = f"tcp://{LOOPBACK}:{listener.getsockname()[1]}"
+    else:
+        name = f"aquarius-{secrets.token_hex(12)}"
+        listener.bind(f"\0{name}")
+        endpoint = f"ipc://@{name}"
+    listener.listen(1)
+    listener.setblocking(False)
+    return endpoint
