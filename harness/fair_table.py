@@ -195,7 +195,7 @@ class Table:
 
     def succeed(self, seat, *offer):
         leaver = self.players[self.match.seat_peers[self.seat(seat)]]
-        return self.commit(leaver.hand_place(self.match, self.offer(seat, *offer)))
+        return self.commit(leaver.hand_peer(self.match, self.offer(seat, *offer)))
 
     def depart(self, peer):
         return self.commit(self.players[peer].depart(self.match))

@@ -169,7 +169,7 @@ class Garbler(Table):
                 lambda: player.resign(match, seat),
                 lambda: player.depart(match),
                 lambda: player.hand_seat(match, self.guest(name, guest)),
-                lambda: player.hand_place(match, self.offer(name, guest, rng.choice(WATCHERS))),
+                lambda: player.hand_peer(match, self.offer(name, guest, rng.choice(WATCHERS))),
             ]
         return rng.choice(makers)()
 

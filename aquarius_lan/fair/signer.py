@@ -176,7 +176,7 @@ class Signer:
         handover.check_hold(match, self.peer, hold)
         return self.sign(match, Kind.HOLD, hold)
 
-    def hand_place(self, match: Match, offer: Succession) -> Entry:
+    def hand_peer(self, match: Match, offer: Succession) -> Entry:
         """Leave for good to a watcher, or raise a `Refusal` with a `NoLeave`."""
         handover.check_succession(match, self.peer, offer)
         return self.sign(match, Kind.SUCCEED, offer)

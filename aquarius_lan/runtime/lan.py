@@ -104,9 +104,9 @@ class Lan:
         return self.transport.alone
 
     def contacts(self) -> SavedContacts:
-        friends = self.transport.dialler.addresses()
+        admitted = self.transport.dialler.addresses()
         return SavedContacts(
-            1, self._port, tuple((key, to_texts(at)) for key, at in friends.items())
+            1, self._port, tuple((key, to_texts(at)) for key, at in admitted.items())
         )
 
     def carry_out(self, effect: Send | Dial | Keep | Drop) -> None:

@@ -84,7 +84,7 @@ class Session:
             else:
                 loop.call_on(here, ended.set_result, None)
 
-        threading.Thread(target=serve, name="peer", daemon=True).start()
+        threading.Thread(target=serve, name="node", daemon=True).start()
         try:
             while not ended.done():
                 await woken.wait()

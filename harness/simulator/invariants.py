@@ -77,7 +77,7 @@ class Invariants:
             or getattr(message, "game", None) not in (None, peer.channel.game_id)
         ):
             return
-        if isinstance(body, m.Submit | m.Propose) and body.entry.author in peer.channel.places:
+        if isinstance(body, m.Submit | m.Propose) and body.entry.author in peer.channel.own_peers:
             self._check_entry(peer, body.entry)
         if isinstance(body, m.Propose | m.Accept | m.GameProgress):
             for vote in body.votes if isinstance(body, m.GameProgress) else [body.vote]:
@@ -91,7 +91,9 @@ class Invariants:
             )
         elif isinstance(body, m.SealedShares):
             self._check_shares(peer, body.parcel)
-        elif isinstance(body, m.Seeds) and any(s.peer in peer.channel.places for s in body.seeds):
+        elif isinstance(body, m.Seeds) and any(
+            s.peer in peer.channel.own_peers for s in body.seeds
+        ):
             ends = [state for state in peer.ledger.states if state.end]
             require(any(map(self._settled, ends)), "a seed left before the end was settled")
 

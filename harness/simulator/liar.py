@@ -66,7 +66,10 @@ class Liar:
         channel = peer.channel
         self._careful = sim.rng.random() < 0.5
         self._forger = Forger(
-            sim.rng, None if self._careful else channel.identity, channel.game_id, channel.me
+            sim.rng,
+            None if self._careful else channel.identity,
+            channel.game_id,
+            channel.first_peer,
         )
         self._slighted = sim.rng.sample(sim.laptops, sim.rng.randint(0, len(sim.laptops)))
         self._withheld = sim.rng.sample(KINDS, sim.rng.choice([0, 2, 6]))
@@ -133,15 +136,17 @@ class Liar:
     def _make_up(self, kind):
         rng, peer = self._rng, self.peer
         channel, head, term = peer.channel, peer.head, peer.election.term
-        me = channel.identity, channel.game_id, channel.me
-        seat = head.seats_of(channel.me)[0]
+        me = channel.identity, channel.game_id, channel.first_peer
+        seat = head.seats_of(channel.first_peer)[0]
         entry = rng.choice(
             [
                 peer.player.back(head) or peer.player.leave(head),
                 peer.player.wake(head, seat) or peer.player.rest(head, seat),
             ]
         )
-        vote = entry and Vote.make(*me, rng.choice([term, channel.me]), head.index + 1, entry.hash)
+        vote = entry and Vote.make(
+            *me, rng.choice([term, channel.first_peer]), head.index + 1, entry.hash
+        )
         if vote and self._careful:
             vote = replace(vote, signature=bytes(64))
         commits = peer.ledger.commits
@@ -288,7 +293,7 @@ class LiarsGame:
         if not laptop.honest:
             return
         peer = laptop.peer
-        honest = {one.channel.me for one in self.peers}
+        honest = {one.channel.first_peer for one in self.peers}
         require(peer in self.peers, f"{laptop.name} was driven out of the game")
         require(honest <= peer.head.present, "an honest peer was voted away")
         require(honest.isdisjoint(peer.absence.breaks.callers), "a break was forged")

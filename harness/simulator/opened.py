@@ -24,5 +24,5 @@ class Opened:
 
     @property
     def player(self):
-        """The key holder of its first place."""
-        return self.channel.signers.get(self.channel.me)
+        """The signer of its first peer."""
+        return self.channel.signers.get(self.channel.first_peer)

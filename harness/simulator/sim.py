@@ -277,7 +277,7 @@ class Laptop:
 
     def _own_turn(self):
         need = self.peer and self.peer.head.need
-        return need and need.seat is not None and need.peer in self.peer.channel.places
+        return need and need.seat is not None and need.peer in self.peer.channel.own_peers
 
     def _move(self, node):
         if self.node is not node:

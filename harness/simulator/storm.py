@@ -98,7 +98,7 @@ class Storm:
 
     def _players(self):
         """Those who must get the verdict: no leaver, and no watcher that took nobody's place."""
-        known = set().union(*(laptop.peer.players for laptop in self.laptops if laptop.peer))
+        known = set().union(*(laptop.peer.player_keys for laptop in self.laptops if laptop.peer))
         return [
             laptop
             for laptop in self.laptops
@@ -375,7 +375,9 @@ class Storm:
     def _own_seats(self, laptop):
         peer = laptop.peer
         return (
-            [seat for at in peer.channel.places for seat in peer.head.seats_of(at)] if peer else []
+            [seat for at in peer.channel.own_peers for seat in peer.head.seats_of(at)]
+            if peer
+            else []
         )
 
     def _rest(self, laptop, seconds):

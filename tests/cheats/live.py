@@ -33,7 +33,7 @@ class CheatSim(Sim):
         self.honest = [laptop for laptop in self.laptops if laptop.honest]
         with patch.object(Rounds, "entry", return_value=None):
             self.until(lambda: all(laptop.peer for laptop in self.laptops))
-        self.seats = sorted(self.laptops, key=lambda laptop: laptop.peer.channel.me)
+        self.seats = sorted(self.laptops, key=lambda laptop: laptop.peer.channel.first_peer)
         self.identities = [laptop.node.identity for laptop in self.seats]
 
     def _tap(self, sender, receiver, data):

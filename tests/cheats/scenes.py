@@ -25,7 +25,7 @@ def at_a_move(size=3, place=1, tobins=True, **options):
 
 def as_tobin(sim, kind, *fields):
     channel = sim.tobin.peer.channel
-    return kind.make(channel.identity, channel.game_id, channel.me, *fields)
+    return kind.make(channel.identity, channel.game_id, channel.first_peer, *fields)
 
 
 def a_move(sim, head, number=0):

@@ -59,7 +59,7 @@ def watcher_of(sim):
 
 
 def leaves_but_stays(sim, watcher=None):
-    sim.tobin.peer.dismisses = lambda stay: False
+    sim.tobin.peer.should_exit = lambda stay: False
     sim.tobin.command(commands.Leave(watcher))
     sim.until(lambda: all(len(laptop.peer.channel.rosters) == 2 for laptop in sim.laptops))
 
@@ -97,7 +97,7 @@ def test_a_vote_left_over_from_a_lost_proposal_makes_no_fork():
     lost, index, (first, second) = a_move(sim, state), state.index + 1, sim.honest
     identity = first.node.identity
     left_over = Vote.make(
-        identity, state.charter.game_id, first.peer.channel.me, 7, index, lost.hash
+        identity, state.charter.game_id, first.peer.channel.first_peer, 7, index, lost.hash
     )
     sim.tobin.peer.ordering.submit(a_move(sim, state, 1))
     sim.until(lambda: second.peer.head.index >= index)
@@ -142,7 +142,7 @@ def test_one_who_has_left_gets_no_share_and_signs_for_nobody():
     junk = tobin.sign(state, Kind.PLAY, "I win")
     place = tobin.identity, state.charter.game_id, HOST
     votes = (Vote.make(*place, 0, state.index + 1, junk.hash),)
-    lies = {"places": (HOST,), "votes": votes, "lacks": tuple(range(60))}
+    lies = {"peers": (HOST,), "votes": votes, "lacks": tuple(range(60))}
     for body in (
         m.Submit(junk),
         m.Propose(*votes, junk),

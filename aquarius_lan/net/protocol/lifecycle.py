@@ -86,7 +86,7 @@ class Lifecycle:
             return
         me, replica = self._identity.key, self.playing or self._on_hold
         done = replica is not None and replica.phase.done
-        game = replica.game_id if replica and me in replica.players and not done else None
+        game = replica.game_id if replica and me in replica.player_keys and not done else None
         lobby = self.lobby.saved(game, finished=done and not self._options.stay)
         if lobby != self._saved_lobby:
             self._saved_lobby = lobby
@@ -117,7 +117,7 @@ class Lifecycle:
         if self.replica is not None and game == self.replica.game_id:
             if isinstance(body, m.Invitation):
                 person = self.lobby.seats.person()
-                self.replica.accept_place(key, body.seat, self._secrets(None), person)
+                self.replica.accept_invitation(key, body.seat, self._secrets(None), person)
             else:
                 self.replica.receive(key, body)
         elif scouted := self._lookout.scouted.get(game):
@@ -221,7 +221,7 @@ class Lifecycle:
         """Someone at this table is in a game that we are not in."""
         on_hold = self._on_hold
         if on_hold is not None and progress.game == on_hold.game_id:
-            if progress.begun and key in on_hold.players:
+            if progress.begun and key in on_hold.player_keys:
                 self._on_hold = None
                 on_hold.rejoin()
                 self._enter(on_hold, on_hold.state.index)

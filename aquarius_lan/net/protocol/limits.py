@@ -81,7 +81,7 @@ class Answers:
         return (self._players if player else self._non_players).take((key, kind), now)
 
 
-class SpectatorBytes:
+class WatcherBytes:
     """How much of the log goes to each spectator, and to all together."""
 
     def __init__(self) -> None:

@@ -38,7 +38,7 @@ class Lookout:
         if key in self.bluffers:
             return False
         if not self._wants_seats:
-            return progress.begun and not progress.done and bool(progress.places)
+            return progress.begun and not progress.done and bool(progress.peers)
         now, lobby, game = self._context.now, self._lobby, progress.game
         # Friends who have sat down together are not pulled away by a stranger's claim of a game.
         return progress.going and (

@@ -150,7 +150,7 @@ class GameProgress(Packed, frozen=True, tag=1):
     done: bool
     seeds: Annotated[tuple[bytes, ...], Meta(max_length=2 * MAX_PEERS)]
     """The start of the signature of each seed that it holds."""
-    places: Annotated[tuple[PeerIndex, ...], Meta(max_length=MAX_PEERS)] = ()
+    peers: Annotated[tuple[PeerIndex, ...], Meta(max_length=MAX_PEERS)] = ()
     """The peers that it acts for, and whose seeds it has saved. It signs once for each."""
     heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_PEERS)] = ()
     votes: Annotated[tuple[Vote, ...], Meta(max_length=MAX_PEERS)] = ()
@@ -305,7 +305,7 @@ class Invitation(Packed, frozen=True, tag=21):
 
 
 class Acceptance(Packed, frozen=True, tag=22):
-    offer: Succession
+    succession: Succession
 
 
 class Bequest(Packed, frozen=True, tag=23):

@@ -356,7 +356,7 @@ class Node:
     def _finished(self) -> bool:
         replica = self.lifecycle.replica
         if self._quit_at is None:
-            return replica is not None and replica.dismisses(self._options.stay)
+            return replica is not None and replica.should_exit(self._options.stay)
         overdue = self._context.now - self._quit_at > self._context.waits.last_words
         return overdue or replica is None or not replica.has_last_words()
 
@@ -372,6 +372,6 @@ def _successors(attendees: list[Attendee], replica: Replica) -> dict[str, bytes]
     """By name, the laptops that could take a player's place, each for its first person."""
     firsts: dict[bytes, str] = {}
     for one in attendees:
-        if one.laptop not in replica.players:
+        if one.laptop not in replica.player_keys:
             firsts.setdefault(one.laptop, one.name)
     return {name: laptop for laptop, name in firsts.items()}

@@ -18,7 +18,7 @@ from aquarius_lan.net.api.system_codes import Diagnosis, Remedy, StartError
 from aquarius_lan.net.protocol.links.greeting import PROTOCOL_VERSION
 from aquarius_lan.runtime.discovery import probe
 from aquarius_lan.runtime.discovery.link_test import try_link
-from aquarius_lan.runtime.discovery.listing import SeenPeer, TableWatcher
+from aquarius_lan.runtime.discovery.listing import SeenLaptop, TableFinder
 from aquarius_lan.runtime.discovery.mdns import (
     for_multicast,
     join_group,
@@ -114,12 +114,12 @@ async def examine(network: Network) -> Checkup:
     own = {interface.host for interface in found}
     if tested:
         findings.append(await _try_listening(network, tested[0].address))
-    async with TableWatcher(replace(network, join=None)) as watcher:
+    async with TableFinder(replace(network, join=None)) as watcher:
         findings += await _try_multicast(tested, own)
-    seen_peers = list(watcher.seen_peers.values())[:_MOST_LAPTOPS]
-    if typed and not any(set(typed) & set(seen_peer.addresses) for seen_peer in seen_peers):
-        seen_peers.append(SeenPeer(typed))
-    tables = await _try_tables(seen_peers, only, own, watcher.round_trip)
+    seen_laptops = list(watcher.seen_laptops.values())[:_MOST_LAPTOPS]
+    if typed and not any(set(typed) & set(seen_laptop.addresses) for seen_laptop in seen_laptops):
+        seen_laptops.append(SeenLaptop(typed))
+    tables = await _try_tables(seen_laptops, only, own, watcher.round_trip)
     return Checkup((*findings, *tables))
 
 
@@ -212,16 +212,18 @@ async def _listen(ears: list[socket.socket], questions: set[bytes]) -> tuple[set
 
 
 async def _try_tables(
-    seen_peers: list[SeenPeer], only: str | None, own: set[Host], round_trip: float | None
+    seen_laptops: list[SeenLaptop], only: str | None, own: set[Host], round_trip: float | None
 ) -> list[Observation]:
-    if not seen_peers:
+    if not seen_laptops:
         return [Observation(Diagnosis.NO_TABLES)]
     # An address that we have too, such as Docker's, says nothing about that laptop.
-    afar = [[a for a in seen_peer.addresses if not _is_own(a, own)] for seen_peer in seen_peers]
+    afar = [
+        [a for a in seen_laptop.addresses if not _is_own(a, own)] for seen_laptop in seen_laptops
+    ]
     laptops = await asyncio.gather(
         *(
-            _try_laptop(seen_peer, (addresses or seen_peer.addresses)[:4], only, round_trip)
-            for seen_peer, addresses in zip(seen_peers, afar, strict=True)
+            _try_laptop(seen_laptop, (addresses or seen_laptop.addresses)[:4], only, round_trip)
+            for seen_laptop, addresses in zip(seen_laptops, afar, strict=True)
         )
     )
     findings = [finding for laptop in laptops for finding in laptop]
@@ -232,10 +234,13 @@ async def _try_tables(
 
 
 async def _try_laptop(
-    seen_peer: SeenPeer, addresses: Sequence[Address], only: str | None, round_trip: float | None
+    seen_laptop: SeenLaptop,
+    addresses: Sequence[Address],
+    only: str | None,
+    round_trip: float | None,
 ) -> list[Observation]:
     """Whether it answers, and then whether a game could be played with it."""
-    greeting, address = seen_peer.answer or (None, None)
+    greeting, address = seen_laptop.answer or (None, None)
     try:
         laptop = await probe.reach([address] if address else addresses, only, round_trip)
         greeting = greeting or await probe.ask_greeting(laptop, only)

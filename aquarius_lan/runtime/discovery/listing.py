@@ -39,7 +39,7 @@ _LAPTOPS = 512
 
 
 @dataclass
-class SeenPeer:
+class SeenLaptop:
     """One laptop, which may never have answered."""
 
     addresses: tuple[Address, ...]
@@ -95,7 +95,7 @@ def merge(greetings: list[tuple[GreetingHeader, Address]]) -> list[ListedTable]:
     return sorted(tables.values(), key=lambda t: (t.playing, name_key(t.name), t.players))
 
 
-class TableWatcher:
+class TableFinder:
     """Keeps the list current for as long as its `async with` lasts."""
 
     def __init__(
@@ -111,7 +111,7 @@ class TableWatcher:
         self._tables: list[ListedTable] = []
         self._update: asyncio.TimerHandle | None = None
         self._tasks: set[asyncio.Task[None]] = set()
-        self.seen_peers: dict[bytes, SeenPeer] = {}
+        self.seen_laptops: dict[bytes, SeenLaptop] = {}
 
     async def __aenter__(self) -> Self:
         interface, join = self._network.interface, self._network.join
@@ -143,14 +143,16 @@ class TableWatcher:
 
     def tables(self) -> list[ListedTable]:
         now = time.monotonic()
-        return merge([s.answer for s in self.seen_peers.values() if s.answer and s.current(now)])
+        return merge([s.answer for s in self.seen_laptops.values() if s.answer and s.current(now)])
 
-    def unanswered(self) -> list[SeenPeer]:
+    def unanswered(self) -> list[SeenLaptop]:
         """The laptops of the tables that are being heard, and of which none answers."""
-        now, seen_peers = time.monotonic(), self.seen_peers.values()
+        now, seen_laptops = time.monotonic(), self.seen_laptops.values()
         # A spectator that has found no table yet answers too, and lists none.
-        listed = {s.table for s in seen_peers if s.answer and s.current(now) and merge([s.answer])}
-        heard = (s for s in seen_peers if now - s.seen < _SILENT_SECONDS or s.answer is None)
+        listed = {
+            s.table for s in seen_laptops if s.answer and s.current(now) and merge([s.answer])
+        }
+        heard = (s for s in seen_laptops if now - s.seen < _SILENT_SECONDS or s.answer is None)
         return [s for s in heard if s.table not in listed and not s.current(now)]
 
     async def settled(self) -> None:
@@ -158,7 +160,7 @@ class TableWatcher:
         with suppress(TimeoutError):
             async with asyncio.timeout(_SEARCH_SECONDS):
                 await asyncio.wait([self._listening])
-                while any(seen_peer.probed() for seen_peer in self.unanswered()):
+                while any(seen_laptop.probed() for seen_laptop in self.unanswered()):
                     await asyncio.sleep(_STEP_SECONDS)
 
     def heard(self, advert: Advert) -> None:
@@ -184,46 +186,50 @@ class TableWatcher:
         for _ in range(round(self._listen_seconds / _STEP_SECONDS)):
             await asyncio.sleep(_STEP_SECONDS)
         for _ in range(round(EMPTY_SECONDS / _STEP_SECONDS)):
-            if not self.seen_peers:
+            if not self.seen_laptops:
                 await asyncio.sleep(_STEP_SECONDS)
 
     def _sight(self, key: bytes, addresses: tuple[Address, ...], table: bytes) -> None:
-        seen_peer = self.seen_peers.setdefault(key, SeenPeer(()))
-        changed = seen_peer.addresses != addresses
-        seen_peer.addresses, seen_peer.table, seen_peer.seen = addresses, table, time.monotonic()
+        seen_laptop = self.seen_laptops.setdefault(key, SeenLaptop(()))
+        changed = seen_laptop.addresses != addresses
+        seen_laptop.addresses, seen_laptop.table, seen_laptop.seen = (
+            addresses,
+            table,
+            time.monotonic(),
+        )
         if changed:
-            self._ask(key, seen_peer)
-        if len(self.seen_peers) > _LAPTOPS:
-            self._forget(min(self.seen_peers, key=lambda key: self.seen_peers[key].answered))
+            self._ask(key, seen_laptop)
+        if len(self.seen_laptops) > _LAPTOPS:
+            self._forget(min(self.seen_laptops, key=lambda key: self.seen_laptops[key].answered))
 
-    def _ask(self, key: bytes, seen_peer: SeenPeer) -> None:
+    def _ask(self, key: bytes, seen_laptop: SeenLaptop) -> None:
         now = time.monotonic()
-        seen_peer.asked = seen_peer.asked or now
-        self._probe.transport.dial(key, seen_peer.addresses)
-        due = seen_peer.attempt is None and not seen_peer.current(now + REFRESH_SECONDS)
-        if due and sum(one.probed() for one in self.seen_peers.values()) < _PROBES:
-            seen_peer.attempt = self._spawn(self._connect(seen_peer))
+        seen_laptop.asked = seen_laptop.asked or now
+        self._probe.transport.dial(key, seen_laptop.addresses)
+        due = seen_laptop.attempt is None and not seen_laptop.current(now + REFRESH_SECONDS)
+        if due and sum(one.probed() for one in self.seen_laptops.values()) < _PROBES:
+            seen_laptop.attempt = self._spawn(self._connect(seen_laptop))
 
-    async def _connect(self, seen_peer: SeenPeer) -> None:
+    async def _connect(self, seen_laptop: SeenLaptop) -> None:
         await asyncio.sleep(_PROMPT_SECONDS)
         with suppress(Refusal):
-            addresses = seen_peer.addresses[:_PROBED_ADDRESSES]
+            addresses = seen_laptop.addresses[:_PROBED_ADDRESSES]
             laptop = await probe.reach(addresses, self._network.interface, self.round_trip)
             await asyncio.sleep(laptop.greeting_seconds)
 
     def _forget(self, key: bytes) -> None:
-        if attempt := self.seen_peers.pop(key).attempt:
+        if attempt := self.seen_laptops.pop(key).attempt:
             attempt.cancel()
         self._probe.transport.drop(key)
 
     def _greeted(self, key: bytes, greeting: GreetingHeader, host: str) -> None:
-        if seen_peer := self.seen_peers.get(key):
+        if seen_laptop := self.seen_laptops.get(key):
             now = time.monotonic()
-            seen_peer.answer = greeting, Address.of(host, seen_peer.addresses[0].port)
-            seen_peer.takes = max(now - (seen_peer.asked or now), seen_peer.takes * 3 / 4)
-            if seen_peer.attempt is not None:
-                seen_peer.attempt.cancel()
-            seen_peer.answered, seen_peer.asked, seen_peer.attempt = now, None, None
+            seen_laptop.answer = greeting, Address.of(host, seen_laptop.addresses[0].port)
+            seen_laptop.takes = max(now - (seen_laptop.asked or now), seen_laptop.takes * 3 / 4)
+            if seen_laptop.attempt is not None:
+                seen_laptop.attempt.cancel()
+            seen_laptop.answered, seen_laptop.asked, seen_laptop.attempt = now, None, None
             # A table's laptops answer together, and one redraw will do for them all.
             if self._update is None:
                 self._update = asyncio.get_running_loop().call_later(0.02, self._compare)
@@ -237,11 +243,11 @@ class TableWatcher:
     async def _refresh(self) -> None:
         while True:
             await asyncio.sleep(REFRESH_SECONDS)
-            for key, seen_peer in list(self.seen_peers.items()):
-                if time.monotonic() - max(seen_peer.seen, seen_peer.answered) > _FORGET_SECONDS:
+            for key, seen_laptop in list(self.seen_laptops.items()):
+                if time.monotonic() - max(seen_laptop.seen, seen_laptop.answered) > _FORGET_SECONDS:
                     self._forget(key)
                 else:
-                    self._ask(key, seen_peer)
+                    self._ask(key, seen_laptop)
             self._compare()
 
 
@@ -254,6 +260,6 @@ class Search:
 
 async def search(network: Network, wait: float | None = None) -> Search:
     """For as long as it takes, or else for exactly `wait` seconds."""
-    async with TableWatcher(network) as watcher:
-        await (watcher.settled() if wait is None else asyncio.sleep(wait))
-        return Search(watcher.tables(), bool(watcher.unanswered()))
+    async with TableFinder(network) as finder:
+        await (finder.settled() if wait is None else asyncio.sleep(wait))
+        return Search(finder.tables(), bool(finder.unanswered()))

@@ -117,9 +117,9 @@ def by_version(found: tuple[Interface, ...]) -> list[tuple[Interface, ...]]:
     versions: dict[int, dict[object, Interface]] = {}
     for one in map(for_multicast, found):
         chosen = versions.setdefault(one.host.version, {})
-        place = one.index if one.host.version == 6 else one.address
-        if place not in chosen or one.host.is_link_local:
-            chosen[place] = one
+        adapter = one.index if one.host.version == 6 else one.address
+        if adapter not in chosen or one.host.is_link_local:
+            chosen[adapter] = one
     return [tuple(chosen.values())[:_MEMBERSHIPS] for chosen in versions.values()] or [()]
 
 

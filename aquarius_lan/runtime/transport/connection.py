@@ -46,18 +46,18 @@ _EMPTIES_PER_CHECK = 100
 _EVENTS, _POLLIN, _DONTWAIT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.DONTWAIT)
 
 
-class Owner(Protocol):
+class ConnectionEvents(Protocol):
     def arrived(self, connection: Connection, key: bytes, data: bytes) -> None: ...
     def lost(self, connection: Connection) -> None: ...
 
 
 class Connection:
     def __init__(
-        self, curve: Curve, outer: socket.socket, dialled: bytes | None, owner: Owner
+        self, curve: Curve, outer: socket.socket, dialled: bytes | None, events: ConnectionEvents
     ) -> None:
         """Takes over `outer`, unless it raises `OSError` or `ZMQError`."""
         self._loop = asyncio.get_running_loop()
-        self._owner = owner
+        self._events = events
         self._outer = outer
         self._pumps: tuple[Pump, Pump] | None = None
         self._unsent = 0
@@ -73,7 +73,7 @@ class Connection:
         self.own_host = Address.of(*outer.getsockname()[:2]).host
         self.opened = self.heard = self.spoke = self._loop.time()
         self.trusted = False
-        self.leaving = False
+        self.closing = False
         self.closed = False
         self.decided = asyncio.Event()
         """Set once this is trusted or closed."""
@@ -131,10 +131,10 @@ class Connection:
             self.close()
         self._stalled = full
 
-    def leave(self) -> None:
+    def close_gently(self) -> None:
         """Deliver nothing more, and close once the other end has had what was sent."""
-        if not self.leaving and not self.closed:
-            self.leaving = True
+        if not self.closing and not self.closed:
+            self.closing = True
             deadline = self._loop.time() + LONGEST_FLUSH_SECONDS
             self.heard = self._loop.time()
             self._flush(deadline)
@@ -152,7 +152,7 @@ class Connection:
         self._inner.close()
         self._outer.close()
         self.decided.set()
-        self._owner.lost(self)
+        self._events.lost(self)
 
     def _flush(self, deadline: float) -> None:
         """Closed early, the socket would answer the next heartbeat with a reset, and not resend."""
@@ -187,7 +187,7 @@ class Connection:
     def _sent(self, count: int) -> None:
         # libzmq's own handshake passes here too, before anything of ours is waited for.
         self._unsent = max(0, self._unsent - count)
-        if self.leaving and not self._unsent:
+        if self.closing and not self._unsent:
             with suppress(OSError):
                 self._outer.shutdown(socket.SHUT_WR)
 
@@ -219,9 +219,9 @@ class Connection:
             self._stalled = self._shaking_hands = False
             if self.key is None:
                 self.key = sender(frame)
-            if not self.leaving:
+            if not self.closing:
                 self._pumps[0].allow(wire_size(len(data)))
-                self._owner.arrived(self, self.key, data)
+                self._events.arrived(self, self.key, data)
 
 
 def _local_family() -> socket.AddressFamily:

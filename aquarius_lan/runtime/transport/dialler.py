@@ -76,7 +76,7 @@ class Dialler:
         self._shake_hands = shake_hands
         self._targets: dict[bytes, _Target] = {}
         self._attempts: set[asyncio.Task[None]] = set()
-        self.friends: set[bytes] = set()
+        self.admitted: set[bytes] = set()
         """Keys that have passed the table's handshake."""
         self.own: tuple[Address, ...] = ()
         """Two laptops often have the very same Docker address."""
@@ -91,17 +91,17 @@ class Dialler:
         dialled = scoped(usable, self.scopes)
         target.patience = {a: s for a, s in target.patience.items() if a in dialled}
         if len(self._targets) > TARGETS:
-            self.forget(min(self._targets, key=self.friends.__contains__))
+            self.forget(min(self._targets, key=self.admitted.__contains__))
         self.poll_one(key)
 
     def forget(self, key: bytes) -> None:
-        self.friends.discard(key)
+        self.admitted.discard(key)
         for attempt in self._targets.pop(key, _Target()).attempts.values():
             attempt.cancel()
 
     def addresses(self) -> dict[bytes, tuple[Address, ...]]:
         """Where the friends were last said to be."""
-        return {key: t.addresses for key, t in self._targets.items() if key in self.friends}
+        return {key: t.addresses for key, t in self._targets.items() if key in self.admitted}
 
     def hurry(self) -> None:
         """The network has changed, so past failures say nothing."""
@@ -118,11 +118,13 @@ class Dialler:
         now = self._loop.time()
         if target is None or now < target.due or not self._needed(key):
             return
-        friend = key in self.friends
-        if len(self._attempts) >= (_ATTEMPTS if friend else _STRANGER_ATTEMPTS):
+        is_admitted = key in self.admitted
+        if len(self._attempts) >= (_ATTEMPTS if is_admitted else _STRANGER_ATTEMPTS):
             return
         target.due = now + target.pause
-        target.pause = min(2 * target.pause, _LONGEST_PAUSE if friend else _LONGEST_STRANGER_PAUSE)
+        target.pause = min(
+            2 * target.pause, _LONGEST_PAUSE if is_admitted else _LONGEST_STRANGER_PAUSE
+        )
         known = (target.answered, *target.addresses)
         addresses = scoped((a for a in known if a is not None and a not in self.own), self.scopes)
         both = any(address.host.version == 4 for address in addresses)

@@ -101,7 +101,7 @@ class Transport:
         return not any(link.kept for link in self._links.values())
 
     def has_met(self, key: bytes) -> bool:
-        return key in self._links or key in self.dialler.friends
+        return key in self._links or key in self.dialler.admitted
 
     def host_of(self, key: bytes) -> str:
         return str(self._links[key].connections[-1].host)
@@ -118,7 +118,7 @@ class Transport:
     def keep(self, key: bytes) -> None:
         if link := self._links.get(key):
             link.kept = True
-            self.dialler.friends.add(key)
+            self.dialler.admitted.add(key)
             for connection in link.connections:
                 connection.trust()
 
@@ -134,7 +134,7 @@ class Transport:
             for key in list(self._links):
                 self._unlink(key)
             for connection in list(self._connections):
-                connection.leave()
+                connection.close_gently()
 
     def moved(self, found: tuple[Interface, ...]) -> None:
         """This laptop now has these addresses. A connection from any other is dead."""
@@ -210,7 +210,7 @@ class Transport:
     def _unlink(self, key: bytes) -> None:
         if link := self._links.pop(key, None):
             for connection in link.connections:
-                connection.leave()
+                connection.close_gently()
             self._events.unlinked(key)
 
     def _adopt(self, outer: socket.socket, dialled: bytes | None) -> Connection | None:
@@ -233,7 +233,7 @@ class Transport:
 
     async def _shake_hands(self, key: bytes, outer: socket.socket) -> bool:
         """Whether this dialled socket became a kept link."""
-        turn = asyncio.Semaphore() if key in self.dialler.friends else self._strangers
+        turn = asyncio.Semaphore() if key in self.dialler.admitted else self._strangers
         try:
             await turn.acquire()
         except asyncio.CancelledError:
@@ -248,7 +248,7 @@ class Transport:
             turn.release()
             # The key was dropped in mid-handshake, and must not come back through this.
             if connection is not None and not self._carries(connection):
-                connection.leave()
+                connection.close_gently()
 
     def _sweep(self) -> None:
         now = self._loop.time()

@@ -15,9 +15,9 @@ _LEAST_RTO_MAX = 1.0
 def tune(connected: socket.socket) -> None:
     connected.setblocking(False)
     if connected.family in (socket.AF_INET, socket.AF_INET6):
-        _offer(connected, socket.TCP_NODELAY, 1)
+        _try_option(connected, socket.TCP_NODELAY, 1)
         if sys.platform == "linux":
-            _offer(connected, _THIN_LINEAR_TIMEOUTS, 1)
+            _try_option(connected, _THIN_LINEAR_TIMEOUTS, 1)
 
 
 def limit_back_off(connected: socket.socket, round_trip: float) -> None:
@@ -26,10 +26,10 @@ def limit_back_off(connected: socket.socket, round_trip: float) -> None:
     Only Linux, from 6.15, lets a program limit that. Elsewhere a redial has to overtake it.
     """
     if sys.platform == "linux":
-        _offer(connected, _RTO_MAX_MS, int(1000 * max(_LEAST_RTO_MAX, 2 * round_trip)))
+        _try_option(connected, _RTO_MAX_MS, int(1000 * max(_LEAST_RTO_MAX, 2 * round_trip)))
 
 
-def _offer(connected: socket.socket, option: int, value: int) -> None:
+def _try_option(connected: socket.socket, option: int, value: int) -> None:
     # An older kernel lacks the option, and macOS refuses any on a socket that has been reset.
     with suppress(OSError):
         connected.setsockopt(socket.IPPROTO_TCP, option, value)

@@ -142,9 +142,9 @@ class Launcher:
     def _watch(
         self, on_change: Callable[[], None] | None = None, listen: float | None = None
     ) -> AbstractAsyncContextManager[TablesInSight]:
-        from aquarius_lan.runtime.discovery.listing import TableWatcher  # It imports zeroconf.
+        from aquarius_lan.runtime.discovery.listing import TableFinder  # It imports zeroconf.
 
-        return TableWatcher(self._network, on_change, listen)
+        return TableFinder(self._network, on_change, listen)
 
     def _sit(self, table: str) -> Viewer:
         with uncollected():

@@ -143,7 +143,7 @@ def test_an_heir_takes_no_seed_that_the_audit_would_hold_against_it(fault):
         dealer.receive = lambda deal, honest=dealer.receive: honest(deal) or 1
         parts[1] = bad_deal(tobin, table.match, 1)
     match = table.commit(tobin.gather(table.match, parts)).until(Step.MIX).match
-    handed = match.after(tobin.hand_place(match, table.offer("Tobin")))
+    handed = match.after(tobin.hand_peer(match, table.offer("Tobin")))
     assert Signer.inherit(heir, handed, 1, tobin.bequest(handed)) is None
 
 
@@ -262,7 +262,7 @@ def test_whoever_has_left_cannot_come_back_for_another_part_of_the_key():
     table = playing().succeed("Tobin").succeed("Tobin", "Xena", WATCHERS[1])
     for name, laptop in ("Tobin", WATCHERS[2]), ("Yuri", 1), ("Yuri", WATCHERS[0]):
         offer = table.offer("Ada", name, laptop)
-        assert why_not(table.players[0].hand_place, table.match, offer) is NoLeave.HAS_PLAYED
+        assert why_not(table.players[0].hand_peer, table.match, offer) is NoLeave.HAS_PLAYED
 
 
 def test_a_guest_leaves_a_seat_to_a_bot_and_takes_it_again():

@@ -25,7 +25,7 @@ def playing(sim, size, turn=3, **options):
     for laptop in laptops:
         laptop.think = 0.1
     sim.until(lambda: all(laptop.turn >= turn for laptop in laptops))
-    return sorted(laptops, key=lambda laptop: laptop.peer.channel.me)
+    return sorted(laptops, key=lambda laptop: laptop.peer.channel.first_peer)
 
 
 def waiting_for(sim, laptop):

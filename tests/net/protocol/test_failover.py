@@ -48,7 +48,7 @@ def test_the_rest_finish_without_the_host_and_its_successor(sim, moment, fault):
     for laptop in laptops:
         laptop.strategy = eager_to_shuffle(sim)
     sim.until(lambda: all(laptop.peer and laptop.peer.head.begun for laptop in laptops))
-    laptops.sort(key=lambda laptop: laptop.peer.channel.me)
+    laptops.sort(key=lambda laptop: laptop.peer.channel.first_peer)
     sim.until(lambda: MOMENTS[moment](laptops[2].peer.head))
     FAULTS[fault](sim, laptops[:2])
     verified(sim, laptops[2:])
@@ -118,7 +118,7 @@ def test_a_restarted_player_waits_for_no_timer_before_they_can_move(sim):
     tobin.start()
     sim.until(lambda: tobin.peer and tobin.peer.channel.in_touch())
     sim.run(timing.LAG)
-    assert tobin.peer.channel.me in tobin.peer.head.present
+    assert tobin.peer.channel.first_peer in tobin.peer.head.present
     assert tobin.status().game.to_play is not None
 
 

@@ -170,7 +170,7 @@ def test_a_watcher_cannot_pass_itself_off_as_an_heir(sim):
     sim.until(lambda: liar.turn)
     for laptop in laptops:
         laptop.kill()
-    progress = replace(liar.peer.progress(), going=True, places=(0, 1))
+    progress = replace(liar.peer.progress(), going=True, peers=(0, 1))
     liar.peer.progress = lambda: progress
     liar.node.lifecycle.step = lambda: None
     eve = sim.watcher("Eve")

@@ -85,7 +85,7 @@ def test_skipping_a_seat_a_second_time_votes_out_its_whole_laptop(sim, table):
     becomes(sim, table, "Ada", Availability.DORMANT)
     for laptop in rest:
         laptop.command(commands.Skip("Ada"))
-    sim.until(lambda: rest[0].peer.head.expelled == {ada.peer.channel.me}, limit=1)
+    sim.until(lambda: rest[0].peer.head.expelled == {ada.peer.channel.first_peer}, limit=1)
     verified(sim, rest)
 
 

@@ -41,7 +41,7 @@ def test_a_seed_gives_the_same_run_again():
 
 def follow_any_host(self):
     index = self._ledger.state.index + 1
-    cast = {(vote.term, vote.index) for vote in self._votes[self._channel.me]}
+    cast = {(vote.term, vote.index) for vote in self._votes[self._channel.first_peer]}
     for proposals in self._proposals.values():
         for proposal in proposals:
             place = proposal.vote.term, proposal.vote.index

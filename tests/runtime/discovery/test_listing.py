@@ -10,7 +10,7 @@ from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.system_codes import StartError
 from aquarius_lan.net.protocol.links.greeting import PROTOCOL_VERSION, GreetingHeader
 from aquarius_lan.runtime.discovery import listing, probe
-from aquarius_lan.runtime.discovery.listing import TableWatcher, merge, search
+from aquarius_lan.runtime.discovery.listing import TableFinder, merge, search
 from aquarius_lan.runtime.discovery.mdns import Advert, table_tag
 from aquarius_lan.runtime.transport.interfaces import may_dial, scoped
 from tests.runtime.kit import HOST, End, advertising, free_port, hello, on_loop, running, until
@@ -48,7 +48,7 @@ async def test_the_live_list_follows_a_table_and_drops_it_when_it_stops_answerin
         ada = await laptop.enter_async_context(End(keeps=False, greeting=hello(name)))
         async with (
             advertising(ada, name),
-            TableWatcher(Network(HOST), lambda: changes.append(players())) as watcher,
+            TableFinder(Network(HOST), lambda: changes.append(players())) as watcher,
         ):
             await until(lambda: [("Ada",)] in changes)
             ada.greeting = hello(name, ("Ada", "Tobin"))
@@ -69,7 +69,7 @@ async def test_a_table_without_mdns_is_listed_by_its_address():
 @on_loop
 async def test_a_search_waits_for_a_table_that_it_has_heard():
     name = secrets.token_hex(4)
-    async with End(keeps=False) as ada, TableWatcher(Network(HOST), listen=0) as watcher:
+    async with End(keeps=False) as ada, TableFinder(Network(HOST), listen=0) as watcher:
         watcher.heard(Advert("a", ada.key, table_tag(name), 1, from_texts([ada.address])))
         async with running(watcher.settled()) as settled:
             await until(lambda: ada.links)
@@ -84,7 +84,7 @@ async def test_a_search_waits_for_a_table_that_it_has_heard():
 @on_loop
 async def test_a_search_gives_up_on_a_table_that_is_gone():
     nobody = (Address.of(HOST, free_port()),)
-    async with TableWatcher(Network(HOST), listen=0) as watcher:
+    async with TableFinder(Network(HOST), listen=0) as watcher:
         watcher.heard(Advert("a", secrets.token_bytes(32), b"gone", 1, nobody))
         await watcher.settled()
         (gone,) = [one for one in watcher.unanswered() if one.addresses == nobody]

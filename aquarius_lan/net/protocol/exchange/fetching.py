@@ -49,7 +49,7 @@ class Fetching:
         self._mesh = mesh
         self._store = store
         self._table = table
-        self._offers: dict[bytes, bytes] = {}
+        self._digests: dict[bytes, bytes] = {}
         """Each laptop's digest, in the order in which they get their turns."""
         self._done: dict[bytes, bytes] = {}
         self._bad: Counter[bytes] = Counter()
@@ -61,9 +61,9 @@ class Fetching:
     def on_holds(self, key: bytes, digest: bytes) -> None:
         for gone in self._done.keys() - self._mesh.remotes.keys():
             del self._done[gone]
-        self._offers = {k: d for k, d in self._offers.items() if k in self._mesh.remotes}
+        self._digests = {k: d for k, d in self._digests.items() if k in self._mesh.remotes}
         if self._done.get(key) != digest and self._bad[key] < limits.BAD_RECORDS:
-            self._offers[key] = digest
+            self._digests[key] = digest
 
     def on_page(self, key: bytes, page: ListPart) -> None:
         if turn := self._answered(key, AskPage(page.start)):
@@ -107,11 +107,11 @@ class Fetching:
             turn = self._turn = None
         if turn is None:
             key = next(
-                (k for k, digest in self._offers.items() if k in free and digest != own), b""
+                (k for k, digest in self._digests.items() if k in free and digest != own), b""
             )
             if not key:
                 return
-            turn = self._turn = _Turn(key, self._offers.pop(key), now)
+            turn = self._turn = _Turn(key, self._digests.pop(key), now)
         if turn.asked is None:
             self._ask(turn, self._next_question(turn, later))
         elif now - turn.asked_at > self._mesh.waits_for(turn.key).retry * 2**turn.tries:
@@ -132,8 +132,8 @@ class Fetching:
             return AskPage(turn.next_page)
         if turn.whole:
             self._done[turn.key] = turn.digest
-            if self._offers.get(turn.key) == turn.digest:
-                del self._offers[turn.key]
+            if self._digests.get(turn.key) == turn.digest:
+                del self._digests[turn.key]
         return None
 
     def _ask(self, turn: _Turn, question: AskPage | AskPiece | None) -> None:

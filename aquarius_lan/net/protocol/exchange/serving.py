@@ -39,7 +39,7 @@ class Serving:
         self.listed: tuple[Listed, ...] = ()
         self.digest = _digest(self.listed)
         self._edition = 0
-        self._offered: list[Result] = []
+        self._results: list[Result] = []
         self._entries: list[Listed] = []
         """Both oldest first, and side by side."""
         self._open: dict[bytes, tuple[bytes, float] | None] = {}
@@ -53,17 +53,17 @@ class Serving:
         if book.edition != self._edition:
             for result in sorted(book.news[self._edition :], key=lambda result: result.order):
                 if result.conclusive and self._store.shares(result.game):
-                    self._offer(result)
+                    self._add_to_list(result)
             self._edition = book.edition
-            del self._offered[: -limits.LISTED_GAMES], self._entries[: -limits.LISTED_GAMES]
+            del self._results[: -limits.LISTED_GAMES], self._entries[: -limits.LISTED_GAMES]
             self.listed = tuple(reversed(self._entries))
             self.digest = _digest(self.listed)
             self._open.clear()
 
-    def _offer(self, result: Result) -> None:
-        at = bisect_left(self._offered, result.order, key=lambda held: held.order)
-        held = at < len(self._offered) and self._offered[at].game == result.game
-        self._offered[at : at + held] = [result]
+    def _add_to_list(self, result: Result) -> None:
+        at = bisect_left(self._results, result.order, key=lambda held: held.order)
+        held = at < len(self._results) and self._results[at].game == result.game
+        self._results[at : at + held] = [result]
         self._entries[at : at + held] = [(result.game, int(result.weight))]
 
     def answer(self, key: bytes, ask: AskPage | AskPiece) -> None:

@@ -66,7 +66,11 @@ class Authoring:
         """The seat of ours whose move the game waits for, once its cards are open."""
         state = self._ledger.state
         need = state.need
-        if need.step is not Step.MOVE or need.peer is None or need.peer not in self._channel.places:
+        if (
+            need.step is not Step.MOVE
+            or need.peer is None
+            or need.peer not in self._channel.own_peers
+        ):
             return None
         if self.quitting or self._ledger.catching_up or self._channel.recalling:
             return None
@@ -77,7 +81,7 @@ class Authoring:
     def advance(self) -> bool:
         """Whether there was something new to submit."""
         self._review_intent()
-        if not self._channel.places or self._ledger.catching_up:
+        if not self._channel.own_peers or self._ledger.catching_up:
             return False
         pending = self._ordering.own_entry
         entry = self._next_entry(self._ledger.state, pending)
@@ -87,18 +91,18 @@ class Authoring:
         return self._ordering.own_entry == entry
 
     def _next_entry(self, state: Match, pending: Entry | None) -> Entry | None:
-        acting = self._channel.acting
+        acting = self._channel.active_signers
         if self.quitting:
             if pending and pending.kind is Kind.LEAVE:
                 return pending
-            return next(filter(None, (holder.leave(state) for holder in acting)), None)
+            return next(filter(None, (signer.leave(state) for signer in acting)), None)
         if pending is not None:
             return None
         if not state.begun:
             return self._rounds.entry(state, acting[0], self._ordering.hosting)
-        for holder in acting:
-            if holder.peer not in state.present | state.expelled:
-                return holder.back(state)
+        for signer in acting:
+            if signer.peer not in state.present | state.expelled:
+                return signer.back(state)
         return (
             self._absence.entry(state)
             or self._seat_wishes.entry(state)
@@ -109,21 +113,23 @@ class Authoring:
     def _needed(self, state: Match) -> Entry | None:
         channel, need = self._channel, state.need
         if need.step is Step.MIX:
-            return self._mixing.entry(state, self._ordering.offered())
+            return self._mixing.entry(state, self._ordering.candidates())
         # What tells of cards cannot be taken back, any more than a share.
         if self._settling.settled is not state:
             return None
         if need.step is Step.OPEN:
             patient = channel.context.now - self._ledger.moved_at < channel.context.waits.retry
             return (
-                None if patient and not self._ordering.hosting else channel.acting[0].opening(state)
+                None
+                if patient and not self._ordering.hosting
+                else channel.active_signers[0].opening(state)
             )
-        if need.peer is None or need.peer not in channel.places:
+        if need.peer is None or need.peer not in channel.own_peers:
             return None
-        holder, intent = channel.signers[need.peer], self.intent
+        signer, intent = channel.signers[need.peer], self.intent
         if need.step is Step.ANSWER:
-            return holder.duty(state)
-        return holder.play(state, intent.move, by_clock=intent.by_clock) if intent else None
+            return signer.duty(state)
+        return signer.play(state, intent.move, by_clock=intent.by_clock) if intent else None
 
     def _review_intent(self) -> None:
         intent, state = self.intent, self._ledger.state

@@ -65,19 +65,19 @@ class GameChannel:
         return self.rosters[-1]
 
     @property
-    def me(self) -> int | None:
+    def first_peer(self) -> int | None:
         """Our first place, which signs what any place could. None for a spectator."""
-        return self.places[0] if self.places else None
+        return self.own_peers[0] if self.own_peers else None
 
     @property
-    def acting(self) -> list[Signer]:
-        return [self.signers[peer] for peer in self.places]
+    def active_signers(self) -> list[Signer]:
+        return [self.signers[peer] for peer in self.own_peers]
 
     def follow(self, state: Match) -> None:
         """The log has reached this state."""
         if (state.roster, state.presence.gone) == (self.roster, self._gone):
             return
-        before, was_seated = self.keys, self.identity.key in self.peers_of
+        before, was_playing = self.keys, self.identity.key in self.peers_of
         self.rosters.append(state.roster)
         self._gone = state.presence.gone
         self._index_roster()
@@ -85,11 +85,11 @@ class GameChannel:
             if key != before[peer] or peer in self._gone:
                 self.progress_of.pop(peer, None)
                 self._heard[peer] = self.context.now
-        if was_seated and self.identity.key not in self.peers_of:
+        if was_playing and self.identity.key not in self.peers_of:
             self.parted_at = state.index
 
-    def take_place(self, holder: Signer) -> None:
-        self.signers[holder.peer] = holder
+    def add_signer(self, signer: Signer) -> None:
+        self.signers[signer.peer] = signer
         self._index_roster()
 
     def _index_roster(self) -> None:
@@ -101,10 +101,10 @@ class GameChannel:
             for one in staying
         }
         """By the key of each laptop that is in the game now."""
-        self.players = frozenset(one.key for roster in self.rosters for one in roster.laptops)
+        self.player_keys = frozenset(one.key for roster in self.rosters for one in roster.laptops)
         """The keys of all laptops that are or were in the game."""
         own = self.peers_of.get(self.identity.key, ())
-        self.places = tuple(peer for peer in own if peer in self.signers)
+        self.own_peers = tuple(peer for peer in own if peer in self.signers)
         """Those that we act for. One that is ours in the log counts once its seed has come."""
         self.others = tuple(peer for peer in staying if peer not in own)
 
@@ -115,12 +115,12 @@ class GameChannel:
         """A laptop answers only for the places whose seeds it has."""
         for peer in self.peers_of.get(key, ()):
             self.progress_of[peer] = progress
-            if peer in progress.places:
+            if peer in progress.peers:
                 self._heard[peer] = self.context.now
 
     def silence(self, peer: int) -> float:
         """Since its last word about this game. A laptop can be alive and yet play another."""
-        if peer in self.places:
+        if peer in self.own_peers:
             return 0.0
         remote = self._mesh.remotes.get(self.keys[peer])
         if peer in self._gone or (remote is not None and remote.left):
@@ -140,7 +140,7 @@ class GameChannel:
         table = self.context.waits
         if table.slack <= timing.OUTLIER_SLACK:
             return table
-        slacks = [0.0] * len(self.places)
+        slacks = [0.0] * len(self.own_peers)
         slacks += sorted(self.waits_for(peer).slack for peer in self.in_touch())
         if len(slacks) < self.majority:
             return table
@@ -172,7 +172,7 @@ class GameChannel:
         return self._within_reach() >= self.body.quorum
 
     def _within_reach(self) -> int:
-        own = len(self.places) if self.stranded else 0
+        own = len(self.own_peers) if self.stranded else 0
         return self.body.n - len(self._gone) - len(self.missing()) - own
 
     def in_touch(self) -> list[int]:
@@ -183,7 +183,7 @@ class GameChannel:
         """The latest of each laptop that is at the table, in this game or not."""
         return {remote.key: heartbeat for remote, heartbeat in self._mesh.live()}
 
-    def spectators(self) -> dict[bytes, Heartbeat]:
+    def watchers(self) -> dict[bytes, Heartbeat]:
         """With those who have left for good and are not gone yet."""
         if self._mesh.remotes.keys() <= self.peers_of.keys():
             return {}
@@ -214,7 +214,7 @@ class GameChannel:
 
     def broadcast(self, body: GameMessage, public: bool = False) -> None:
         keys = [key for key in self.peers_of if key != self.identity.key]
-        self._mesh.send([*keys, *self.spectators()] if public else keys, InGame(self.game_id, body))
+        self._mesh.send([*keys, *self.watchers()] if public else keys, InGame(self.game_id, body))
 
     def send_charter(self, keys: Iterable[bytes]) -> None:
         self._mesh.send(keys, Chartered(self.charter))

@@ -39,7 +39,7 @@ class Controls:
     nudges: Nudges
 
     def obey(self, state: Match, command: commands.Command, watchers: Mapping[str, bytes]) -> None:
-        me, absence, phase = self.channel.me, self.absence, self.endgame.phase
+        me, absence, phase = self.channel.first_peer, self.absence, self.endgame.phase
         if me is None:
             raise Refusal(
                 CommandError.LEAVING if self.leaving.under_way else CommandError.ONLY_WATCHING
@@ -87,7 +87,7 @@ class Controls:
         need = state.need
         if need.step is not Step.MOVE or need.seat is None or need.peer is None:
             raise Refusal(CommandError.NOT_YOUR_TURN, player=None)
-        if need.peer not in self.channel.places or need.seat != command.seat:
+        if need.peer not in self.channel.own_peers or need.seat != command.seat:
             raise Refusal(CommandError.NOT_YOUR_TURN, player=state.players[need.seat])
         if self.authoring.intent is not None:
             raise Refusal(CommandError.MOVE_PENDING)
@@ -104,7 +104,7 @@ class Controls:
         """One seat if others play on at its laptop. Else, or the second time, the whole laptop."""
         presence, seat = state.presence, holding.seat
         one_seat = state.allows(MotionKind.BENCH, seat) and not state.end
-        if holding.peer in self.channel.places:
+        if holding.peer in self.channel.own_peers:
             if state.charter.body.agreement is None or state.end:
                 raise Refusal(CommandError.OWN_SEAT, player=player)
             self.seat_wishes.attend(self._own_seat(state, seat), here=False)
@@ -123,7 +123,7 @@ class Controls:
             self.absence.wish_skip(state, holding.peer)
 
     def _admit(self, state: Match, holding: Holding, player: str) -> None:
-        presence, own = state.presence, holding.peer in self.channel.places
+        presence, own = state.presence, holding.peer in self.channel.own_peers
         if not own and holding.peer in state.expelled:
             for peer in state.roster.beside(holding.peer):
                 self.absence.wish(MotionKind.ADMIT, peer)
@@ -140,7 +140,7 @@ class Controls:
     def _own_seat(self, state: Match, seat: int) -> int:
         if state.charter.body.agreement is None:
             raise Refusal(NoLeave.OLD_GAME)
-        if not any(seat in state.seats_of(peer) for peer in self.channel.places):
+        if not any(seat in state.seats_of(peer) for peer in self.channel.own_peers):
             raise Refusal(NoLeave.NOT_YOUR_SEAT)
         if seat in state.presence.resigned:
             raise Refusal(CommandError.HAS_RESIGNED, player=state.players[seat])

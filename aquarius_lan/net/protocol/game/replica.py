@@ -65,8 +65,8 @@ class Replica:
         suspicions: list[Evidence] = []
         accuse = suspicions.append
         self._ledger = ledger = Ledger(channel, kept.commits, accuse)
-        for holder in signers_of(saved.secrets, notes, ledger.states) if saved else ():
-            channel.take_place(holder)
+        for signer in signers_of(saved.secrets, notes, ledger.states) if saved else ():
+            channel.add_signer(signer)
         self._election = Election(channel, notes.promised)
         self._ordering = ordering = Ordering(channel, ledger, self._election, accuse)
         self._settling = settling = Settling(channel, ledger, accuse)
@@ -89,7 +89,7 @@ class Replica:
         )
         self._waits = WaitFinder(channel, ledger, ordering, settling, rounds, absence, endgame)
         self._answers = limits.Answers()
-        self._seating = channel.roster, channel.places
+        self._followed = channel.roster, channel.own_peers
         """The one that the parts have last been brought in line with."""
         if saved is not None:
             ordering.restore(notes.voted)
@@ -101,8 +101,8 @@ class Replica:
     def begin(cls, channel: GameChannel, auto: bool, secrets: Secrets) -> Self:
         """As a player of a game that has just been chartered."""
         replica = cls(channel, auto)
-        for holder in signers_of(secrets, Notes(), replica.states):
-            channel.take_place(holder)
+        for signer in signers_of(secrets, Notes(), replica.states):
+            channel.add_signer(signer)
         channel.create_file(secrets)
         channel.send_charter(channel.keys[other] for other in channel.others)
         return replica
@@ -134,9 +134,9 @@ class Replica:
         return self._endgame.phase
 
     @property
-    def players(self) -> frozenset[bytes]:
+    def player_keys(self) -> frozenset[bytes]:
         """The keys of all laptops that are or were in the game."""
-        return self._channel.players
+        return self._channel.player_keys
 
     @property
     def laptops(self) -> Collection[bytes]:
@@ -146,7 +146,7 @@ class Replica:
     @property
     def sources(self) -> frozenset[bytes]:
         """The keys of the laptops that may send us as much as a player does."""
-        return self.players.union(self._ledger.guides)
+        return self.player_keys.union(self._ledger.guides)
 
     @property
     def stands_still(self) -> bool:
@@ -154,8 +154,8 @@ class Replica:
         return self._ledger.stands_still
 
     def view(self, seat: int | None, state: Match) -> View:
-        holder = None if seat is None else self._channel.signers.get(state.seat_peers[seat])
-        return holder.view(state, seat) if holder else View.of(state.engine, None, {})
+        signer = None if seat is None else self._channel.signers.get(state.seat_peers[seat])
+        return signer.view(state, seat) if signer else View.of(state.engine, None, {})
 
     def situation(self) -> Situation:
         channel, running = self._channel, self.phase.running
@@ -163,11 +163,11 @@ class Replica:
         autos = [peer for peer, progress in channel.progress_of.items() if progress.auto]
         return Situation(
             key=channel.identity.key,
-            places=channel.places,
+            own_peers=channel.own_peers,
             term=self._election.term,
             host=self._election.host,
             missing=missing,
-            autos=frozenset((*autos, *(channel.places if self.auto else ()))),
+            autos=frozenset((*autos, *(channel.own_peers if self.auto else ()))),
             watchers=self._watchers(),
             pause=self._waits.pause(),
             on_break=bool(self._absence.breaks.callers),
@@ -189,8 +189,10 @@ class Replica:
     def progress(self) -> m.GameProgress:
         channel, state, phase = self._channel, self.state, self.phase
         live = phase is Phase.PLAY
-        lacks = {slot for holder in channel.acting if live for slot in holder.lacking(state)}
-        within_reach = len(channel.in_touch()) + len(channel.places)
+        lacks = {
+            slot for signer in channel.active_signers if live for slot in signer.lacking(state)
+        }
+        within_reach = len(channel.in_touch()) + len(channel.own_peers)
         expected = (
             not state.begun or within_reach >= channel.majority or dropout.keeps_table(channel)
         )
@@ -199,10 +201,10 @@ class Replica:
             index=state.index,
             term=self._election.term,
             begun=state.begun,
-            going=phase.running and bool(channel.places) and expected,
+            going=phase.running and bool(channel.own_peers) and expected,
             done=phase.done,
             seeds=self._endgame.seed_ids,
-            places=() if channel.stranded else channel.places,
+            peers=() if channel.stranded else channel.own_peers,
             heads=self._settling.own,
             votes=self._ordering.votes,
             complaints=self._election.complaints,
@@ -219,7 +221,7 @@ class Replica:
     def news(self) -> tuple[object, ...]:
         """What only `progress` tells, so that a change in it is worth a heartbeat at once."""
         channel, phase, absence = self._channel, self.phase, self._absence
-        standing = channel.game_id, self.state.begun, phase.done, channel.places
+        standing = channel.game_id, self.state.begun, phase.done, channel.own_peers
         motions = absence.motions if phase is Phase.PLAY else ()
         wishes = self._election.complaints, motions, absence.breaks.latest
         return standing, self._endgame.seed_ids, wishes
@@ -232,7 +234,7 @@ class Replica:
         channel = self._channel
         asks = isinstance(body, m.Fetch | m.GameProgress)
         if asks and not self._answers.take(
-            key, type(body), key in channel.players, channel.context.now
+            key, type(body), key in channel.player_keys, channel.context.now
         ):
             return
         match body:
@@ -242,11 +244,11 @@ class Replica:
                 self._ledger.serve(key, after)
             case m.GameProgress():
                 self._on_progress(key, body)
-            case m.Acceptance(offer):
-                self._leaving.on_acceptance(key, offer)
-            case m.Bequest() if key in channel.players:
+            case m.Acceptance(succession):
+                self._leaving.on_acceptance(key, succession)
+            case m.Bequest() if key in channel.player_keys:
                 self._inheriting.on_bequest(self.state, body)
-            case m.Reached(head) if key in channel.players:
+            case m.Reached(head) if key in channel.player_keys:
                 self._settling.on_head(head)
             case _ if key in channel.peers_of:
                 self._from_player(key, body)
@@ -270,7 +272,7 @@ class Replica:
         if isinstance(body, m.GameProgress) and not body.done:
             self._channel.reply(key, self.progress())
 
-    def accept_place(self, key: bytes, seat: int, secrets: Secrets, person: Person) -> None:
+    def accept_invitation(self, key: bytes, seat: int, secrets: Secrets, person: Person) -> None:
         """A leaver asks this spectator. Our key is saved first: the log may come to name it."""
         channel = self._channel
         if self.phase is Phase.PLAY and self._inheriting.may_accept(self.state, key, seat):
@@ -284,7 +286,7 @@ class Replica:
             pass
         self._settling.step()
         self._ledger.ask_if_behind()
-        if self._channel.places and self.phase.running and not self._channel.recalling:
+        if self._channel.own_peers and self.phase.running and not self._channel.recalling:
             term = self._election.term
             self._ordering.press()
             if self._election.term != term:  # Our complaint may have made us the host.
@@ -306,8 +308,8 @@ class Replica:
         channel, phase = self._channel, self.phase
         if not phase.running or self._accusations.suspects:
             return None
-        if channel.identity.key not in channel.players:
-            return dropout.of_spectator(channel, self._ledger, queues)
+        if channel.identity.key not in channel.player_keys:
+            return dropout.of_watcher(channel, self._ledger, queues)
         if phase is Phase.SET_UP:
             return dropout.of_set_up(channel, self._ledger, self._rounds)
         return dropout.of_player(channel)
@@ -333,9 +335,11 @@ class Replica:
         """After `quit`: whether the others have yet to learn that we go."""
         if self._channel.parted_at is not None:
             return not self._leaving.finished
-        return self._authoring.quitting and not self.state.skipped.issuperset(self._channel.places)
+        return self._authoring.quitting and not self.state.skipped.issuperset(
+            self._channel.own_peers
+        )
 
-    def dismisses(self, stay: bool) -> bool:
+    def should_exit(self, stay: bool) -> bool:
         """Whether the program should end: we have left, or have our verdict and do not stay."""
         if self._channel.parted_at is not None:
             return self._leaving.finished or self.phase.done
@@ -350,7 +354,7 @@ class Replica:
             self.set_aside()
         elif self._leaving.finished:
             channel.context.emit(Withdraw(self.game_id, record.write(self._endgame.record())))
-        elif channel.identity.key not in channel.players and accepted_at is not None:
+        elif channel.identity.key not in channel.player_keys and accepted_at is not None:
             lapsed = channel.context.now - accepted_at > channel.context.waits.linger
             if lapsed and channel.has_quorum():
                 self.discard()
@@ -362,10 +366,12 @@ class Replica:
 
     def _in_play(self) -> bool:
         channel = self._channel
-        return bool(channel.places and channel.others) and self.phase.running and not self.state.end
+        return (
+            bool(channel.own_peers and channel.others) and self.phase.running and not self.state.end
+        )
 
     def _turn_held_up(self) -> bool:
-        ours = self.state.need.peer in self._channel.places
+        ours = self.state.need.peer in self._channel.own_peers
         stopped = not self.phase.running or self._ledger.catching_up or self._waits.pause()
         return bool(stopped) or (ours and self._authoring.open_turn() is None)
 
@@ -376,18 +382,18 @@ class Replica:
 
     def _watchers(self) -> dict[bytes, str]:
         names: dict[bytes, str] = {}
-        for key, heartbeat in self._channel.spectators().items():
-            if key not in self._channel.players:
+        for key, heartbeat in self._channel.watchers().items():
+            if key not in self._channel.player_keys:
                 taken = taken_names(self.state).union(map(name_key, names.values()))
                 names[key] = unique_name(heartbeat.name, taken)
         return names
 
     def _advance(self) -> bool:
         channel, phase = self._channel, self.phase
-        if self._seating != (channel.roster, channel.places):
-            self._seating = channel.roster, channel.places
+        if self._followed != (channel.roster, channel.own_peers):
+            self._followed = channel.roster, channel.own_peers
             for part in self._election, self._ordering, self._sharing, self._absence:
-                part.reseat()
+                part.follow_roster()
         if self._accusations.halted or phase.alone:
             return False
         if self._ledger.catch_up():
@@ -395,7 +401,7 @@ class Replica:
         if not phase.running:
             return False
         self._recall.step()
-        votes = channel.places and not channel.recalling and not self._accusations.suspects
+        votes = channel.own_peers and not channel.recalling and not self._accusations.suspects
         if votes and self._ordering.advance():
             return True
         self._settling.step()
@@ -413,7 +419,7 @@ class Replica:
             self._recall.answer(key, progress.recall)
         self._endgame.on_progress(key, progress)
         self._accusations.on_progress(key, progress)
-        for head in progress.heads if key in channel.players else ():
+        for head in progress.heads if key in channel.player_keys else ():
             self._settling.on_head(head)
         if not (peers := channel.peers_of.get(key)):
             return
@@ -424,7 +430,7 @@ class Replica:
             return
         self._settling.on_progress(peers[0], progress)
         self._election.on_progress(peers, progress)
-        if channel.places:
+        if channel.own_peers:
             self._ordering.on_progress(peers, progress)
             if not self._accusations.suspects:
                 self._sharing.on_request(peers, progress.lacks)
@@ -434,7 +440,7 @@ class Replica:
         match body:
             case m.Log(commits):
                 news = self._ledger.on_log(peers[0], commits)
-                for vote in news.votes if news and self._channel.places else ():
+                for vote in news.votes if news and self._channel.own_peers else ():
                     ordering.on_vote(vote)  # It may contradict one that we hold.
             case m.Ring() if self.phase is Phase.PLAY:
                 self._nudges.hear(self.state, peers, body)
@@ -446,7 +452,7 @@ class Replica:
                 self._recall.on_reminder(key, body)
             case m.NewTerm(complaints) if self.phase.running:
                 self._election.on_new_term(complaints)
-            case _ if not self._channel.places:
+            case _ if not self._channel.own_peers:
                 pass
             case m.TermReport():
                 ordering.on_report(peers, body)

@@ -16,7 +16,7 @@ class Situation:
 
     key: bytes
     """This laptop's."""
-    places: tuple[int, ...]
+    own_peers: tuple[int, ...]
     """Those that this laptop acts for."""
     term: int
     host: int
@@ -38,6 +38,6 @@ class Situation:
     audit_progress: float | None
     report: Report | None
 
-    def own_peers(self, state: Match) -> tuple[int, ...]:
+    def peers_in(self, state: Match) -> tuple[int, ...]:
         """Those that are this laptop's in a state, also while a seed is still on its way."""
         return state.roster.peers_of(self.key)

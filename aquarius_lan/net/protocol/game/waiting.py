@@ -33,7 +33,7 @@ class WaitFinder:
         channel, state = self.channel, self.ledger.state
         if self.endgame.phase is not Phase.PLAY:
             return None
-        onlooker = channel.identity.key not in channel.players
+        onlooker = channel.identity.key not in channel.player_keys
         if not channel.has_quorum():
             return Waiting(WaitReason.MAJORITY, channel.names(channel.missing()), onlooker=onlooker)
         if not state.end and (callers := self.absence.breaks.names(state)):
@@ -63,7 +63,7 @@ class WaitFinder:
             return Waiting(WaitReason.SEEDS)
         if need.step is Step.RETURN:
             return Waiting(WaitReason.MAJORITY, self._absent(state))
-        ours = need.peer in channel.places and need.seat is not None
+        ours = need.peer in channel.own_peers and need.seat is not None
         if need.peer is None or (ours and channel.signers[need.peer].lacking(state)):
             return Waiting(WaitReason.CARDS, channel.names(self._withholding(state)))
         if need.seat is None:
@@ -87,5 +87,5 @@ class WaitFinder:
         channel = self.channel
         if channel.context.now - self.ledger.played_at <= channel.context.waits.slow:
             return set()
-        late = {peer for holder in channel.acting for peer in holder.withholding(state)}
+        late = {peer for signer in channel.active_signers for peer in signer.withholding(state)}
         return late.intersection(channel.others)

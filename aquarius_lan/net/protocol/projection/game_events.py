@@ -85,7 +85,7 @@ class EventProjector:
         elif before.begun:
             self._tell_seats(state, before, now)
         need = state.need
-        theirs = need.peer not in now.own_peers(state)
+        theirs = need.peer not in now.peers_in(state)
         if need.step is Step.MOVE and need.seat is not None and theirs:
             self._tell_turn(state, need.seat, mine=False)
         if not self._ended and (ending := game_status.ending(state)):
@@ -95,7 +95,7 @@ class EventProjector:
     def _tell_seats(self, state: Match, before: Match, now: Situation) -> None:
         tell = self._context.tell
         for holding in state.holdings[len(before.holdings) :]:
-            self._context.emit(events.SeatChanged(holding, holding.peer in now.own_peers(state)))
+            self._context.emit(events.SeatChanged(holding, holding.peer in now.peers_in(state)))
             if self._turn and self._turn[1] == holding.seat:
                 self._turn = None  # Its new holder has yet to be asked.
         presence, earlier = state.presence, before.presence
@@ -108,7 +108,7 @@ class EventProjector:
         for seat in sorted(presence.benched - earlier.benched):
             tell(NoticeCode.EXPELLED, player=state.players[seat])
         for seat in sorted(presence.resting - earlier.resting):
-            if state.seat_peers[seat] in now.places:
+            if state.seat_peers[seat] in now.own_peers:
                 tell(NoticeCode.RESTS, player=state.players[seat])
         for seat in sorted(presence.resigned - earlier.resigned):
             tell(NoticeCode.RESIGNED, player=state.players[seat])
@@ -160,7 +160,7 @@ class EventProjector:
 
     def _tell_company(self, state: Match, now: Situation) -> None:
         context = self._context
-        for name in map(state.name_of, sorted(now.autos.difference(now.places))):
+        for name in map(state.name_of, sorted(now.autos.difference(now.own_peers))):
             if name not in self._autos:
                 self._autos.add(name)
                 context.tell(NoticeCode.PLAYS_AUTO, player=name)

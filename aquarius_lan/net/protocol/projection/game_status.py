@@ -17,7 +17,7 @@ def game_status(replica: Replica, delays: Delays) -> GameStatus:
             name=holding.player,
             bot=holding.name is None,
             auto=holding.peer in now.autos and _is_first(state, holding),
-            mine=holding.peer in now.places,
+            mine=holding.peer in now.own_peers,
             presence=availability(state, now, holding),
             round_trip=delays.round_trip(state.roster.laptops[holding.peer].key),
             holding=holding if state.begun else None,
@@ -50,7 +50,7 @@ def on_table(state: Match) -> bool:
 
 
 def own_seats(state: Match, now: Situation) -> tuple[int, ...]:
-    return tuple(seat for seat, peer in enumerate(state.seat_peers) if peer in now.places)
+    return tuple(seat for seat, peer in enumerate(state.seat_peers) if peer in now.own_peers)
 
 
 def ending(state: Match) -> Outcome | None:

@@ -53,10 +53,10 @@ class Absence:
 
     @property
     def motions(self) -> tuple[Motion, ...]:
-        return tuple(one for peer in self._channel.places for one in self._motions.get(peer, ()))
+        return tuple(one for peer in self._channel.own_peers for one in self._motions.get(peer, ()))
 
-    def reseat(self) -> None:
-        self.breaks.reseat()
+    def follow_roster(self) -> None:
+        self.breaks.follow_roster()
         self._motions.clear()
         self._away_since.clear()
 
@@ -112,10 +112,10 @@ class Absence:
             if peer not in state.present
         }
         wishes = sorted(wish for wish in self._wishes(state) if state.allows(*wish))
-        for holder in channel.acting:
-            made = [(m.kind, m.target, m.previous) for m in self._motions.get(holder.peer, ())]
+        for signer in channel.active_signers:
+            made = [(m.kind, m.target, m.previous) for m in self._motions.get(signer.peer, ())]
             if made != [(*wish, state.hash) for wish in wishes]:
-                self._note(state, holder.peer, tuple(holder.motion(state, *w) for w in wishes))
+                self._note(state, signer.peer, tuple(signer.motion(state, *w) for w in wishes))
 
     def entry(self, state: Match) -> Entry | None:
         """The entry for whatever a majority now asks."""
@@ -125,8 +125,10 @@ class Absence:
                 if motion.previous == state.hash:
                     tallies.setdefault((motion.kind, motion.target), {})[motion.peer] = motion
         for _, tally in sorted(tallies.items()):
-            for holder in self._channel.acting if len(tally) >= self._channel.majority else ():
-                if entry := holder.enact(state, list(tally.values())):
+            for signer in (
+                self._channel.active_signers if len(tally) >= self._channel.majority else ()
+            ):
+                if entry := signer.enact(state, list(tally.values())):
                     return entry
         return None
 
@@ -146,7 +148,9 @@ class Absence:
             wishes.update((MotionKind.AWAY, peer) for peer in missing)
         if self.skip_in(state) == 0 and state.need.peer in channel.others:
             wishes.add((MotionKind.SKIP, state.need.peer or 0))
-        wishes.update((MotionKind.ADMIT, peer) for peer in channel.places if peer in state.expelled)
+        wishes.update(
+            (MotionKind.ADMIT, peer) for peer in channel.own_peers if peer in state.expelled
+        )
         return wishes
 
     def _note(self, state: Match, peer: int, motions: tuple[Motion, ...]) -> None:

@@ -50,7 +50,7 @@ class Clock:
         if self._ran_at is not None:
             self._left = max(0.0, self._left - (now - self._ran_at))
         self._ran_at = self.status = None
-        self._in_step |= bool(channel.places) and not state.begun
+        self._in_step |= bool(channel.own_peers) and not state.begun
         if need.step is not Step.MOVE or need.seat is None or need.peer is None:
             return
         holders = sum(holding.seat == need.seat for holding in state.holdings)

@@ -38,7 +38,7 @@ class _ToWatcher:
     name: str
     seat: int
     asked_at: float
-    offer: Succession | None = None
+    succession: Succession | None = None
 
 
 class Leaving:
@@ -73,26 +73,29 @@ class Leaving:
         own = [
             holding
             for holding in state.holders
-            if holding.peer in self._channel.places and holding.seat not in state.presence.resigned
+            if holding.peer in self._channel.own_peers
+            and holding.seat not in state.presence.resigned
         ]
         if not own:
             raise Refusal(NoLeave.NOT_YOUR_SEAT)
         first = min(own, key=lambda one: (one.name != one.laptop, one.name is None))
         self._wish = _ToWatcher(key, name, first.seat, self._channel.context.now)
 
-    def on_acceptance(self, key: bytes, offer: Succession) -> None:
+    def on_acceptance(self, key: bytes, succession: Succession) -> None:
         wish = self._wish
-        if isinstance(wish, _ToWatcher) and (wish.key, wish.seat) == (key, offer.hold.seat):
-            self._wish = replace(wish, offer=offer if offer.key == key else wish.offer)
+        if isinstance(wish, _ToWatcher) and (wish.key, wish.seat) == (key, succession.hold.seat):
+            self._wish = replace(
+                wish, succession=succession if succession.key == key else wish.succession
+            )
 
     def entry(self, state: Match) -> Entry | None:
-        holders = self._channel.signers
+        signers = self._channel.signers
         try:
             match self._wish:
                 case _ToBots():
-                    return holders[self._leaver(state)].depart(state)
-                case _ToWatcher(seat=seat, offer=Succession() as offer):
-                    return holders[state.seat_peers[seat]].hand_place(state, offer)
+                    return signers[self._leaver(state)].depart(state)
+                case _ToWatcher(seat=seat, succession=Succession() as succession):
+                    return signers[state.seat_peers[seat]].hand_peer(state, succession)
                 case _ToWatcher() as wish:
                     self._invite(wish)
         except Refusal as refusal:
@@ -106,14 +109,14 @@ class Leaving:
         if parted_at is None or settled is None or settled.index < parted_at:
             return
         owed = [
-            holder
-            for peer, holder in channel.signers.items()
+            signer
+            for peer, signer in channel.signers.items()
             if peer in channel.others
-            and not (peer in channel.progress_of and peer in channel.progress_of[peer].places)
+            and not (peer in channel.progress_of and peer in channel.progress_of[peer].peers)
         ]
-        for holder in owed:
-            if self._resends.allows(holder.peer) and (sealed := holder.bequest(settled)):
-                channel.send(holder.peer, Bequest(holder.peer, sealed))
+        for signer in owed:
+            if self._resends.allows(signer.peer) and (sealed := signer.bequest(settled)):
+                channel.send(signer.peer, Bequest(signer.peer, sealed))
         if not owed and self._delivered_at is None:
             self._delivered_at = channel.context.now
 
@@ -133,7 +136,7 @@ class Leaving:
         return departure
 
     def _leaver(self, state: Match) -> int:
-        present = state.present.intersection(self._channel.places)
+        present = state.present.intersection(self._channel.own_peers)
         if not present:
             raise Refusal(NoLeave.NOT_PLAYING)
         return min(present)
@@ -162,7 +165,7 @@ class Inheriting:
         """Only a spectator is asked, and only by the laptop that carries the seat."""
         channel = self._channel
         return (
-            channel.identity.key not in channel.players
+            channel.identity.key not in channel.player_keys
             and state.charter.body.agreement is not None
             and seat < len(state.players)
             and state.seat_peers[seat] in channel.peers_of.get(key, ())
@@ -178,11 +181,11 @@ class Inheriting:
     def on_bequest(self, state: Match, bequest: Bequest) -> None:
         channel, peer = self._channel, bequest.peer
         awaited = peer in channel.peers_of.get(channel.identity.key, ())
-        if not awaited or peer in channel.places:
+        if not awaited or peer in channel.own_peers:
             return
-        if holder := Signer.inherit(channel.identity, state, peer, bequest.sealed):
+        if signer := Signer.inherit(channel.identity, state, peer, bequest.sealed):
             channel.remember(Inherited(state.index, peer, bequest.sealed))
-            channel.take_place(holder)
+            channel.add_signer(signer)
 
 
 def taken_names(state: Match) -> set[str]:

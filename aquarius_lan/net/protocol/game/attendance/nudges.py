@@ -28,7 +28,7 @@ class Nudges:
             raise Refusal(CommandError.NUDGE_TOO_SOON, seconds=math.ceil(wait))
         ring = Ring(state.engine.number, seat if seat in range(len(state.players)) else None)
         channel.broadcast(ring, public=True)
-        self.hear(state, channel.places, ring)
+        self.hear(state, channel.own_peers, ring)
 
     def hear(self, state: Match, peers: tuple[int, ...], ring: Ring) -> None:
         """`peers` are the sender's. It can ring only in the name of a person of its own."""

@@ -40,7 +40,7 @@ class Breaks:
             names.append(next(people, None) or state.name_of(peer))
         return tuple(names)
 
-    def reseat(self) -> None:
+    def follow_roster(self) -> None:
         roster = self._channel.roster
         self._latest = {p: one for p, one in self._latest.items() if one.call.valid(roster)}
 

@@ -31,7 +31,7 @@ class SeatWishes:
 
     def entry(self, state: Match) -> Entry | None:
         for seat in sorted({*self._resigning, *self._holds, *self._here}):
-            if state.seat_peers[seat] in self._channel.places and (
+            if state.seat_peers[seat] in self._channel.own_peers and (
                 entry := self._entry_for(state, seat)
             ):
                 return entry
@@ -40,16 +40,16 @@ class SeatWishes:
         return None
 
     def _entry_for(self, state: Match, seat: int) -> Entry | None:
-        holder = self._channel.signers[state.seat_peers[seat]]
+        signer = self._channel.signers[state.seat_peers[seat]]
         if hold := self._holds.get(seat):
             try:
-                return holder.hand_seat(state, hold)
+                return signer.hand_seat(state, hold)
             except Refusal as refusal:
                 del self._holds[seat]
                 if state.holders[seat].holder != hold.holder:
                     self._channel.context.tell(NoticeCode.NOT_LEFT, refusal=refusal)
         if seat in self._resigning:
-            return holder.resign(state, seat)
+            return signer.resign(state, seat)
         if seat in self._here:
-            return holder.wake(state, seat) if self._here[seat] else holder.rest(state, seat)
+            return signer.wake(state, seat) if self._here[seat] else signer.rest(state, seat)
         return None

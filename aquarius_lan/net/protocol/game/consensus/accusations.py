@@ -63,7 +63,7 @@ class Accusations:
         # Votes alone prove no fork. It is our heads that let the other side prove one.
         for peer, index in forks.items():
             strayed = peer not in self._settling.backers(index)
-            if strayed and channel.places and self._resends.allows(peer):
+            if strayed and channel.own_peers and self._resends.allows(peer):
                 channel.send(peer, Accuse(self._own_history(index)))
         backed = all(len(self._settling.backers(at)) >= channel.majority for at in forks.values())
         if backed or not channel.has_majority():
@@ -85,7 +85,7 @@ class Accusations:
         wanted = not progress.done or (
             channel.context.now - self.found_at < channel.context.waits.linger
         )
-        if wanted and channel.places and self.evidence and self._resends.allows(key):
+        if wanted and channel.own_peers and self.evidence and self._resends.allows(key):
             for evidence in self._outgoing():
                 channel.reply(key, Accuse(evidence))
 
@@ -112,7 +112,7 @@ class Accusations:
             self.found_at = channel.context.now
         self.evidence.append(evidence)
         channel.save(evidence)
-        if channel.me is not None:
+        if channel.first_peer is not None:
             for item in self._outgoing():
                 channel.broadcast(Accuse(item), public=True)
 
@@ -129,10 +129,10 @@ class Accusations:
 
     def _own_history(self, fork: int) -> Rival:
         """Without what an heir has signed since the fork, which the far side could not check."""
-        signers = signers_at(self._ledger.states, fork)
+        roster = signers_at(self._ledger.states, fork)
 
         def checkable(index: int) -> bool:
-            return index < fork or signers_at(self._ledger.states, index) == signers
+            return index < fork or signers_at(self._ledger.states, index) == roster
 
         commits = self._ledger.since(fork - 1, limits.MESSAGE_BYTES // 2)
         heads = (head for _, head in sorted(self._settling.heads.items()))

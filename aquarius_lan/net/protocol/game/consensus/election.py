@@ -40,7 +40,7 @@ class Election:
     def complaints(self) -> tuple[Complaint, ...]:
         """Ours, about this term."""
         held = self._complaints
-        return tuple(held[peer] for peer in self._channel.places if peer in held)
+        return tuple(held[peer] for peer in self._channel.own_peers if peer in held)
 
     @property
     def opened_by(self) -> tuple[Complaint, ...]:
@@ -51,7 +51,7 @@ class Election:
         """For a spectator, which has saved nothing so far."""
         self._channel.remember(self._promised)
 
-    def reseat(self) -> None:
+    def follow_roster(self) -> None:
         """A place has changed laptops, and the old one's word no longer stands for it."""
         roster = self._channel.roster
         self._complaints = {p: one for p, one in self._complaints.items() if one.valid(roster)}
@@ -68,13 +68,13 @@ class Election:
             or channel.silence(host) > channel.waits_for(host).host_silence
         ):
             self._doubted_at, term = channel.context.now, self.term
-            for peer in channel.places:
+            for peer in channel.own_peers:
                 if peer not in self._complaints:
                     self._on_complaint(
                         Complaint.make(channel.identity, channel.game_id, peer, term)
                     )
         elif channel.context.now - self._doubted_at > timing.COMPLAINT:
-            for peer in channel.places:
+            for peer in channel.own_peers:
                 self._complaints.pop(peer, None)
 
     def on_progress(self, peers: Collection[int], progress: GameProgress) -> None:
@@ -107,7 +107,7 @@ class Election:
         self._complaints = {peer: c for peer, c in self._complaints.items() if c.term > ended}
         self.reports = {}
         self.opened_at = channel.context.now
-        if channel.me is not None:
+        if channel.first_peer is not None:
             channel.broadcast(NewTerm(self._promised.complaints), public=True)
 
     def on_report(self, peers: Collection[int], report: TermReport) -> None:
@@ -116,7 +116,7 @@ class Election:
             self.reports |= dict.fromkeys(peers, report)
 
     def bring_up_to_date(self, key: bytes, their_term: int) -> None:
-        if their_term < self.term and self._channel.me is not None:
+        if their_term < self.term and self._channel.first_peer is not None:
             self._channel.reply(key, NewTerm(self._promised.complaints))
 
     def _holds(self, report: TermReport) -> bool:

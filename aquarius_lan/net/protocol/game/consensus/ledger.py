@@ -57,7 +57,7 @@ class Ledger:
         """Laptops that our log does not name yet, and that we have asked for the rest of it."""
         self._asked = 0
         self._fetches = Retries(channel.context)
-        self._for_spectators = limits.SpectatorBytes()
+        self._for_watchers = limits.WatcherBytes()
 
     @property
     def state(self) -> Match:
@@ -151,7 +151,7 @@ class Ledger:
             return
         if self._behind_since is None:
             self._behind_since = channel.context.now
-        far = channel.me is None or any(self._claims[peer] > index + 1 for peer in ahead)
+        far = channel.first_peer is None or any(self._claims[peer] > index + 1 for peer in ahead)
         # What a restarted laptop has missed is not on its way.
         missed = far or index == self._resumed_at
         patience = self.transfer + (0 if missed else channel.context.waits.lag)
@@ -163,12 +163,12 @@ class Ledger:
     def _ask_heirs(self) -> None:
         """The players that we know may all have handed on. A log proves itself, whoever has it."""
         channel, index = self._channel, self.state.index
-        if len(channel.in_touch()) + len(channel.places) >= channel.majority:
+        if len(channel.in_touch()) + len(channel.own_peers) >= channel.majority:
             return
         heirs = [
             key
-            for key, heartbeat in channel.spectators().items()
-            if heartbeat.progress and heartbeat.progress.places and heartbeat.progress.index > index
+            for key, heartbeat in channel.watchers().items()
+            if heartbeat.progress and heartbeat.progress.peers and heartbeat.progress.index > index
         ]
         if heirs and self._fetches.allows(index):
             self._asked += 1
@@ -186,8 +186,8 @@ class Ledger:
         commits = self.since(after, limits.LOG_BYTES)
         channel = self._channel
         if commits and (
-            key in channel.players
-            or self._for_spectators.take(key, channel.context.now, _size(commits))
+            key in channel.player_keys
+            or self._for_watchers.take(key, channel.context.now, _size(commits))
         ):
             channel.reply(key, Log(commits))
 

@@ -87,15 +87,15 @@ class Ordering:
         held = [vote for peer in peers for vote in self._votes[peer]]
         held += [one.vote for one in self._known_proposals()]
         held += [vote for commit in self._ledger.commits[-1:] for vote in commit.votes]
-        slots = {(vote.term, vote.index): vote for vote in held if vote.peer in peers}
-        return tuple(slots[slot] for slot in sorted(slots)[-MAX_PEERS:])
+        ballots = {(vote.term, vote.index): vote for vote in held if vote.peer in peers}
+        return tuple(ballots[ballot] for ballot in sorted(ballots)[-MAX_PEERS:])
 
     def proposals_of(self, hashes: Collection[bytes]) -> tuple[Propose, ...]:
         """The two latest for the next entry that have one of these hashes."""
         terms = {one.vote.term: one for one in self._known_proposals() if one.vote.hash in hashes}
         return tuple(terms[term] for term in sorted(terms)[-2:])
 
-    def reseat(self) -> None:
+    def follow_roster(self) -> None:
         """A place has changed laptops. What the old one said for later entries counts no more."""
         roster = self._channel.roster
         for votes in self._votes.values():
@@ -107,13 +107,13 @@ class Ordering:
 
     @property
     def hosting(self) -> bool:
-        return self._election.host in self._channel.places
+        return self._election.host in self._channel.own_peers
 
     @property
     def votes(self) -> tuple[Vote, ...]:
         """Ours, for the next entry in this term."""
-        slot = self._election.term, self._ledger.state.index + 1
-        return tuple(vote for vote in self._own.values() if (vote.term, vote.index) == slot)
+        ballot = self._election.term, self._ledger.state.index + 1
+        return tuple(vote for vote in self._own.values() if (vote.term, vote.index) == ballot)
 
     @property
     def own_entry(self) -> Entry | None:
@@ -124,11 +124,11 @@ class Ordering:
     def wants_reports(self) -> bool:
         return self.hosting and self._reports() is None
 
-    def offered(self) -> list[Entry]:
+    def candidates(self) -> list[Entry]:
         """All that might come next, unchecked."""
-        offered = [*self._entries.values()]
-        offered += [proposal.entry for some in self._proposals.values() for proposal in some]
-        return offered if self._voted is None else [*offered, self._voted.entry]
+        candidates = [*self._entries.values()]
+        candidates += [proposal.entry for some in self._proposals.values() for proposal in some]
+        return candidates if self._voted is None else [*candidates, self._voted.entry]
 
     def holdouts(self) -> list[int]:
         """Whose votes are missing, once the next entry has waited for long."""
@@ -174,8 +174,8 @@ class Ordering:
         earlier = list(held)
         if 0 < vote.index < len(states):
             earlier += self._ledger.commits[vote.index - 1].votes
-        place = vote.peer, vote.term, vote.index
-        twin = next((one for one in earlier if (one.peer, one.term, one.index) == place), None)
+        ballot = vote.peer, vote.term, vote.index
+        twin = next((one for one in earlier if (one.peer, one.term, one.index) == ballot), None)
         if twin is not None:
             if twin.hash != vote.hash and vote.valid(signers_at(states, vote.index)):
                 self._accuse(TwoVotes(twin, vote))
@@ -186,8 +186,8 @@ class Ordering:
         self._election.on_report(peers, report)
         reports = [self._report(), *self._election.reports.values()]
         for first, second in combinations([r.proposal for r in reports if r.proposal], 2):
-            same_place = (first.term, first.index) == (second.term, second.index)
-            if same_place and first.hash != second.hash:
+            same_ballot = (first.term, first.index) == (second.term, second.index)
+            if same_ballot and first.hash != second.hash:
                 self._accuse(TwoVotes(first, second))
 
     def on_progress(self, peers: tuple[int, ...], progress: GameProgress) -> None:
@@ -270,7 +270,7 @@ class Ordering:
         return self._channel.context.now - since - self._ledger.transfer
 
     def _valid_entries(self) -> Iterator[Entry]:
-        return filter(self._ledger.check, self.offered())
+        return filter(self._ledger.check, self.candidates())
 
     def _entry_of(self, hash: bytes) -> Entry | None:
         return next((entry for entry in self._valid_entries() if entry.hash == hash), None)
@@ -335,7 +335,7 @@ class Ordering:
         self._voted, self._voted_at = voted, channel.context.now
         self._own = {
             peer: Vote.make(channel.identity, channel.game_id, peer, voted.term, voted.index, hash)
-            for peer in channel.places
+            for peer in channel.own_peers
             if voted.index > self._ledger.state.index
         }
         for peer, vote in self._own.items():
@@ -344,12 +344,12 @@ class Ordering:
 
     def _proposed(self) -> Voted | None:
         """What the host of our promised term proposes next, once we have checked it."""
-        place = self._election.term, self._ledger.state.index + 1
+        ballot = self._election.term, self._ledger.state.index + 1
         host = self._election.host
         for vote in self._votes[host]:
-            entry = self._entry_of(vote.hash) if (vote.term, vote.index) == place else None
+            entry = self._entry_of(vote.hash) if (vote.term, vote.index) == ballot else None
             if entry and (entry.slow or Propose(vote, entry) in self._proposals[host]):
-                return Voted(*place, entry, vote)
+                return Voted(*ballot, entry, vote)
         return None
 
     def _choose(self) -> Voted | None:
@@ -380,7 +380,7 @@ class Ordering:
     def _usable_reports(self) -> dict[int, TermReport]:
         """A vote without its proof may be true, but it never overrules one that is proven."""
         index = self._ledger.state.index
-        reports = dict.fromkeys(self._channel.places, self._report()) | self._election.reports
+        reports = dict.fromkeys(self._channel.own_peers, self._report()) | self._election.reports
         proofs = [r.proposal for r in reports.values() if r.proposal and r.index == index]
         best = max(proofs, key=lambda proof: proof.term, default=None)
 

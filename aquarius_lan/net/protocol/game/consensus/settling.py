@@ -78,7 +78,7 @@ class Settling:
         if ours:
             self.heads[peer] = head
             self._stale = True
-            if self._signer(peer, head.index) != self._channel.keys[peer]:
+            if self._signing_key(peer, head.index) != self._channel.keys[peer]:
                 self._channel.save(head)  # Its signer has left, and will not repeat it.
             if peer in self._stray:
                 self._confront(self._stray[peer])
@@ -94,12 +94,12 @@ class Settling:
         overdue = self._channel.context.now - self._settled_at > self._channel.context.waits.retry
         if (
             overdue
-            and self._channel.me is not None
+            and self._channel.first_peer is not None
             and progress.settled < self.index <= progress.index
         ):
             theirs_or_ours = self._channel.keys[peer], self._channel.identity.key
             for head in self.heads.values():
-                if self._signer(head.peer, head.index) not in theirs_or_ours:
+                if self._signing_key(head.peer, head.index) not in theirs_or_ours:
                     self._channel.send(peer, Reached(head))
 
     def step(self) -> None:
@@ -137,9 +137,9 @@ class Settling:
     def _ours(self, peer: int, index: int) -> bool:
         """Whether this laptop signs for that peer at that index."""
         channel = self._channel
-        return peer in channel.signers and self._signer(peer, index) == channel.identity.key
+        return peer in channel.signers and self._signing_key(peer, index) == channel.identity.key
 
-    def _signer(self, peer: int, index: int) -> bytes:
+    def _signing_key(self, peer: int, index: int) -> bytes:
         return signers_at(self._ledger.states, index).laptops[peer].key
 
     def _index(self, peer: int) -> int:

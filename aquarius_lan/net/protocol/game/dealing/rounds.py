@@ -45,11 +45,11 @@ class Rounds:
             return [state.need.peer]
         return [peer for peer in range(state.charter.body.n) if self._part(peer, state) is None]
 
-    def entry(self, state: Match, holder: Signer, hosting: bool) -> Entry | None:
+    def entry(self, state: Match, signer: Signer, hosting: bool) -> Entry | None:
         """Do our part of the set-up, and return the entry that we can submit for it."""
         if state.need.peer is not None:
-            return self._duty(state, holder)
-        self._send_own(state, holder)
+            return self._duty(state, signer)
+        self._send_own(state, signer)
         self._check_arrived(state)
         if self.holdouts(state):
             return None
@@ -57,14 +57,14 @@ class Rounds:
         waited = context.now - self._complete_at.setdefault(state.hash, context.now)
         if not hosting and waited < 2 * context.waits.retry:
             return None
-        return holder.gather(state, self._parts.values())
+        return signer.gather(state, self._parts.values())
 
     def _part(self, peer: int, state: Match) -> Entry | None:
         return self._parts.get((peer, state.hash))
 
-    def _send_own(self, state: Match, holder: Signer) -> None:
-        if part := self._part(holder.peer, state) or self._duty(state, holder):
-            self._parts[holder.peer, state.hash] = part
+    def _send_own(self, state: Match, signer: Signer) -> None:
+        if part := self._part(signer.peer, state) or self._duty(state, signer):
+            self._parts[signer.peer, state.hash] = part
             if self._resends.allows(state.hash):
                 self._channel.broadcast(Submit(part))
 
@@ -79,9 +79,9 @@ class Rounds:
             except Invalid:
                 self._accuse(BadEntry(entry))
 
-    def _duty(self, state: Match, holder: Signer) -> Entry | None:
+    def _duty(self, state: Match, signer: Signer) -> Entry | None:
         try:
-            return holder.duty(state)
+            return signer.duty(state)
         except Refusal as refusal:
             dealer = refusal.details.get("dealer")
             self.bad_dealer = dealer if isinstance(dealer, int) else None

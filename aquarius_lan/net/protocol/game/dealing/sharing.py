@@ -30,14 +30,14 @@ class Sharing:
         self._given: dict[int, frozenset[int]] = defaultdict(frozenset)
         self._retries = Retries(channel.context)
 
-    def reseat(self) -> None:
+    def follow_roster(self) -> None:
         """An heir has none of the shares that its place was given."""
         self._released = None
         self._given.clear()
 
     def release(self, settled: Match) -> None:
         channel = self._channel
-        if settled is self._released or settled.game is None or not channel.places:
+        if settled is self._released or settled.game is None or not channel.own_peers:
             return
         if settled.roster != channel.roster:  # Its shares would be by or for a laptop that left.
             return
@@ -45,14 +45,14 @@ class Sharing:
         for peer in settled.present - (self._released or settled).present:
             self._given.pop(peer, None)
         self._released = settled
-        for peer in (*channel.others, *channel.places):
+        for peer in (*channel.others, *channel.own_peers):
             owed = settled.owed(peer)
             if fresh := owed - self._given[peer]:
                 self._retries.note(peer)
                 self._give(peer, fresh)
             self._given[peer] |= owed
-        for holder in channel.acting:
-            holder.open_own(settled)
+        for signer in channel.active_signers:
+            signer.open_own(settled)
 
     def on_request(self, peers: Iterable[int], slots: Iterable[int]) -> None:
         wanted = frozenset(slots)
@@ -62,16 +62,20 @@ class Sharing:
 
     def on_parcel(self, parcel: Parcel) -> None:
         channel = self._channel
-        holder = channel.signers[parcel.to] if parcel.to in channel.places else channel.acting[0]
-        if evidence := holder.accept(parcel, self._ledger.states):
+        signer = (
+            channel.signers[parcel.to]
+            if parcel.to in channel.own_peers
+            else channel.active_signers[0]
+        )
+        if evidence := signer.accept(parcel, self._ledger.states):
             self._accuse(evidence)
 
     def _give(self, peer: int, slots: frozenset[int]) -> None:
         channel, settled = self._channel, self._released
-        for holder in channel.acting:
-            if settled is None or holder.peer == peer:
+        for signer in channel.active_signers:
+            if settled is None or signer.peer == peer:
                 continue
-            if (parcel := holder.shares_for(settled, peer, slots)) and peer in channel.places:
+            if (parcel := signer.shares_for(settled, peer, slots)) and peer in channel.own_peers:
                 self.on_parcel(parcel)
             elif parcel:
                 channel.send(peer, SealedShares(parcel))

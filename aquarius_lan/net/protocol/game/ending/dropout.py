@@ -24,7 +24,7 @@ class Dropout:
     """The game may yet go on, and is then worth watching again."""
 
 
-def of_spectator(channel: GameChannel, ledger: Ledger, queues: bool) -> Dropout | None:
+def of_watcher(channel: GameChannel, ledger: Ledger, queues: bool) -> Dropout | None:
     """`queues` tells that people at this laptop wait for the next game."""
     waits = channel.context.waits
     if not ledger.state.begun and channel.context.now - ledger.moved_at > waits.setup_stall:

@@ -82,14 +82,14 @@ class Endgame:
         """Whether anyone may still lack something that we could give them for their verdict."""
         channel, present = self._channel, self._ledger.state.present
         lingered = channel.context.now - self._judged_at > channel.context.waits.linger
-        if not channel.places or self._given_up or lingered:
+        if not channel.own_peers or self._given_up or lingered:
             return False
         for other in channel.others:
             expected = other in present or other in channel.in_touch()
             finished = other in channel.progress_of and channel.progress_of[other].done
             if expected and not finished and not channel.hung_up(other):
                 return True
-        return any(one.progress and not one.progress.done for one in channel.spectators().values())
+        return any(one.progress and not one.progress.done for one in channel.watchers().values())
 
     def record(self) -> record.Record:
         return record.Record(
@@ -114,7 +114,7 @@ class Endgame:
 
     def on_progress(self, key: bytes, progress: GameProgress) -> None:
         wanted = not progress.done or not set(self.seed_ids) <= set(progress.seeds)
-        revealed = self._channel.places and self._settled_at is not None
+        revealed = self._channel.own_peers and self._settled_at is not None
         if revealed and wanted and self._retries.allows(key):
             self._channel.reply(key, self._reveal())
 
@@ -133,8 +133,10 @@ class Endgame:
             self._settled_at = channel.context.now
             for head in self._settling.heads.values():
                 channel.save(head)
-            if channel.places:
-                self.on_seeds(Seeds(tuple(holder.reveal(end) for holder in channel.acting), ()))
+            if channel.own_peers:
+                self.on_seeds(
+                    Seeds(tuple(signer.reveal(end) for signer in channel.active_signers), ())
+                )
                 channel.broadcast(self._reveal(), public=True)
         material = len(self._seeds), len(self._accusations.evidence)
         if self.progress is None and material != self._audited and self._due():
