@@ -38,7 +38,13 @@ class Served(logging.Handler):
         super().__init__(logging.ERROR)
         rule_set = replace(RULE_SETS[rules], chain=chain)
         self._options = Options(
-            "friday", (Seat("Olga"),), "Olga", rule_set, solo=True, invites=True, auto=bool(auto)
+            "friday",
+            (Seat("Olga"),),
+            "Olga",
+            {"rules": rule_set},
+            solo=True,
+            invites=True,
+            auto=bool(auto),
         )
         self._auto = auto
         self.link = ""

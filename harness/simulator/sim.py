@@ -14,6 +14,9 @@ from aquarius_lan.net.api import events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.commands import Play
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.settings import (
+    PROPOSED,
+)
 from aquarius_lan.net.protocol import effects
 from aquarius_lan.net.protocol.lobby import draft
 from aquarius_lan.net.protocol.node import Node
@@ -57,6 +60,14 @@ class Weather:
             while chance() < self.packet_loss and timeout < 30:
                 held, timeout = held + timeout / min(packets, 2), 2 * timeout
         return held + (packets - 1) * self.delay
+
+
+def _with(options, changes):
+    """Change options by keyword. A setting's name proposes its value, as its flag would."""
+    settings = {one.name for one in PROPOSED}
+    asked = {**options.proposals, **{name: changes[name] for name in settings & changes.keys()}}
+    rest = {name: value for name, value in changes.items() if name not in settings}
+    return replace(options, **rest, proposals={name: it for name, it in asked.items() if it})
 
 
 class Laptop:
@@ -118,7 +129,7 @@ class Laptop:
         return [event for event in self.seen(events.Notice) if event.code is kind]
 
     def start(self, **changes):
-        self.options = replace(self.options, **changes)
+        self.options = _with(self.options, changes)
         entropy = random.Random(self.sim.rng.random()).randbytes
         saved = self._saved()
         self.node = node = Node(self.options, entropy, self.sim.now, saved, self._lobby(saved))
@@ -313,9 +324,7 @@ class Sim:
     def add(self, name, bots=0, **options):
         """A laptop that has not started yet."""
         seats = (Seat(name), *(Seat(f"{name} bot {n}", bot=True) for n in range(bots)))
-        laptop = Laptop(
-            self, Options(**{"table": "friday", "seats": seats, "name": name} | options)
-        )
+        laptop = Laptop(self, _with(Options("friday", seats, name), options))
         self.laptops.append(laptop)
         return laptop
 

@@ -9,6 +9,9 @@ from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+)
 from aquarius_lan.net.protocol import saved
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.storage import catalogue, lobbies
@@ -41,15 +44,15 @@ def test_version_1_opens_whole_under_either_name(path):
         status = status_after(replace(INES, name=name))
         seats = [(one.name, one.level, one.guest) for one in status.seats]
         assert seats == [("Ada", None, False), ("Comet", "hard", False), ("Dana", None, True)]
-        assert (status.lobby.rules, status.lobby.clock) == (RULE_SETS["kids"], 30)
+        assert (status.lobby.rules, status.lobby.settings[CLOCK]) == (RULE_SETS["kids"], 30)
         assert status.reception.open and status.reception.guests[0].name == "Dana"
     assert take(replace(INES, name="Tobin")) is take(replace(INES, table="monday")) is None
 
 
 def test_a_flag_that_has_changed_wins_and_the_rest_stays(path):
-    status = status_after(replace(INES, clock=60, seats=(Seat("Ines"), Seat("Bo"))))
+    status = status_after(replace(INES, proposals={"clock": 60}, seats=(Seat("Ines"), Seat("Bo"))))
     assert [one.name for one in status.seats] == ["Ines", "Bo", "Dana"]
-    assert (status.lobby.rules, status.lobby.clock) == (RULE_SETS["kids"], 60)
+    assert (status.lobby.rules, status.lobby.settings[CLOCK]) == (RULE_SETS["kids"], 60)
 
 
 def test_new_or_a_long_absence_keeps_only_the_link_and_the_next_night_nothing(path):

@@ -12,6 +12,9 @@ from pathlib import Path
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.net.api.settings import (
+    Settings,
+)
 from aquarius_lan.net.api.status import LobbySeat, LobbyStatus, OwnSeat
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.tutorial.scripted import DealtSession
@@ -46,7 +49,7 @@ def lobby_of(*own, others=("Tobin",)):
     lobby_seats = [LobbySeat(seat.name, seat.hair, seat.bot, True, False) for seat in seats]
     lobby_seats += [LobbySeat(name, None, False, False, False) for name in others]
     seats = tuple(OwnSeat(str(at), seat, seat.name) for at, seat in enumerate(seats))
-    lobby = LobbyStatus(tuple(lobby_seats), "Ann", RULE_SETS["rulebook"], seats, True, False)
+    lobby = LobbyStatus(tuple(lobby_seats), "Ann", Settings.of(), seats, True, False)
     return Snapshot("friday", lobby, None, ("Wren",), seats=seats)
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from aquarius_lan.engine.moves import Move
-from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api.reception import Reception
+from aquarius_lan.net.api.settings import (
+    Setting,
+)
 
 
 @dataclass(frozen=True)
@@ -82,23 +85,12 @@ class KeepReception:
 
 
 @dataclass(frozen=True)
-class ProposeRules:
-    rules: RuleSet
+class ProposeSetting:
+    """Propose a value for one setting. The latest proposal at the table stands."""
 
-
-@dataclass(frozen=True)
-class ProposeClock:
-    seconds: int | None
-
-
-@dataclass(frozen=True)
-class ProposeStrict:
-    strict: bool
-
-
-@dataclass(frozen=True)
-class ProposeFirstTo:
-    wins: int | None
+    setting: Setting[Any]
+    value: object
+    """It must be of the setting's kind. For `RULES` it is a whole `RuleSet`."""
 
 
 @dataclass(frozen=True)
@@ -222,7 +214,7 @@ class Quit:
 
 SeatCommand = AddSeat | ChangeSeat | RemoveSeat | SitOut | MarkAsleep
 """These bear on the next game, and can be given during another."""
-LobbyCommand = Ready | ProposeRules | ProposeClock | ProposeStrict | ProposeFirstTo | Remove
+LobbyCommand = Ready | ProposeSetting | Remove
 Command = (
     SeatCommand
     | LobbyCommand

@@ -14,6 +14,10 @@ from aquarius_lan.engine.view import View
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.log.match import By
 from aquarius_lan.fair.log.roster import Holding
+from aquarius_lan.net.api.settings import (
+    RULES,
+    Settings,
+)
 from aquarius_lan.net.api.status import LobbyStatus, Outcome, Waiting
 
 
@@ -27,15 +31,16 @@ class Started:
     """The first card is up, or this peer has returned to the game or begun to watch it."""
 
     game: str
-    rules: RuleSet
+    settings: Settings
     players: tuple[str, ...]
     you: tuple[str, ...]
     """Every seat at this laptop, bots too."""
     host: str
     public: View
-    clock: int | None = None
-    """Seconds for a turn."""
-    strict: bool = False
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.settings[RULES]
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.net.api.settings import (
+    RULES,
+)
 
 
 @dataclass(frozen=True)
@@ -19,12 +23,11 @@ class Options:
     """
     name: str
     """Who speaks in chat, and whose unfinished game is wanted."""
-    rules: RuleSet | None = None
-    """An explicit proposal. None accepts whatever the table plays."""
-    clock: int | None = None
-    strict: bool = False
-    first_to: int | None = None
-    """These three are proposals too, each on its own."""
+    proposals: Mapping[str, Any] = field(default_factory=dict)
+    """The values that the flags propose, by the name of a setting in `PROPOSED`.
+
+    For a setting that is left out, this laptop accepts whatever the table plays.
+    """
     players: int | None = None
     """Say ready for these seats' people, for the first game, once this many seats are taken."""
     solo: bool = False
@@ -45,3 +48,8 @@ class Options:
     levels: dict[str, str] = field(default_factory=dict, compare=False)
     """Each bot's level, by its name. A record of version 1 has no levels, so they are saved beside
     each game, and filled in again from a resumed one."""
+
+    @property
+    def rules(self) -> RuleSet | None:
+        """The rules that the flags propose, if they propose any."""
+        return self.proposals.get(RULES.name)

@@ -15,6 +15,10 @@ from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api.reception import Reception
+from aquarius_lan.net.api.settings import (
+    RULES,
+    Settings,
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class OwnSeat:
 class LobbyStatus:
     players: tuple[LobbySeat, ...]
     host: str
-    rules: RuleSet
+    settings: Settings
     own_seats: tuple[OwnSeat, ...]
     seated: bool
     """Whether any of `own_seats` is among the `players`."""
@@ -62,11 +66,12 @@ class LobbyStatus:
     """No other laptop has been here for a few seconds: time to show the join line."""
     waiting: tuple[str, ...] = ()
     """The people for whom there is no seat, in the order that they will get one."""
-    clock: int | None = None
-    strict: bool = False
-    first_to: int | None = None
     behind_deal: bool = False
     """Others are dealing a game at this table, so this lobby starts none."""
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.settings[RULES]
 
 
 class Availability(StrEnum):
@@ -164,7 +169,7 @@ class LeaveStatus:
 class GameStatus:
     game_id: str
     """The game id, in hex."""
-    rules: RuleSet
+    settings: Settings
     players: tuple[PlayerStatus, ...]
     """In turn order once `public` is there; a seat is an index into this."""
     host: str
@@ -185,6 +190,10 @@ class GameStatus:
     leave: LeaveStatus = LeaveStatus(NoLeave.NOT_PLAYING)
     clock: ClockStatus | None = None
     """None at a table without a clock, and between turns."""
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.settings[RULES]
 
 
 @dataclass(frozen=True)

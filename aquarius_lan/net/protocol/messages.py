@@ -7,15 +7,15 @@ again and again, and every other message is sent again when a heartbeat shows th
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Annotated, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeVar
 
-from msgspec import Meta
+from msgspec import Meta, Struct, defstruct
 from msgspec.structs import replace
 
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import MAX_CLOCK, MAX_FIRST_TO, MIN_CLOCK, Holder, SeatNumber
+from aquarius_lan.fair.log.agreement import Holder, SeatNumber
 from aquarius_lan.fair.log.bodies import Succession
 from aquarius_lan.fair.log.charter import Charter, Name, Seat
 from aquarius_lan.fair.log.entries import Entry
@@ -24,6 +24,13 @@ from aquarius_lan.fair.log.parcels import Parcel
 from aquarius_lan.fair.log.statements import Commit, Complaint, Head, Motion, Seed, Statement, Vote
 from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, PeerIndex, Signature
 from aquarius_lan.league.scorebook import OPENERS
+from aquarius_lan.net.api.settings import (
+    PROPOSED,
+    NamedRules,
+    Setting,
+    Switch,
+    Whole,
+)
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.record_messages import ExchangeMessage
 
@@ -55,11 +62,36 @@ class Proposal(Packed, Generic[T], frozen=True):
     value: T
 
 
-class Proposals(Packed, frozen=True):
-    rules: Proposal[RuleSet] | None = None
-    clock: Proposal[Annotated[int, Meta(ge=MIN_CLOCK, le=MAX_CLOCK)] | None] | None = None
-    strict: Proposal[bool] | None = None
-    first_to: Proposal[Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)] | None] | None = None
+def _type_of(setting: Setting[Any]) -> Any:
+    """Return the type that a setting's value must have in a message, with its range."""
+    match setting.kind:
+        case Whole(least, most, off=off):
+            number: Any = Annotated[int, Meta(ge=least, le=most)]
+            return number | None if off else number
+        case Switch():
+            return bool
+        case NamedRules():
+            return RuleSet
+
+
+if TYPE_CHECKING:
+
+    class Proposals(Struct, frozen=True):
+        """One laptop's proposals. The type checker cannot see the fields that are made below."""
+
+        def __init__(self, **by_name: Proposal[Any] | None) -> None: ...
+
+else:
+    # The struct has one optional field for each row of the table, so a value outside the row's
+    # range makes the whole message malformed. Unlike other messages it is encoded as a map by
+    # name. The saved lobby stores it too, and must still open after a setting has been added.
+    Proposals = defstruct(
+        "Proposals",
+        [(setting.name, Proposal[_type_of(setting)] | None, None) for setting in PROPOSED],
+        module=__name__,
+        frozen=True,
+        omit_defaults=True,
+    )
 
 
 class Entrant(Packed, frozen=True):

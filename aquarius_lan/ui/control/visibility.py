@@ -23,14 +23,11 @@ def lobby_for(lobby: LobbyStatus, held: Collection[str]) -> LobbyStatus:
     return LobbyStatus(
         players=players,
         host=lobby.host,
-        rules=lobby.rules,
+        settings=lobby.settings,
         own_seats=seats,
         seated=any(player.mine for player in players),
         alone=lobby.alone,
         waiting=lobby.waiting,
-        clock=lobby.clock,
-        strict=lobby.strict,
-        first_to=lobby.first_to,
         behind_deal=lobby.behind_deal,
     )
 
@@ -41,7 +38,7 @@ def game_for(
     """`held` are the viewer's seats, and `showing` is the one whose cards it may see just now."""
     return GameStatus(
         game_id=game.game_id,
-        rules=game.rules,
+        settings=game.settings,
         players=tuple(
             player if player.mine == (seat in held) else replace(player, mine=seat in held)
             for seat, player in enumerate(game.players)
@@ -70,13 +67,11 @@ def game_event_for(
         you = tuple(name for name in event.you if name in mine)
         return events.Started(
             event.game,
-            event.rules,
+            event.settings,
             event.players,
             you,
             event.host,
             event.public,
-            event.clock,
-            event.strict,
         )
     view = event.view
     if view.seat is not None and not (game and view.seat in game.views):

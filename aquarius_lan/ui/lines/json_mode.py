@@ -9,6 +9,10 @@ from typing import Any
 from aquarius_lan.engine.moves import move_to_json
 from aquarius_lan.engine.trace import table_to_json
 from aquarius_lan.net.api import events
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    STRICT,
+)
 from aquarius_lan.net.api.status import LobbyStatus
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.control.answers import answer
@@ -60,8 +64,8 @@ class JsonMode(LineMode):
                     web=self.viewer.snapshot().web,
                     chain=event.rules.chain,
                     move_bonus=event.rules.move_bonus,
-                    clock=event.clock,
-                    strict=event.strict,
+                    clock=event.settings[CLOCK],
+                    strict=event.settings[STRICT],
                     seats=self._seats(),
                 )
             case events.TurnBegan():
@@ -147,8 +151,8 @@ class JsonMode(LineMode):
             "move_bonus": lobby.rules.move_bonus,
             "ready": [player.name for player in lobby.players if player.ready],
             "waiting": lobby.waiting,
-            "clock": lobby.clock,
-            "strict": lobby.strict,
+            "clock": lobby.settings[CLOCK],
+            "strict": lobby.settings[STRICT],
             "held": lobby_words.behind_deal(lobby) or None,
         }
 

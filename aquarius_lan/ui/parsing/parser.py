@@ -16,6 +16,12 @@ from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    FIRST_TO,
+    RULES,
+    STRICT,
+)
 from aquarius_lan.net.api.status import LobbyStatus, OwnSeat
 from aquarius_lan.ui.cells import parse_cell
 from aquarius_lan.ui.errors import Rejected, nearest
@@ -254,7 +260,7 @@ def _in_lobby(word: str, words: list[str], lobby: LobbyStatus, watchers: Sequenc
         case "move-bonus":
             on = find_word(rest, ("on", "off")) == "on" if rest else not rules.move_bonus
             rules = replace(rules, move_bonus=on)
-    return commands.ProposeRules(rules)
+    return commands.ProposeSetting(RULES, rules)
 
 
 def _rename(typed: str, snapshot: Snapshot) -> commands.Command:
@@ -298,11 +304,13 @@ def _term(word: str, words: list[str]) -> commands.Command:
     example = {"clock": "clock 30", "strict": "strict on", "first": "first to 3"}[word]
     text = _given(" ".join(words), example)
     if word == "strict":
-        return commands.ProposeStrict(find_word(text, ("on", "off")) == "on")
+        return commands.ProposeSetting(STRICT, find_word(text, ("on", "off")) == "on")
     off = text.lower() == "off"
     if word == "clock":
-        return commands.ProposeClock(None if off else _value(values.clock, text))
-    return commands.ProposeFirstTo(None if off else _value(values.whole(*values.WINS), text))
+        return commands.ProposeSetting(CLOCK, None if off else _value(values.clock, text))
+    return commands.ProposeSetting(
+        FIRST_TO, None if off else _value(values.whole(*values.WINS), text)
+    )
 
 
 def _bot(words: list[str], lobby: LobbyStatus) -> Request:

@@ -5,6 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from aquarius_lan.engine.rules import MAX_SEATS
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    FIRST_TO,
+    STRICT,
+)
 from aquarius_lan.net.api.status import LobbyStatus, Status
 from aquarius_lan.ui.i18n import _, ngettext
 from aquarius_lan.ui.text.phrases import all_of, clean
@@ -21,12 +26,12 @@ def first_to(wins: int) -> str:
 def terms(lobby: LobbyStatus) -> list[str]:
     """A sentence for each that is not the default."""
     said = []
-    if seconds := lobby.clock:
+    if seconds := lobby.settings[CLOCK]:
         text = ngettext("{count} second for a turn.", "{count} seconds for a turn.", seconds)
         said.append(text.format(count=seconds))
-    if lobby.first_to:
-        said.append(first_to(lobby.first_to))
-    if lobby.strict:
+    if wins := lobby.settings[FIRST_TO]:
+        said.append(first_to(wins))
+    if lobby.settings[STRICT]:
         said.append(_("Strict: tables of three and four laptops wait for anyone who drops out."))
     return said
 

@@ -13,6 +13,9 @@ from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.waits import Over
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
+from aquarius_lan.net.api.settings import (
+    Settings,
+)
 from aquarius_lan.net.api.status import (
     Availability,
     GameStatus,
@@ -63,7 +66,7 @@ class DealtSession:
             )
         status = GameStatus(
             game_id=_GAME,
-            rules=game.rules,
+            settings=Settings.of(rules=game.rules),
             players=tuple(
                 PlayerStatus(
                     name, seat not in self._mine, False, seat in self._mine, Availability.HERE
@@ -101,7 +104,9 @@ class DealtSession:
     async def run(self) -> None:
         you = tuple(self.players[seat] for seat in self._mine)
         public = self.dealer.view(None)
-        self._listener(events.Started(_GAME, public.rules, self.players, you, "", public))
+        self._listener(
+            events.Started(_GAME, Settings.of(rules=public.rules), self.players, you, "", public)
+        )
         self._go_on()
         await self._closed.wait()
         self._listener(events.Closed())

@@ -8,6 +8,12 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.names import clean_name
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    FIRST_TO,
+    RULES,
+    STRICT,
+)
 from aquarius_lan.net.protocol.lobby.names import unique_name
 from aquarius_lan.net.protocol.messages import Bye
 from tests.net.protocol.scenes import gathered, refused, seated, verified
@@ -75,11 +81,11 @@ def test_a_solo_game_starts_at_once(sim):
 @pytest.mark.parametrize(
     "change",
     [
-        commands.ProposeRules(RULE_SETS["kids"]),
+        commands.ProposeSetting(RULES, RULE_SETS["kids"]),
         commands.ChangeSeat("0", Seat("Bo", hair=30)),
-        commands.ProposeClock(30),
-        commands.ProposeStrict(True),
-        commands.ProposeFirstTo(2),
+        commands.ProposeSetting(CLOCK, 30),
+        commands.ProposeSetting(STRICT, True),
+        commands.ProposeSetting(FIRST_TO, 2),
         commands.AddSeat(Seat("Robot", bot=True), "robot"),
     ],
 )
@@ -103,7 +109,7 @@ def test_the_latest_proposal_stands_and_outlives_its_author(sim):
     [cy] = gathered(sim, "Cy")
     assert {one.status().lobby.rules.name for one in (ada, bo, cy)} == {"arena"}
     owner = replace(RULE_SETS["first"], chain=5)
-    ada.command(commands.ProposeRules(owner))
+    ada.command(commands.ProposeSetting(RULES, owner))
     sim.run(0.1)
     ada.command(commands.Quit())
     sim.run(1)

@@ -16,6 +16,10 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    RULES,
+)
 from aquarius_lan.net.protocol import effects, limits
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links import relays
@@ -186,7 +190,7 @@ def test_a_claim_of_great_age_and_another_version_ejects_nobody_who_has_company(
 
 def test_a_laptop_that_waits_for_a_seat_can_neither_remove_nor_change_the_rules(sim):
     *five, fay = gathered(sim, *FIVE, "Fay")
-    for command in commands.Remove("Eli"), commands.ProposeRules(SHORT):
+    for command in commands.Remove("Eli"), commands.ProposeSetting(RULES, SHORT):
         with refused(CommandError.TABLE_FULL):
             fay.command(command)
     wish = m.Proposals(m.Proposal(m.MAX_COUNT, SHORT), m.Proposal(m.MAX_COUNT, 2))
@@ -198,7 +202,7 @@ def test_a_laptop_that_waits_for_a_seat_can_neither_remove_nor_change_the_rules(
     for laptop in *five, late:
         assert seated(laptop) == FIVE
         assert laptop.status().lobby.rules.name == "rulebook"
-        assert laptop.status().lobby.clock is None
+        assert laptop.status().lobby.settings[CLOCK] is None
         assert not banned(laptop) and not laptop.seen(NoticeCode.PLAYER_REMOVED)
 
 
@@ -284,11 +288,11 @@ def test_a_count_at_its_limit_does_not_outlast_its_author(sim, count):
     ada, bo, tobin = gathered(sim, "Ada", "Bo", "Tobin")
     bend_offer(sim, tobin, proposals=m.Proposals(m.Proposal(count, RULE_SETS["arena"])))
     sim.run(1)
-    bo.command(commands.ProposeRules(RULE_SETS["first"]))
+    bo.command(commands.ProposeSetting(RULES, RULE_SETS["first"]))
     ada.command(commands.Remove("Tobin"))
     for laptop, name in [(ada, "kids"), (bo, "arena"), (ada, "first"), (bo, "rulebook")]:
         sim.run(1)
-        laptop.command(commands.ProposeRules(RULE_SETS[name]))
+        laptop.command(commands.ProposeSetting(RULES, RULE_SETS[name]))
         sim.run(1)
         assert ada.status().lobby.rules.name == bo.status().lobby.rules.name == name
 
@@ -296,9 +300,9 @@ def test_a_count_at_its_limit_does_not_outlast_its_author(sim, count):
 def test_a_wish_that_is_taken_back_at_once_leaves_the_old_rules(sim):
     ada, bo = gathered(sim, "Ada", "Bo", rules=SHORT)
     sim.lag = {(ada, bo): 0.2, (bo, ada): 0.2}
-    bo.command(commands.ProposeRules(RULE_SETS["arena"]))
+    bo.command(commands.ProposeSetting(RULES, RULE_SETS["arena"]))
     sim.run(0.1)
-    bo.command(commands.ProposeRules(SHORT))
+    bo.command(commands.ProposeSetting(RULES, SHORT))
     sim.run(3)
     assert ada.status().lobby.rules == bo.status().lobby.rules == SHORT
 
@@ -434,7 +438,7 @@ def test_the_oddest_decks_that_the_wire_allows_can_be_played(sim, deck):
 def test_another_deck_under_a_known_name_is_pointed_out(sim):
     ada, tobin = gathered(sim, "Ada", "Tobin", rules=SHORT)
     assert not ada.seen(NoticeCode.ODD_DECK)
-    tobin.command(commands.ProposeRules(changed(SHORT, deck=("E",) * 20)))
+    tobin.command(commands.ProposeSetting(RULES, changed(SHORT, deck=("E",) * 20)))
     sim.run(1)
     assert told(ada, NoticeCode.ODD_DECK) == [{"rules": "kids"}]
 
@@ -465,7 +469,7 @@ def lobby_with_a_liar(sim, seed):
             with suppress(Refusal):
                 honest[-1].command(commands.Remove(name))
         sim.run(0.3)
-    honest[0].command(commands.ProposeRules(SHORT))
+    honest[0].command(commands.ProposeSetting(RULES, SHORT))
     sim.run(1)
     assert sorted(play(sim, honest).players) == names
     assert all(line.player not in names for one in honest for line in one.seen(events.Chatted))

@@ -9,6 +9,11 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.reception import seat_id_of
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    FIRST_TO,
+    STRICT,
+)
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol import messages as m
 from harness.simulator.mesh_liar import bend_offer
@@ -176,11 +181,14 @@ def test_proposals_on_different_topics_all_stand(sim):
 
     def shown():
         lobbies = (laptop.status().lobby for laptop in laptops)
-        return {(it.rules, it.clock, it.strict, it.first_to) for it in lobbies}
+        return {
+            (it.rules, it.settings[CLOCK], it.settings[STRICT], it.settings[FIRST_TO])
+            for it in lobbies
+        }
 
     assert shown() == {(SHORT, 20, True, 3)}
-    laptops[0].command(commands.ProposeClock(None))
-    laptops[2].command(commands.ProposeStrict(False))
+    laptops[0].command(commands.ProposeSetting(CLOCK, None))
+    laptops[2].command(commands.ProposeSetting(STRICT, False))
     sim.run(1)
     assert shown() == {(SHORT, None, False, 3)}
 

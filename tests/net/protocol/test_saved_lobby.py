@@ -2,6 +2,9 @@
 
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+)
 
 
 def test_a_restart_in_the_lobby_keeps_every_place_in_the_queue(sim):
@@ -11,7 +14,7 @@ def test_a_restart_in_the_lobby_keeps_every_place_in_the_queue(sim):
         sim.run(4)
     bo, fay = laptops[1], laptops[5]
     bo.command(commands.AddSeat(Seat("Hana"), "guest", bytes(32), guest=True))
-    bo.command(commands.ProposeClock(30))
+    bo.command(commands.ProposeSetting(CLOCK, 30))
     sim.run(2)
     for laptop in bo, fay:
         laptop.kill()
@@ -22,7 +25,7 @@ def test_a_restart_in_the_lobby_keeps_every_place_in_the_queue(sim):
     sim.run(10)
     for laptop in laptops:
         lobby = laptop.status().lobby
-        assert (lobby.waiting, lobby.clock) == (("Fay", "Gus", "Hana"), 30)
+        assert (lobby.waiting, lobby.settings[CLOCK]) == (("Fay", "Gus", "Hana"), 30)
 
 
 def test_a_guest_who_is_removed_during_the_deal_is_replaced_by_a_bot_even_after_a_crash(sim):

@@ -8,6 +8,9 @@ from aquarius_lan.engine.rules import DEFAULT_RULES
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
+from aquarius_lan.net.api.settings import (
+    RULES,
+)
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.net.protocol.links.greeting import GREETING
 from harness.simulator.invariants import parse
@@ -125,7 +128,7 @@ def test_a_wish_for_a_rematch_does_not_cover_other_rules_or_players(sim, change)
     ada.command(commands.Ready())
     sim.run(1)
     if change == "rules":
-        bo.command(commands.ProposeRules(DEFAULT_RULES))
+        bo.command(commands.ProposeSetting(RULES, DEFAULT_RULES))
     elif change == "a bot":
         bo.command(commands.AddSeat(Seat("Comet", bot=True), "comet"))
     else:

@@ -47,7 +47,9 @@ def secrets_in(text, keys):
 @on_loop
 async def test_a_games_log_tells_its_story_and_no_secret():
     short = replace(DEFAULT_RULES, chain=3)
-    options = Options(secrets.token_hex(4), (), "", rules=short, players=2, password=PASSWORD)
+    options = Options(
+        secrets.token_hex(4), (), "", proposals={"rules": short}, players=2, password=PASSWORD
+    )
     ada, tobin = (
         RunningPeer(replace(options, seats=(Seat(name),), name=name), Network(HOST))
         for name in ("Ada", "Tobin")

@@ -69,7 +69,7 @@ class Screen:
 
 
 def at_a_real_table(play, *seats):
-    options = Options(secrets.token_hex(4), seats, "Ann", RULE_SETS["arena"], stay=True)
+    options = Options(secrets.token_hex(4), seats, "Ann", {"rules": RULE_SETS["arena"]}, stay=True)
 
     async def run():
         table = Table(

@@ -9,6 +9,12 @@ from aquarius_lan.engine.moves import Place
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    FIRST_TO,
+    RULES,
+    STRICT,
+)
 from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.parsing.completion import completions
 from aquarius_lan.ui.parsing.parser import WORDS, AddBot, Ask, Topic, parse
@@ -58,12 +64,12 @@ def test_in_a_game(line, request_):
         ("also Bo", commands.AddSeat(Seat("Bo"))),
         ("sit out", commands.SitOut("0")),
         ("Sit in ann", commands.SitOut("0", out=False)),
-        ("clock 30s", commands.ProposeClock(30)),
-        ("clock off", commands.ProposeClock(None)),
-        ("strict on", commands.ProposeStrict(True)),
-        ("strict off", commands.ProposeStrict(False)),
-        ("first to 3", commands.ProposeFirstTo(3)),
-        ("first to OFF", commands.ProposeFirstTo(None)),
+        ("clock 30s", commands.ProposeSetting(CLOCK, 30)),
+        ("clock off", commands.ProposeSetting(CLOCK, None)),
+        ("strict on", commands.ProposeSetting(STRICT, True)),
+        ("strict off", commands.ProposeSetting(STRICT, False)),
+        ("first to 3", commands.ProposeSetting(FIRST_TO, 3)),
+        ("first to OFF", commands.ProposeSetting(FIRST_TO, None)),
         ("bot add", AddBot(None)),
         ("bot add hard", AddBot("hard")),
         ("bot easy", AddBot("easy")),
@@ -72,10 +78,10 @@ def test_in_a_game(line, request_):
         ("remove tob", commands.Remove("Tobin")),
         ("remove wren", commands.Remove("Wren")),
         ("rules", Ask(Topic.RULES)),
-        ("rules Arena", commands.ProposeRules(RULE_SETS["arena"])),
-        ("chain 5", commands.ProposeRules(replace(RULEBOOK, chain=5))),
-        ("move-bonus", commands.ProposeRules(replace(RULEBOOK, move_bonus=True))),
-        ("move-bonus off", commands.ProposeRules(RULEBOOK)),
+        ("rules Arena", commands.ProposeSetting(RULES, RULE_SETS["arena"])),
+        ("chain 5", commands.ProposeSetting(RULES, replace(RULEBOOK, chain=5))),
+        ("move-bonus", commands.ProposeSetting(RULES, replace(RULEBOOK, move_bonus=True))),
+        ("move-bonus off", commands.ProposeSetting(RULES, RULEBOOK)),
     ],
 )
 def test_in_the_lobby(line, request_):

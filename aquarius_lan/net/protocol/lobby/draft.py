@@ -15,6 +15,10 @@ from aquarius_lan.fair.log.charter import CharterBody2, Member
 from aquarius_lan.fair.log.turn_order import next_opener
 from aquarius_lan.fair.log.versions import V2
 from aquarius_lan.fair.names import clean_name
+from aquarius_lan.net.api.settings import (
+    RULES,
+)
+from aquarius_lan.net.protocol.agreed import IN_AGREEMENT
 from aquarius_lan.net.protocol.lobby.night import choose_night
 from aquarius_lan.net.protocol.lobby.proposals import standing
 from aquarius_lan.net.protocol.lobby.seating import Seating
@@ -44,11 +48,9 @@ def draw_up(table: str, seating: Seating) -> Draft:
         night=night.id if night else nonce,
         number=night.games if night else 0,
         opener=next_opener([one.seat.name for one in players], night.openers if night else ()),
-        clock=standing(seating, "clock"),
-        strict=standing(seating, "strict"),
-        first_to=standing(seating, "first_to"),
+        **{setting.name: standing(seating, setting.name) for setting in IN_AGREEMENT},
     )
     table = clean_name(seating.offers[seating.seated[0]].table if roster else table)
-    body = CharterBody2(V2.number, table, standing(seating, "rules"), nonce, members, agreement)
+    body = CharterBody2(V2.number, table, standing(seating, RULES.name), nonce, members, agreement)
     data = wire.encode(body)
     return Draft(seating, body, data, charter.game_id(data))

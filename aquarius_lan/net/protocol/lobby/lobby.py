@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -22,8 +23,13 @@ from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.events import LobbyChanged
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.settings import (
+    RULES,
+    Setting,
+)
 from aquarius_lan.net.api.status import LobbyStatus
 from aquarius_lan.net.protocol import timing
+from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
 from aquarius_lan.net.protocol.lobby import display, offers
@@ -252,14 +258,8 @@ class Lobby:
         match command:
             case commands.Ready(ready, seat_ids):
                 self._set_ready(ready, seat_ids)
-            case commands.ProposeRules(rules):
-                self._propose("rules", rules)
-            case commands.ProposeClock(seconds):
-                self._propose("clock", seconds)
-            case commands.ProposeStrict(strict):
-                self._propose("strict", strict)
-            case commands.ProposeFirstTo(wins):
-                self._propose("first_to", wins)
+            case commands.ProposeSetting(setting, value):
+                self._propose(setting, value)
             case commands.Remove(player):
                 if not self._seating.has_say(self._me):
                     raise Refusal(CommandError.TABLE_FULL)
@@ -292,11 +292,13 @@ class Lobby:
             rematch = Rematch.of(self._played.body, self._draft, self._due, with_others)
             self._readiness.say(seated, rematch)
 
-    def _propose(self, topic: str, value: object) -> None:
+    def _propose(self, setting: Setting[Any], value: object) -> None:
         if self._me not in self._seating.seated:
             out = not self.seats.entrants
             raise Refusal(CommandError.SITTING_OUT if out else CommandError.TABLE_FULL)
-        self._proposals.propose(self._seating, topic, value)
+        if setting.house_rule:
+            setting, value = RULES, agreed_in(self._draft.body).rules_with(setting, value)
+        self._proposals.propose(self._seating, setting.name, value)
 
     def _laptop_of(self, player: str) -> bytes:
         for one in self.attendees():
@@ -322,14 +324,11 @@ class Lobby:
         return LobbyStatus(
             players=players,
             host=draft.body.name_of(0) if players else "",
-            rules=draft.body.rules,
+            settings=agreed_in(draft.body),
             own_seats=self.company.own_seats(self.attendees(), None, in_lobby=True),
             seated=self._me in seating.seated,
             alone=not self._options.solo and self._context.now - self._company_at > timing.ALONE,
             waiting=tuple(one.seat.name for one in seating.waiting),
-            clock=draft.body.agreement.clock,
-            strict=draft.body.agreement.strict,
-            first_to=draft.body.agreement.first_to,
             behind_deal=self._hold is Holdback.DEAL,
         )
 
@@ -398,7 +397,7 @@ class Lobby:
         self._holdups.blame(old.seating, seating, ready)
         rules = draft.body.rules
         odd = display.hides_a_deck(rules) and not display.hides_a_deck(old.body.rules)
-        if odd and proposer(seating, "rules") != self._me:
+        if odd and proposer(seating, RULES.name) != self._me:
             self._context.tell(NoticeCode.ODD_DECK, rules=rules.name)
         cleared = self._readiness.redrafted(old, draft)
         self._signatures.own = None

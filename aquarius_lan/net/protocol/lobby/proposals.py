@@ -6,21 +6,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from aquarius_lan.engine.rules import DEFAULT_RULES
 from aquarius_lan.fair.log.charter import CharterBody
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.settings import (
+    Settings,
+)
+from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.lobby.offers import offer_id
 from aquarius_lan.net.protocol.lobby.seating import Seating
 from aquarius_lan.net.protocol.messages import Offer, Proposal, Proposals, after
 from aquarius_lan.net.protocol.saved_lobby import SavedProposals
 
-DEFAULTS: dict[str, Any] = {
-    "rules": DEFAULT_RULES,
-    "clock": None,
-    "strict": False,
-    "first_to": None,
-}
-"""By topic, which is a field's name in `Proposals` and in `Options`."""
+DEFAULTS = Settings.of().values
+"""The default of each setting that can be proposed. A `topic` below is such a setting's name."""
 
 
 def proposal_of(offer: Offer, topic: str) -> Proposal[Any] | None:
@@ -44,16 +42,11 @@ def standing(seating: Seating, topic: str) -> Any:
     return proposal.value if proposal else DEFAULTS[topic]
 
 
-def agreed_in(body: CharterBody) -> dict[str, Any]:
-    settings = {topic: getattr(body.agreement, topic, DEFAULTS[topic]) for topic in DEFAULTS}
-    return settings | {"rules": body.rules}
-
-
 class OwnProposals:
     def __init__(self, me: bytes, options: Options) -> None:
         self._me = me
-        asked = {topic: getattr(options, topic) for topic in DEFAULTS}
-        self._asked = Proposals(**{topic: Proposal(1, it) for topic, it in asked.items() if it})
+        asked = options.proposals.items()
+        self._asked = Proposals(**{topic: Proposal(1, value) for topic, value in asked})
         self.mine = self._asked
 
     def saved(self) -> SavedProposals:
@@ -66,7 +59,8 @@ class OwnProposals:
                 self._set(topic, getattr(saved.standing, topic))
 
     def carry_on(self, body: CharterBody) -> None:
-        self.mine = Proposals(**{topic: Proposal(0, it) for topic, it in agreed_in(body).items()})
+        agreed = agreed_in(body).values.items()
+        self.mine = Proposals(**{topic: Proposal(0, value) for topic, value in agreed})
 
     def propose(self, seating: Seating, topic: str, value: object) -> None:
         theirs = (proposal_of(offer, topic) for offer in self._others(seating))

@@ -8,19 +8,21 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from aquarius_lan.fair.log.agreement import Holder
 from aquarius_lan.fair.log.charter import CharterBody, Seat
+from aquarius_lan.net.api.settings import (
+    Settings,
+)
+from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.lobby.draft import Draft
-from aquarius_lan.net.protocol.lobby.proposals import agreed_in
 
 
 @dataclass(frozen=True)
 class Rematch:
     """A person's standing consent: to these terms, with any of these players."""
 
-    agreed: dict[str, Any]
+    agreed: Settings
     seats: frozenset[tuple[bytes, Seat, Holder | None]]
     """By their laptop's key. A game of version 1 knew no holders."""
     waited: frozenset[bytes]

@@ -8,6 +8,7 @@ from aquarius_lan.net.api import events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Availability, Waiting, WaitReason
 from aquarius_lan.net.protocol import timing
+from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.context import Context, Throttle
 from aquarius_lan.net.protocol.game.phase import Phase
 from aquarius_lan.net.protocol.game.replica import Replica
@@ -118,13 +119,11 @@ class EventProjector:
         self._context.emit(
             events.Started(
                 state.charter.game_id.hex(),
-                state.charter.body.rules,
+                agreed_in(state.charter.body),
                 state.players,
                 tuple(state.players[seat] for seat in game_status.own_seats(state, now)),
                 state.name_of(now.host),
                 self._replica.view(None, state),
-                state.charter.body.clock,
-                bool(state.charter.body.agreement and state.charter.body.agreement.strict),
             )
         )
 

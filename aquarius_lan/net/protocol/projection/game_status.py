@@ -5,6 +5,7 @@ from __future__ import annotations
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.net.api.status import Availability, GameStatus, Outcome, PlayerStatus
+from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.delays import Delays
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.game.situation import Situation
@@ -27,7 +28,7 @@ def game_status(replica: Replica, delays: Delays) -> GameStatus:
     shown = on_table(state)
     return GameStatus(
         game_id=replica.game_id.hex(),
-        rules=state.charter.body.rules,
+        settings=agreed_in(state.charter.body),
         players=players,
         host=state.name_of(now.host),
         waiting=replica.waiting(),

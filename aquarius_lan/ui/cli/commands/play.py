@@ -8,6 +8,10 @@ from dataclasses import replace
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.settings import (
+    PROPOSED,
+    RULES,
+)
 from aquarius_lan.ui.cli import own_name
 from aquarius_lan.ui.cli.house_rules import rules_of
 from aquarius_lan.ui.cli.launcher import Launcher
@@ -45,14 +49,12 @@ def options_of(args: Namespace, name: str = "") -> Options:
             )
     name = name or args.name or own_name.default_name()
     seats = _seats(args, name)
+    asked = {one.name: getattr(args, one.name) for one in PROPOSED} | {RULES.name: rules_of(args)}
     return Options(
         table=args.table or (SOLO_TABLE if args.solo else ""),
         seats=seats,
         name=name,
-        rules=rules_of(args),
-        clock=args.clock,
-        strict=args.strict,
-        first_to=args.first_to,
+        proposals={name: value for name, value in asked.items() if value},
         players=args.players,
         solo=args.solo,
         invites=args.web is not None,

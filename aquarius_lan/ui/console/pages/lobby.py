@@ -7,6 +7,11 @@ from dataclasses import dataclass, replace
 
 from aquarius_lan.bots import LEVELS
 from aquarius_lan.engine.rules import MAX_CHAIN, MAX_SEATS, MIN_CHAIN, MIN_SEATS, RULE_SETS
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    FIRST_TO,
+    STRICT,
+)
 from aquarius_lan.net.api.status import GameStatus, LobbySeat, LobbyStatus
 from aquarius_lan.ui.console.pages.playing import game_fact, player_rows
 from aquarius_lan.ui.console.terminal.canvas import Box, Canvas, width
@@ -115,11 +120,11 @@ class LobbyScreen:
         ]
         house.append(Button(_ticked(_("Move earns a bonus"), rules.move_bonus), Run("move-bonus")))
         rows += [(pgettext("lobby", "Rules"), sets), (pgettext("lobby", "House"), house)]
-        strict = Run("strict off" if lobby.strict else "strict on")
+        strict = Run("strict off" if lobby.settings[STRICT] else "strict on")
         terms = [
-            _optional(_("Clock…"), "clock", lobby.clock),
-            _optional(_("First to…"), "first to", lobby.first_to),
-            Button(_ticked(_("Strict"), lobby.strict), strict),
+            _optional(_("Clock…"), "clock", lobby.settings[CLOCK]),
+            _optional(_("First to…"), "first to", lobby.settings[FIRST_TO]),
+            Button(_ticked(_("Strict"), lobby.settings[STRICT]), strict),
         ]
         rows.append((pgettext("lobby", "Night"), terms))
         if self.elsewhere:

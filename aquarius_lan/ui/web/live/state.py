@@ -14,6 +14,11 @@ from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.results import VOID
 from aquarius_lan.league.standings import Standings
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+    FIRST_TO,
+    STRICT,
+)
 from aquarius_lan.net.api.status import Availability, GameStatus, PlayerStatus, WaitReason
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.i18n import _, language, pgettext
@@ -164,9 +169,9 @@ def _lobby(snapshot: Snapshot) -> Json | None:
         "terms": lobby_words.terms(lobby),
         "chain": lobby.rules.chain,
         "moveBonus": lobby.rules.move_bonus,
-        "clock": lobby.clock,
-        "strict": lobby.strict,
-        "firstTo": lobby.first_to,
+        "clock": lobby.settings[CLOCK],
+        "strict": lobby.settings[STRICT],
+        "firstTo": lobby.settings[FIRST_TO],
     }
 
 

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from aquarius_lan.net.api.settings import (
+    CLOCK,
+)
 from aquarius_lan.storage import catalogue, disk, guests, lobbies
 from harness.phone import Phone, until
 from harness.served import Served
@@ -45,7 +48,7 @@ def evening_of(table):
     status = table.table.status
     seats = [(one.name, one.guest, one.sits_out, one.level) for one in status.seats]
     if lobby := status.lobby:
-        return seats, status.waiting, lobby.rules, lobby.clock, False
+        return seats, status.waiting, lobby.rules, lobby.settings[CLOCK], False
     return seats, status.waiting, status.game.rules, 30, True
 
 
