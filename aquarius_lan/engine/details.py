@@ -5,7 +5,7 @@ A name has one type and one meaning whatever the code, since sentences fill in d
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypedDict
 
 if TYPE_CHECKING:
@@ -62,6 +62,19 @@ class Details(TypedDict, total=False):
     known: Sequence[str]
     name: str
     value: str
+
+    # A line or a request that a screen refuses. `missing` is what a move needs next, and
+    # `warning` gives its words in the language of whoever reads them.
+    cause: str
+    example: str
+    last: int
+    line: str
+    missing: str
+    number: int
+    text: str
+    warning: Callable[[], str]
+    word: str
+    words: str
 
     # Tables by name, and games by their ids in hex. In a finding, `table` is the cards.
     expected: str

@@ -1,10 +1,8 @@
-"""The errors that a front end shows, and the program's exit codes."""
+"""The error that ends a command, the program's exit codes, and guesses at a mistyped word."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial, wraps
-from typing import ParamSpec
+from collections.abc import Iterable
 
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.streams import to_ascii
@@ -14,8 +12,6 @@ ANSWER_IS_NO = 1
 UNUSABLE = 2
 INTERRUPTED = 130
 
-P = ParamSpec("P")
-
 
 class Failure(Exception):
     """Ends the command. The message says what happened, and what to try."""
@@ -23,29 +19,6 @@ class Failure(Exception):
     def __init__(self, message: str, exit_code: int = UNUSABLE) -> None:
         super().__init__(message)
         self.exit_code = exit_code
-
-
-class Rejected(Exception):
-    """A request that changed nothing. `str` says why, in the language of whoever reads it."""
-
-    def __init__(self, code: str, details: Mapping[str, object], words: Callable[[], str]) -> None:
-        super().__init__(code)
-        self.code = code
-        self.details = details
-        self._words = words
-
-    def __str__(self) -> str:
-        return self._words()
-
-
-def refusal(words: Callable[P, str]) -> Callable[P, Rejected]:
-    """Turns a wording into the maker of its `Rejected`, so that mypy checks the details."""
-
-    @wraps(words)
-    def rejected(*args: P.args, **details: P.kwargs) -> Rejected:
-        return Rejected(words.__name__, details, partial(words, *args, **details))
-
-    return rejected
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

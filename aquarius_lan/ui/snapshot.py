@@ -11,7 +11,7 @@ from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.events import Judged
 from aquarius_lan.net.api.status import Status
-from aquarius_lan.ui.text import refusals
+from aquarius_lan.ui.text.refusals import ScreenError
 
 
 class GoalNews(Enum):
@@ -80,7 +80,7 @@ class Snapshot(Status):
         return self.game is not None and seat in self.people and not self.game.players[seat].auto
 
     def seat_view(self) -> View:
-        """As `view`, but raises the `Refusal` or `Rejected` that says why there is none."""
+        """As `view`, but raises the `Refusal` that says why there is none."""
         game = self.game
         if game is None or game.public is None:
             raise Refusal(CommandError.NO_GAME)
@@ -90,8 +90,8 @@ class Snapshot(Status):
             return self.view
         self._check_running()
         if self.awaited:
-            raise refusals.pass_the_laptop(player=game.players[self.seat].name)
-        raise refusals.cards_covered()
+            raise Refusal(ScreenError.PASS_THE_LAPTOP, player=game.players[self.seat].name)
+        raise Refusal(ScreenError.CARDS_COVERED)
 
     def running_view(self) -> View:
         """As `seat_view`, for what can be done only until the game ends."""

@@ -6,10 +6,14 @@ import queue
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from aquarius_lan.engine.dealer import Dealer
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api.settings import (
@@ -17,6 +21,7 @@ from aquarius_lan.net.api.settings import (
 )
 from aquarius_lan.net.api.status import LobbySeat, LobbyStatus, OwnSeat
 from aquarius_lan.ui.snapshot import Snapshot
+from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.tutorial.scripted import DealtSession
 from harness import seeded
 
@@ -119,3 +124,11 @@ class Talk:
     def close(self):
         self.process.kill()
         self.process.wait()
+
+
+@contextmanager
+def refused_with(words):
+    """Expects a refusal whose sentence has these words."""
+    with pytest.raises(Refusal) as caught:
+        yield
+    assert words in codes.refusal(caught.value)

@@ -10,11 +10,13 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import Status
 from aquarius_lan.ui.control.table import Table
-from aquarius_lan.ui.errors import Failure, Rejected
+from aquarius_lan.ui.errors import Failure
+from aquarius_lan.ui.text import codes
 
 if TYPE_CHECKING:
     from aquarius_lan.ui.web.live.site import Site
@@ -34,8 +36,8 @@ def offer(table: Table, args: Namespace, options: Options, network: Network) -> 
             site().begin(by_flag=args.web is not None)
             if args.browser:
                 _open(site().serve_operator())
-        except Rejected as rejected:
-            raise Failure(str(rejected)) from None
+        except Refusal as refused:
+            raise Failure(codes.refusal(refused)) from None
         table.invitations.site()
 
     table.invitations.build, table.invitations.on_start = site, begin

@@ -20,24 +20,23 @@ from aquarius_lan.ui.parsing.notation import choices, write_move
 from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.snapshot import Snapshot, player_names
 from aquarius_lan.ui.text import (
-    codes,
     events,
     lobby,
     manual,
     overview,
-    refusals,
     ring,
     standings,
     verdict,
 )
 from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.moves import would
+from aquarius_lan.ui.text.refusals import ScreenError
 
 
 async def answer(viewer: Viewer, ask: Ask) -> list[str]:
-    """What the person at the keyboard asked for, in the viewer's language. Raises `Rejected`."""
+    """What the person at the keyboard asked for, in the viewer's language. Raises `Refusal`."""
     snapshot = viewer.snapshot()
-    with speaking(viewer.language), codes.rejecting(player_names(snapshot)):
+    with speaking(viewer.language):
         return await _answer(viewer, snapshot, ask)
 
 
@@ -88,10 +87,10 @@ async def _answer(viewer: Viewer, snapshot: Snapshot, ask: Ask) -> list[str]:
 
             report = snapshot.judged and snapshot.judged.report
             if not report or not (course := Course.of(report)):
-                raise refusals.no_open_game()
+                raise Refusal(ScreenError.NO_OPEN_GAME)
             return [line for step in story(course.reviewed()) for line in step]
         case Topic.ZOOM:
-            raise refusals.no_zoom()
+            raise Refusal(ScreenError.NO_ZOOM)
         case _:
             assert_never(ask.topic)
 
@@ -126,7 +125,7 @@ def _moves(view: View, players: Sequence[str], card: str) -> list[str]:
     if draft and draft.refusal and draft.problem:
         raise draft.refusal
     if draft is None or draft.card is None:
-        raise refusals.no_card_named()
+        raise Refusal(ScreenError.NO_CARD_NAMED)
     if draft.action is Action.MOVE and draft.source is None:
         return [_moves_of(draft.card, view, players)]
     lines = []

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.names import words_of
 from aquarius_lan.ui.parsing.parser import Ask, is_sentence
@@ -24,8 +24,8 @@ class ChatOffer:
             line = f"say {sentence}"
         try:
             return self._viewer.submit(line)
-        except Rejected as rejected:
-            if is_sentence(line, rejected):
+        except Refusal as refused:
+            if is_sentence(line, refused):
                 self.sentence = line.strip()
             raise
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.control.visibility import for_guests
 from aquarius_lan.ui.i18n import language
+from aquarius_lan.ui.text.wording import Worded
 
 LOG_LINES = 500
 
@@ -15,17 +16,25 @@ class Line:
     """A line of the log, which each screen reads in its own language."""
 
     def __init__(
-        self, words: Callable[[], str], about: type[events.Event], event: events.Event | None = None
+        self,
+        words: Callable[[], str | Worded],
+        about: type[events.Event],
+        event: events.Event | None = None,
     ) -> None:
         self.about = about
         """Not the event itself, whose views would keep every past game in memory."""
         self.chat = event if isinstance(event, events.Chatted) else None
         self.for_guests = event is None or for_guests(event)
         self._words = words
-        self._texts: dict[str, str] = {}
+        self._worded: dict[str, Worded] = {}
+
+    @property
+    def worded(self) -> Worded:
+        if language() not in self._worded:
+            words = self._words()
+            self._worded[language()] = Worded(words) if isinstance(words, str) else words
+        return self._worded[language()]
 
     @property
     def text(self) -> str:
-        if language() not in self._texts:
-            self._texts[language()] = self._words()
-        return self._texts[language()]
+        return str(self.worded)

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.ui.text import refusals
+from aquarius_lan.ui.text.refusals import ScreenError
 
 
 class SiteLike(Protocol):
@@ -17,10 +17,10 @@ class SiteLike(Protocol):
         """The invitation's whole URL, while it admits people."""
 
     def invite(self, on: bool) -> None:
-        """Raises `Rejected`."""
+        """Raises `Refusal`."""
 
     def give(self, name: str) -> None:
-        """Agree to a guest's request for a bot's seat, or for a new device. Raises `Rejected`."""
+        """Agree to a guest's request for a bot's seat, or for a new device. Raises `Refusal`."""
 
     def sent_away(self, seat_id: str) -> None:
         """The operator has removed this guest, who is to be told."""
@@ -56,7 +56,7 @@ class Invitations:
     def site(self) -> SiteLike:
         if self._site is None:
             if self.build is None:
-                raise refusals.only_with_seat()
+                raise Refusal(ScreenError.ONLY_WITH_SEAT)
             if not self._started:
                 raise Refusal(CommandError.NO_GAME)
             self._site = self.build()

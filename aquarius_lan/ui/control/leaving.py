@@ -9,9 +9,8 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.status import Availability, GameStatus, LeaveStatus, OwnSeat, Status
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.snapshot import Snapshot
-from aquarius_lan.ui.text import refusals
+from aquarius_lan.ui.text.refusals import ScreenError
 
 
 def people_of(game: GameStatus) -> list[int]:
@@ -48,15 +47,15 @@ def command_for(
             return commands.RemoveSeat()
         here = sum(not one.seat.bot for one in status.seats) or (game and len(people_of(game)))
         if here and here > 1:
-            raise refusals.others_play_here()
+            raise Refusal(ScreenError.OTHERS_PLAY_HERE)
         return commands.Quit()
     if _others_stay(game, seat, operator):
         if seat is None and operator:
-            raise refusals.others_play_here()
+            raise Refusal(ScreenError.OTHERS_PLAY_HERE)
         if seat is None:
             return commands.RemoveSeat()  # A guest who waits gives up their place in the queue.
         if leave.watcher is not None:
-            raise refusals.seat_stays_here()
+            raise Refusal(ScreenError.SEAT_STAYS_HERE)
         return commands.HandSeat(seat)
     mine = [player.mine for player in game.players]
     # A watcher has no place to hand on, and the last laptop has nobody to play on for.
@@ -65,16 +64,16 @@ def command_for(
     return leave
 
 
-def warning(command: commands.Command, snapshot: Snapshot) -> Rejected | None:
+def warning(command: commands.Command, snapshot: Snapshot) -> Refusal | None:
     """Why a typed line that cannot be taken back must be typed again, if it must."""
     game = snapshot.game
     match command:
         case commands.Leave(None) if game and game.leave.closes:
-            return refusals.leave_shuts_out(players=game.leave.closes)
+            return Refusal(ScreenError.LEAVE_SHUTS_OUT, players=game.leave.closes)
         case commands.HandSeat(seat) if game and snapshot.shared:
-            return refusals.who_leaves(player=game.players[seat].person)
+            return Refusal(ScreenError.WHO_LEAVES, player=game.players[seat].person)
         case commands.Resign(seat) if game and snapshot.shared:
-            return refusals.who_resigns(player=game.players[seat].person)
+            return Refusal(ScreenError.WHO_RESIGNS, player=game.players[seat].person)
     return None
 
 

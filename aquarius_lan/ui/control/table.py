@@ -82,7 +82,7 @@ class Table:
         await until_first(self._session.run(), self.bots.run(), self.invitations.run())
 
     def command(self, viewer: Viewer, command: commands.Command) -> None:
-        """The viewer has checked that it may. Raises a `Refusal` or `Rejected`."""
+        """The viewer has checked that it may. Raises a `Refusal`."""
         if isinstance(command, commands.Quit):
             self._quit()
             return

@@ -21,22 +21,22 @@ from aquarius_lan.ui.control.autoplay import must_pass
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions, new_bot
 from aquarius_lan.ui.control.handover import Cards, HandOver, UnseenGoals
 from aquarius_lan.ui.control.history import Line
-from aquarius_lan.ui.errors import Failure, Rejected
+from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.i18n import speaking
 from aquarius_lan.ui.parsing.notation import write_move
 from aquarius_lan.ui.parsing.parser import AddBot, Ask, Give, Invite, parse
 from aquarius_lan.ui.snapshot import Snapshot, player_names
-from aquarius_lan.ui.text import hints, refusals
+from aquarius_lan.ui.text import hints
 from aquarius_lan.ui.text import seats as seat_words
-from aquarius_lan.ui.text.codes import rejecting
 from aquarius_lan.ui.text.phrases import short_id
+from aquarius_lan.ui.text.refusals import ScreenError
 
 if TYPE_CHECKING:
     from aquarius_lan.ui.control.table import Table
 
 
 @dataclass(frozen=True)
-class Advice:
+class WordedHint:
     """A hint. All of it can give the goal away."""
 
     move: Move
@@ -46,7 +46,7 @@ class Advice:
 
 
 class Viewer:
-    """`Table.viewer` makes one. Whatever it refuses raises `Rejected`, and changes nothing.
+    """`Table.viewer` makes one. Whatever it refuses raises `Refusal`, and changes nothing.
 
     It calls its listeners, and words its answers, in its own `language`. A front end that words
     anything else does so inside `speaking(viewer.language)`.
@@ -176,7 +176,7 @@ class Viewer:
         if isinstance(request, AddBot):
             self._add_bot(request.level or self.autoplay_options.level)
             return None
-        with self._rejecting(snapshot):
+        with self._hiding_paths():
             command = self._allowed(request, snapshot)
             if not sure and command != warned and (warning := self._warning(command, snapshot)):
                 self._warned = command
@@ -184,9 +184,9 @@ class Viewer:
             self._table.command(self, command)
         return None
 
-    def _warning(self, command: commands.Command, snapshot: Snapshot) -> Rejected | None:
+    def _warning(self, command: commands.Command, snapshot: Snapshot) -> Refusal | None:
         if isinstance(command, commands.Quit) and self.quit_warning():
-            return refusals.quit_stops_game(warning=self.quit_warning)
+            return Refusal(ScreenError.QUIT_STOPS_GAME, warning=self.quit_warning)
         return leaving.warning(command, snapshot)
 
     def successors(self) -> tuple[str, ...]:
@@ -197,7 +197,7 @@ class Viewer:
 
     def command(self, command: commands.Command) -> None:
         snapshot = self.snapshot()
-        with self._rejecting(snapshot):
+        with self._hiding_paths():
             self._table.command(self, self._allowed(command, snapshot))
 
     def quit_stops_game(self) -> bool:
@@ -220,17 +220,16 @@ class Viewer:
         """Leave without asking. The game can be resumed."""
         self.command(commands.Quit())
 
-    async def hint(self) -> Advice:
+    async def hint(self) -> WordedHint:
         """Tells the table, then thinks. Only on the turn of the person at the keyboard."""
         snapshot = self.snapshot()
         players = player_names(snapshot)
-        with rejecting(players):
-            view = snapshot.turn_view()
+        view = snapshot.turn_view()
         self.command(commands.TookHint(view.turn))
         hint = await asyncio.to_thread(bots.hint, view, Random())
         with speaking(self.language):
             text = hints.hint(hint, view, players)
-        return Advice(hint.move, write_move(hint.move, view, players), text)
+        return WordedHint(hint.move, write_move(hint.move, view, players), text)
 
     async def export(self, file: str = "") -> str:
         """Write the latest game's page. Returns where, in a sentence."""
@@ -238,14 +237,14 @@ class Viewer:
 
         self._check_operator()
         if self._table.judged is None:
-            raise refusals.no_finished_game()
+            raise Refusal(ScreenError.NO_FINISHED_GAME)
         report = self._table.judged.report
         path = Path(file.strip("\"'") or f"aquarius-{short_id(report.game or '')}.html")
         try:
             with speaking(self.language):
                 return await asyncio.to_thread(write_page, report, path)
         except Failure as failure:
-            raise refusals.not_exported(failure=failure) from failure
+            raise Refusal(ScreenError.NOT_EXPORTED, reason=str(failure)) from failure
 
     def record(self) -> bytes | None:
         """The latest game's, if it was saved. Reading it blocks."""
@@ -258,27 +257,26 @@ class Viewer:
         """A guest takes over from a bot, once the operator has agreed. `secret` is their key's."""
         snapshot = self.snapshot()
         if seat not in snapshot.takeable:
-            raise refusals.not_takeable()
-        with self._rejecting(snapshot):
+            raise Refusal(ScreenError.NOT_TAKEABLE)
+        with self._hiding_paths():
             self._table.command(self, commands.HandSeat(seat, snapshot.seats[0].name, secret))
 
     def _invite(self, request: Invite | Give) -> None:
         self._check_operator()
-        with rejecting(()):
-            site = self._table.invitations.site()
-            if isinstance(request, Invite):
-                site.invite(request.on)
-            else:
-                site.give(request.name)
+        site = self._table.invitations.site()
+        if isinstance(request, Invite):
+            site.invite(request.on)
+        else:
+            site.give(request.name)
 
     @contextmanager
-    def _rejecting(self, snapshot: Snapshot) -> Iterator[None]:
+    def _hiding_paths(self) -> Iterator[None]:
+        """A guest is not told the names of the laptop's files."""
         try:
-            with rejecting(player_names(snapshot)):
-                yield
-        except Rejected as rejected:
-            if "path" in rejected.details and not self.operator:
-                raise refusals.laptop_trouble() from None
+            yield
+        except Refusal as refused:
+            if "path" in refused.details and not self.operator:
+                raise Refusal(ScreenError.LAPTOP_TROUBLE) from None
             raise
 
     def _add_bot(self, level: str) -> None:
@@ -293,9 +291,9 @@ class Viewer:
         match command:
             case commands.Play(seat) | commands.TookHint(seat):
                 if snapshot.seat_view().seat != seat:
-                    raise refusals.not_your_seat()
+                    raise Refusal(ScreenError.NOT_YOUR_SEAT)
                 if isinstance(command, commands.Play) and not snapshot.plays_by_hand(seat):
-                    raise refusals.bot_plays_seat()
+                    raise Refusal(ScreenError.BOT_PLAYS_SEAT)
             case commands.Say(text, seat) if seat not in snapshot.people:
                 # With no seat, the peer would speak under the name of the laptop's first player.
                 named = self.operator or snapshot.seats
@@ -312,7 +310,7 @@ class Viewer:
                 return leaving.command_for(command, status, seat_left, self.operator)
             case commands.Resign(seat) | commands.Attend(seat) | commands.HandSeat(seat, None):
                 if seat not in snapshot.people:
-                    raise refusals.not_your_seat()
+                    raise Refusal(ScreenError.NOT_YOUR_SEAT)
             case _ if isinstance(command, commands.SeatCommand):
                 pass  # `ViewerSeats` keeps it to this viewer's seats.
             case _:
@@ -321,7 +319,7 @@ class Viewer:
 
     def _check_operator(self) -> None:
         if not self.operator:
-            raise refusals.operator_only()
+            raise Refusal(ScreenError.OPERATOR_ONLY)
 
     # What the table tells it.
 

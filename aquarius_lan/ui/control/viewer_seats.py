@@ -14,7 +14,7 @@ from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.reception import seat_id_of
 from aquarius_lan.net.api.status import OwnSeat, PlayerStatus
 from aquarius_lan.ui.control.session import SessionLike
-from aquarius_lan.ui.text import refusals
+from aquarius_lan.ui.text.refusals import ScreenError
 
 FIRST_SEAT = "0"
 """The id of whoever runs the program, also if they only watch."""
@@ -111,19 +111,19 @@ class ViewerSeats:
         for one in held:
             if seat_id in (None, one.id):
                 return one
-        raise refusals.not_your_seat() if held else Refusal(CommandError.ONLY_WATCHING)
+        raise Refusal(ScreenError.NOT_YOUR_SEAT) if held else Refusal(CommandError.ONLY_WATCHING)
 
     def _check_free(self, name: str, seat_id: str) -> None:
         for one in self._seats:
             if one.id != seat_id and name_key(one.seat.name) == name_key(name):
-                raise refusals.name_taken(name=name)
+                raise Refusal(ScreenError.NAME_TAKEN, name=name)
 
     def _add(self, holder: SeatUser, wish: commands.AddSeat) -> None:
         """A secret always leads to the same seat."""
         guest, secret = not holder.operator, wish.secret
         seat_id = seat_id_of(secret) if secret else secrets.token_hex(8)
         if guest and (wish.seat.bot or any(one.id != seat_id for one in self.seats_of(holder))):
-            raise refusals.operator_only()
+            raise Refusal(ScreenError.OPERATOR_ONLY)
         self._check_free(wish.seat.name, seat_id)
         people = None if guest or secret or wish.seat.bot else self._people
         if people:
@@ -141,7 +141,7 @@ class ViewerSeats:
         game = self._session.status().game
         caller = game.game_id if game else "", command.seat
         if self._breaks[caller] >= GUEST_BREAKS:
-            raise refusals.too_many_breaks(most=GUEST_BREAKS)
+            raise Refusal(ScreenError.TOO_MANY_BREAKS, most=GUEST_BREAKS)
         self._session.command(command)
         self._breaks[caller] += 1
 

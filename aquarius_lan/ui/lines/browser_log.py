@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.control.answers import answer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.lines.line_mode import LineMode
-from aquarius_lan.ui.text import verdict
+from aquarius_lan.ui.text import codes, verdict
 from aquarius_lan.ui.text.events import telling
 
 
@@ -18,7 +18,7 @@ class BrowserLog(LineMode):
 
     def show(self, event: events.Event) -> None:
         if words := telling(event, self.viewer.player_names()):
-            self.output.say(words())
+            self.output.say(str(words()))
         if isinstance(event, events.Judged):
             self.output.say(verdict.headline(event.report))
             if event.record:
@@ -28,8 +28,8 @@ class BrowserLog(LineMode):
         if ask := self.viewer.submit(line):
             self.output.say(*await answer(self.viewer, ask))
 
-    def refuse(self, rejected: Rejected) -> None:
-        self.output.say(str(rejected))
+    def refuse(self, refused: Refusal) -> None:
+        self.output.say(codes.refusal(refused, self.viewer.player_names()))
 
     def keeps_script_in_step(self) -> bool:
         return False

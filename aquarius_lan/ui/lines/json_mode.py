@@ -7,6 +7,7 @@ import time
 from typing import Any
 
 from aquarius_lan.engine.moves import move_to_json
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import table_to_json
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.settings import (
@@ -17,7 +18,6 @@ from aquarius_lan.net.api.status import LobbyStatus
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.lines.line_mode import LineMode
 from aquarius_lan.ui.lines.pipes import Input, Output, lines_dropped
 from aquarius_lan.ui.parsing.parser import Topic
@@ -85,7 +85,9 @@ class JsonMode(LineMode):
             case events.CameBack(player):
                 self._emit("back", player=player)
             case events.Paused(why):
-                self._emit("paused", reason=why.what, players=why.players, message=waiting(why))
+                self._emit(
+                    "paused", reason=why.what, players=why.players, message=str(waiting(why))
+                )
             case events.Resumed():
                 self._emit("resumed")
             case events.Chatted(player, text):
@@ -114,8 +116,9 @@ class JsonMode(LineMode):
             lines = await answer(viewer, ask)
             self._emit("answer", to=ask.topic, message="\n".join(lines))
 
-    def refuse(self, rejected: Rejected) -> None:
-        self._emit("error", code=rejected.code, message=str(rejected))
+    def refuse(self, refused: Refusal) -> None:
+        message = codes.refusal(refused, self.viewer.player_names())
+        self._emit("error", code=codes.public_code(refused), message=message)
 
     def keeps_script_in_step(self) -> bool:
         return False

@@ -7,11 +7,11 @@ import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.status import WaitReason
 from aquarius_lan.ui.control.tasks import until_first
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import speaking
 from aquarius_lan.ui.lines.pipes import Input, Output
 
@@ -33,10 +33,10 @@ class LineMode(ABC):
 
     @abstractmethod
     async def obey(self, line: str) -> None:
-        """Raises `Rejected`."""
+        """Raises `Refusal`."""
 
     @abstractmethod
-    def refuse(self, rejected: Rejected) -> None: ...
+    def refuse(self, refused: Refusal) -> None: ...
 
     @abstractmethod
     def keeps_script_in_step(self) -> bool:
@@ -55,8 +55,8 @@ class LineMode(ABC):
         while (line := await self._lines.line()) is not None:
             try:
                 await self.obey(line)
-            except Rejected as rejected:
-                self.refuse(rejected)
+            except Refusal as refused:
+                self.refuse(refused)
             if self._solo and self.keeps_script_in_step():
                 await self._until(self._has_turn)
         await self._input_ended()

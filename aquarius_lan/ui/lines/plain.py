@@ -10,6 +10,7 @@ import shutil
 import sys
 from dataclasses import replace
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.league.night import Night
 from aquarius_lan.net.api import events
@@ -17,17 +18,17 @@ from aquarius_lan.net.api.status import LobbyStatus, Waiting, WaitReason
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.chat_offer import ChatOffer
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.lines.line_mode import LineMode
 from aquarius_lan.ui.lines.pipes import Input, Output
 from aquarius_lan.ui.parsing.names import words_of
 from aquarius_lan.ui.snapshot import player_names
+from aquarius_lan.ui.text import codes, moves, overview, ring, standings, verdict
 from aquarius_lan.ui.text import events as event_words
 from aquarius_lan.ui.text import lobby as lobby_words
-from aquarius_lan.ui.text import moves, overview, refusals, ring, standings, verdict
 from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.course import replayable
+from aquarius_lan.ui.text.refusals import ScreenError
 
 _SELF_EVIDENT = (WaitReason.MOVE, WaitReason.BREAK, WaitReason.MAJORITY, WaitReason.NOTHING)
 _PATIENCE_SECONDS = 1.0
@@ -65,7 +66,7 @@ class PlainMode(LineMode):
         if words := event_words.telling(event, player_names(snapshot)):
             my_turn = snapshot.game is not None and snapshot.game.to_play in snapshot.people
             rings = my_turn and event_words.calls_player(event) and sys.stdout.isatty()
-            say(words() + "\a" * rings)
+            say(str(words()) + "\a" * rings)
         match event:
             case events.LobbyChanged(lobby):
                 self._show_lobby(lobby)
@@ -101,14 +102,14 @@ class PlainMode(LineMode):
         elif ask := self._offer.submit(line):
             self.output.say(*await answer(self.viewer, ask))
 
-    def refuse(self, rejected: Rejected) -> None:
+    def refuse(self, refused: Refusal) -> None:
         snapshot = self.viewer.snapshot()
-        if rejected.code == refusals.pass_the_laptop.__name__:
+        if refused.code == ScreenError.PASS_THE_LAPTOP:
             self._called = snapshot.seat
         # A script's empty line means nothing, and an awaited person's shows their cards.
         if snapshot.awaited or not sys.stdin.isatty():
             self._offer.withdraw()
-        self.output.say(self._offer.added_to(str(rejected)))
+        self.output.say(self._offer.added_to(codes.refusal(refused, player_names(snapshot))))
 
     def keeps_script_in_step(self) -> bool:
         return not sys.stdin.isatty()
@@ -136,7 +137,7 @@ class PlainMode(LineMode):
     def _mention_queue(self) -> None:
         """The lobby's own line has the queue."""
         snapshot = self.viewer.snapshot()
-        queue, promise = lobby_words.queue(snapshot.waiting), lobby_words.promise(snapshot)
+        queue, promise = lobby_words.queue(snapshot.waiting), str(lobby_words.promise(snapshot))
         if queue and queue != self._told_queue and not snapshot.lobby:
             self.output.say(queue)
         if promise and promise != self._promised:
@@ -169,7 +170,7 @@ class PlainMode(LineMode):
             say(_("Turn {number}: {player} has no legal play, and passes.").format(**vars(turn)))
         elif snapshot.awaited:
             self._scroll_hand_away(self._hand_on_screen)
-            self.refuse(refusals.pass_the_laptop(player=turn.player))
+            self.refuse(Refusal(ScreenError.PASS_THE_LAPTOP, player=turn.player))
         else:
             self._show_turn(turn.view)
 
@@ -247,6 +248,6 @@ class PlainMode(LineMode):
                 continue
             timeless = replace(wait, skip_in=None)
             if timeless == last != told:
-                self.output.say(event_words.waiting(wait))
+                self.output.say(str(event_words.waiting(wait)))
                 told = timeless
             last = timeless

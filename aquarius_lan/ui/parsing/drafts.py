@@ -25,7 +25,6 @@ from aquarius_lan.engine.moves import (
 from aquarius_lan.engine.refusal import MoveError, Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import parse_cell
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.parsing.card_words import (
     ACTION_WORDS,
     card_in_english,
@@ -35,9 +34,9 @@ from aquarius_lan.ui.parsing.card_words import (
 )
 from aquarius_lan.ui.parsing.keyboards import in_latin, with_digits
 from aquarius_lan.ui.parsing.names import find_player, find_word, matching, words_of
-from aquarius_lan.ui.text import codes, refusals
+from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.cards import card_name
-from aquarius_lan.ui.text.refusals import Missing
+from aquarius_lan.ui.text.refusals import Missing, ScreenError
 
 _VERBS = frozenset(words.split()[0] for words in ACTION_WORDS.values())
 MOVE_WORDS = (*sorted(_VERBS), "wild", "pass")
@@ -65,18 +64,18 @@ class TypedMove:
     """The card that is placed or moved, as it would lie."""
     move: Move | None = None
     """Finished, and legal once it is this seat's turn."""
-    refusal: Rejected | None = None
+    refusal: Refusal | None = None
     """Why the line is no move, or none yet."""
 
     @property
     def needs(self) -> str | None:
         """What to type next, as a sentence."""
-        return str(self.refusal) if self._missing else None
+        return codes.refusal(self.refusal) if self.refusal and self._missing else None
 
     @property
     def problem(self) -> str | None:
         """What is wrong with the line, as a sentence."""
-        return str(self.refusal) if self.refusal and not self._missing else None
+        return codes.refusal(self.refusal) if self.refusal and not self._missing else None
 
     @property
     def half_a_cell(self) -> bool:
@@ -100,11 +99,10 @@ def read_draft(line: str, view: View, players: Sequence[str]) -> TypedMove | Non
         return None
     reader = _Reader(words_of(line), view, players)
     try:
-        with codes.rejecting(players):
-            move = reader.read()
-            view.preview(move)
-    except Rejected as rejected:
-        return replace(reader.draft, refusal=rejected)
+        move = reader.read()
+        view.preview(move)
+    except Refusal as refused:
+        return replace(reader.draft, refusal=refused)
     return replace(reader.draft, move=move)
 
 
@@ -127,7 +125,7 @@ class _Reader:
         if self._peek() in _VERBS or self._peek() in ACTIONS:
             return self._action(self._action_words(), card)
         if card is None:
-            raise refusals.unfinished_move(missing=Missing.CARD)
+            raise Refusal(ScreenError.UNFINISHED_MOVE, missing=Missing.CARD)
         return self._action(Action(card), card) if card in ACTIONS else self._place(card)
 
     def _chosen_card(self) -> str | None:
@@ -143,9 +141,9 @@ class _Reader:
         self._words[:1] = [match[2]] if match[2] else []
         number = int(match[1])
         if not hand:
-            raise refusals.empty_hand()
+            raise Refusal(ScreenError.EMPTY_HAND)
         if not 1 <= number <= len(hand):
-            raise refusals.no_such_card(number=number, last=len(hand))
+            raise Refusal(ScreenError.NO_SUCH_CARD, number=number, last=len(hand))
         self.draft = replace(self.draft, card=number - 1)
         return hand[number - 1]
 
@@ -154,9 +152,13 @@ class _Reader:
         faces = [card for card in hand if card not in (*ACTIONS, WILD)]
         cards = [card for card in faces if sorted(elements_of(card)) == elements]
         if not cards:
-            raise refusals.unknown_choice(word=word, known=[*dict.fromkeys(map(card_name, hand))])
+            raise Refusal(
+                ScreenError.UNKNOWN_CHOICE, word=word, known=[*dict.fromkeys(map(card_name, hand))]
+            )
         if not {cards[0], turned(cards[0])}.issuperset(cards):
-            raise refusals.unfinished_move(missing=Missing.CARD)  # One name, and two shapes.
+            raise Refusal(
+                ScreenError.UNFINISHED_MOVE, missing=Missing.CARD
+            )  # One name, and two shapes.
         self._hold(cards[0])
         return cards[0]
 
@@ -171,7 +173,7 @@ class _Reader:
             return Action(verb)
         nouns = [action.partition("-")[2] for action in Action if action.startswith(verb)]
         if not self._words:
-            raise refusals.unfinished_move(missing=Missing.WORD, choices=nouns)
+            raise Refusal(ScreenError.UNFINISHED_MOVE, missing=Missing.WORD, choices=nouns)
         if verb == "rotate" and matching(way_in_english(self._peek()), tuple(Way)):
             return Action.ROTATE_GOALS
         return Action(f"{verb}-{find_word(self._words.pop(0), nouns)}")
@@ -193,7 +195,7 @@ class _Reader:
                 return self._trade_goals(wild)
             case Action.ROTATE_GOALS:
                 if not self._words:
-                    raise refusals.unfinished_move(missing=Missing.WAY)
+                    raise Refusal(ScreenError.UNFINISHED_MOVE, missing=Missing.WAY)
                 way = Way(find_word(way_in_english(self._words.pop(0)), tuple(Way)))
                 return self._finished(RotateGoals(way, wild))
             case Action.SHUFFLE_GOALS:
@@ -212,7 +214,7 @@ class _Reader:
             if card != action:
                 raise Refusal(MoveError.WRONG_CARD, card=card, needed=action.value)
         elif action not in hand and WILD in hand and rules.wild_as_action:
-            raise refusals.only_as_wild(card=action, words=ACTION_WORDS[action])
+            raise Refusal(ScreenError.ONLY_AS_WILD, card=action, words=ACTION_WORDS[action])
         else:
             self._hold(action.value)
 
@@ -258,14 +260,14 @@ class _Reader:
         if spare is None or typed in map(str.lower, self._players):
             return TradeGoals(self._other_seat(Missing.PLAYER_OR_SPARE), wild)
         if not spare[1] and len(ELEMENTS) - self._view.seats > 1:
-            raise refusals.unfinished_move(missing=Missing.SPARE)
+            raise Refusal(ScreenError.UNFINISHED_MOVE, missing=Missing.SPARE)
         return TradeSpare(int(spare[1] or 1), wild)
 
     def _other_seat(self, missing: Missing) -> int:
         if not matching(" ".join(self._words), self._players):
             self._skip("with")
         if not self._words:
-            raise refusals.unfinished_move(missing=missing)
+            raise Refusal(ScreenError.UNFINISHED_MOVE, missing=missing)
         typed = " ".join(self._words)
         others = [name for seat, name in enumerate(self._players) if seat != self._view.seat]
         if not matching(typed, others) and matching(typed, self._players):
@@ -275,18 +277,18 @@ class _Reader:
     def _cell(self, missing: Missing) -> Cell:
         self._skip("at", "to", "from")
         if not self._words:
-            raise refusals.unfinished_move(missing=missing)
+            raise Refusal(ScreenError.UNFINISHED_MOVE, missing=missing)
         word = self._words.pop(0)
         cell = parse_cell(in_latin(word))
         if cell is not None:
             return cell
         if not self._words and parse_cell(in_latin(word) + "0"):
-            raise refusals.unfinished_move(missing=Missing.ROW)
-        raise refusals.bad_cell(word=word)
+            raise Refusal(ScreenError.UNFINISHED_MOVE, missing=Missing.ROW)
+        raise Refusal(ScreenError.BAD_CELL, word=word)
 
     def _finished(self, move: Move) -> Move:
         if self._words:
-            raise refusals.extra_word(word=self._words[0])
+            raise Refusal(ScreenError.EXTRA_WORD, word=self._words[0])
         return move
 
     def _peek(self) -> str:

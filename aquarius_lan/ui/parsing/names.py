@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.names import name_key
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.streams import to_ascii
-from aquarius_lan.ui.text import refusals
 from aquarius_lan.ui.text.phrases import clean
+from aquarius_lan.ui.text.refusals import ScreenError
 
 
 def words_of(line: str) -> list[str]:
@@ -41,15 +41,15 @@ def ascii_key(text: str) -> str:
 
 
 def find_player(typed: str, names: Sequence[str]) -> str:
-    return _find(typed, names, refusals.unknown_player(word=typed, known=names))
+    return _find(typed, names, Refusal(ScreenError.UNKNOWN_PLAYER, word=typed, known=names))
 
 
 def find_word(typed: str, choices: Sequence[str]) -> str:
-    return _find(typed, choices, refusals.unknown_choice(word=typed, known=choices))
+    return _find(typed, choices, Refusal(ScreenError.UNKNOWN_CHOICE, word=typed, known=choices))
 
 
-def _find(typed: str, names: Sequence[str], unknown: Rejected) -> str:
+def _find(typed: str, names: Sequence[str], unknown: Refusal) -> str:
     found = matching(typed, names)
     if len(found) == 1:
         return found[0]
-    raise refusals.ambiguous(word=typed, choices=found) if found else unknown
+    raise Refusal(ScreenError.AMBIGUOUS, word=typed, choices=found) if found else unknown

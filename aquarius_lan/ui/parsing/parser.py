@@ -24,15 +24,15 @@ from aquarius_lan.net.api.settings import (
 )
 from aquarius_lan.net.api.status import LobbyStatus, OwnSeat
 from aquarius_lan.ui.cells import parse_cell
-from aquarius_lan.ui.errors import Rejected, nearest
+from aquarius_lan.ui.errors import nearest
 from aquarius_lan.ui.parsing import values
 from aquarius_lan.ui.parsing.card_words import card_in_english
 from aquarius_lan.ui.parsing.drafts import MOVE_WORDS, is_move, read_draft
 from aquarius_lan.ui.parsing.keyboards import in_latin, with_digits
 from aquarius_lan.ui.parsing.names import find_player, find_word, matching, words_of
 from aquarius_lan.ui.snapshot import Snapshot, player_names
-from aquarius_lan.ui.text import codes, refusals
-from aquarius_lan.ui.text.refusals import Missing
+from aquarius_lan.ui.text import codes
+from aquarius_lan.ui.text.refusals import Missing, ScreenError
 
 T = TypeVar("T")
 
@@ -97,8 +97,8 @@ _WITH_TEXT = ("sit", "say", "skip", "admit", "invite", "give", "resign", "leave"
 WORDS = (*MOVE_WORDS, *_BARE, *map(str, Topic), *LOBBY_WORDS, *TERM_WORDS, *_WITH_TEXT)
 _SYNONYMS = {"?": "help", "exit": "quit", "chat": "say", "score": "players", "bots": "bot"}
 _NOT_UNDERSTOOD = (
-    refusals.unknown_player.__name__,
-    refusals.unknown_choice.__name__,
+    ScreenError.UNKNOWN_PLAYER,
+    ScreenError.UNKNOWN_CHOICE,
     CommandError.NO_SUCH_WATCHER,
 )
 _CARD_VERBS = ("zap", "trade", "rotate", "shuffle", "wild")
@@ -111,7 +111,7 @@ def is_command(line: str) -> bool:
     return first in (*WORDS, *_SYNONYMS) or first.startswith("{") or is_move(line)
 
 
-def is_sentence(line: str, rejected: Rejected) -> bool:
+def is_sentence(line: str, refused: Refusal) -> bool:
     """Whether a refused line may have been meant for the other players.
 
     A move gone wrong is not, since saying it would give away a card.
@@ -121,19 +121,14 @@ def is_sentence(line: str, rejected: Rejected) -> bool:
         names_a_card = card_in_english(words)[0].partition("-")[0] in _CARD_VERBS
         has_cell = any(re.search("[0-9]", with_digits(word)) for word in words[1:] if len(word) < 5)
         return not (names_a_card or has_cell) and len("".join(words[1:])) > 3
-    if rejected.code in (refusals.unknown_command.__name__, refusals.extra_word.__name__):
+    if refused.code in (ScreenError.UNKNOWN_COMMAND, ScreenError.EXTRA_WORD):
         has_cell = any(_USUAL_CELL.fullmatch(in_latin(word)) for word in words[1:2])
         return not (has_cell or (len(words) <= 3 and nearest(words[0], _CARD_VERBS)))
-    return len(words) > 2 and rejected.code in _NOT_UNDERSTOOD
+    return len(words) > 2 and codes.public_code(refused) in _NOT_UNDERSTOOD
 
 
 def parse(line: str, snapshot: Snapshot) -> Request | None:
-    """None for a blank line. Raises `Rejected`."""
-    with codes.rejecting(player_names(snapshot)):
-        return _parse(line, snapshot)
-
-
-def _parse(line: str, snapshot: Snapshot) -> Request | None:
+    """None for a blank line. Raises `Refusal`."""
     words = words_of(line)
     if not words:
         return None
@@ -175,15 +170,17 @@ def _parse(line: str, snapshot: Snapshot) -> Request | None:
     if word not in WORDS:
         raise _unknown(words[0], rest)
     if rest:
-        raise refusals.extra_word(word=words[1])
+        raise Refusal(ScreenError.EXTRA_WORD, word=words[1])
     return _BARE.get(word) or Ask(Topic(word))
 
 
-def _unknown(word: str, rest: str) -> Rejected:
+def _unknown(word: str, rest: str) -> Refusal:
     if parse_cell(word) or _USUAL_CELL.fullmatch(in_latin(word)):
-        return refusals.unfinished_move(missing=Missing.CARD)
+        return Refusal(ScreenError.UNFINISHED_MOVE, missing=Missing.CARD)
     # A sentence in another script is no slip of the fingers.
-    return refusals.unknown_command(word=word, known=WORDS if word.isascii() or not rest else ())
+    return Refusal(
+        ScreenError.UNKNOWN_COMMAND, word=word, known=WORDS if word.isascii() or not rest else ()
+    )
 
 
 def _seat_named(typed: str, snapshot: Snapshot) -> str:
@@ -233,7 +230,7 @@ def _from_json(line: str, players: Sequence[str]) -> Move:
     try:
         data = json.loads(line.strip().lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
-        raise refusals.bad_json() from error
+        raise Refusal(ScreenError.BAD_JSON) from error
     return move_from_json(data, players)
 
 
@@ -320,11 +317,11 @@ def _bot(words: list[str], lobby: LobbyStatus) -> Request:
         return AddBot(find_word(rest, LEVELS) if rest else None)
     if first != "remove":
         if rest:
-            raise refusals.extra_word(word=words[1])
+            raise Refusal(ScreenError.EXTRA_WORD, word=words[1])
         return AddBot(first)
     bots = [one.name for one in lobby.own_seats if one.seat.bot]
     if not bots:
-        raise refusals.no_own_bot()
+        raise Refusal(ScreenError.NO_OWN_BOT)
     return _remove(find_player(rest, bots) if rest else bots[-1], lobby)
 
 
@@ -343,7 +340,7 @@ def _remove_in_game(typed: str, snapshot: Snapshot) -> commands.Remove:
 
 def _given(text: str, example: str) -> str:
     if not text:
-        raise refusals.missing_word(example=example)
+        raise Refusal(ScreenError.MISSING_WORD, example=example)
     return text
 
 

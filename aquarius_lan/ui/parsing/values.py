@@ -7,7 +7,8 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
 
 from aquarius_lan.bots import LEVELS
-from aquarius_lan.ui.errors import Rejected, did_you_mean
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.ui.errors import did_you_mean
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.keyboards import with_digits
 
@@ -24,8 +25,10 @@ CENTIMETRES = ("cm", "см")
 class BadValue(ArgumentTypeError):
     """argparse prints it. The lobby raises `why`, which keeps its code."""
 
-    def __init__(self, why: Rejected) -> None:
-        super().__init__(why)
+    def __init__(self, why: Refusal) -> None:
+        from aquarius_lan.ui.text import codes  # It imports the engine.
+
+        super().__init__(codes.refusal(why))
         self.why = why
 
 
@@ -48,9 +51,9 @@ def whole(least: int, most: int) -> Callable[[str], int]:
         except ValueError:
             value = least - 1
         if not least <= value <= most:
-            from aquarius_lan.ui.text import refusals  # It imports the engine.
+            from aquarius_lan.ui.text.refusals import ScreenError  # It imports the engine.
 
-            raise BadValue(refusals.bad_whole_number(text=text, least=least, most=most))
+            raise BadValue(Refusal(ScreenError.BAD_WHOLE_NUMBER, text=text, least=least, most=most))
         return value
 
     return number
@@ -74,9 +77,9 @@ def amount(most: int, *units: str) -> Callable[[str], float]:
         except ValueError:
             value = math.nan
         if not 0 <= value <= most:
-            from aquarius_lan.ui.text import refusals  # It imports the engine.
+            from aquarius_lan.ui.text.refusals import ScreenError  # It imports the engine.
 
-            raise BadValue(refusals.bad_number(text=text, most=most))
+            raise BadValue(Refusal(ScreenError.BAD_NUMBER, text=text, most=most))
         return value
 
     return number
@@ -87,9 +90,9 @@ def name(text: str) -> str:
 
     cleaned = clean_name(text)
     if not cleaned:
-        from aquarius_lan.ui.text import refusals  # It imports the engine.
+        from aquarius_lan.ui.text.refusals import ScreenError  # It imports the engine.
 
-        raise BadValue(refusals.bad_name())
+        raise BadValue(Refusal(ScreenError.BAD_NAME))
     return cleaned
 
 

@@ -2,7 +2,7 @@
 
 from aquarius_lan.fair.codes import CharterFault, FileFault, NoLeave, Offence, Remark, Verdict
 from aquarius_lan.ui.i18n import N_
-from aquarius_lan.ui.text.play_codes import Wordings
+from aquarius_lan.ui.text.wording import Wordings
 
 VERDICT: Wordings = {
     Verdict.VERIFIED: N_("The game was fair."),

@@ -1,22 +1,20 @@
-"""Turns any code, with its details, into a sentence in the player's language."""
+"""The catalogue of all codes. It turns a code and its details into the player's language."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from functools import partial
 from typing import Any
 
 from aquarius_lan.engine.cards import ACTIONS, FACES
 from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place, Zap, card_for
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui.cells import cell_name
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import audit_codes, play_codes, system_codes, web_codes
+from aquarius_lan.ui.text import audit_codes, play_codes, refusals, system_codes, web_codes
 from aquarius_lan.ui.text.cards import card_name, element_name
-from aquarius_lan.ui.text.phrases import all_of, any_of, clean, short_id
+from aquarius_lan.ui.text.phrases import all_of, any_of, clean, quoted, short_id
+from aquarius_lan.ui.text.wording import Advice, Worded
 
 # By type first: members of two `StrEnum`s are equal whenever their values are.
 WORDINGS = {
@@ -32,6 +30,8 @@ WORDINGS = {
         system_codes.DIAGNOSIS,
         system_codes.ADVICE,
         web_codes.TOLD,
+        refusals.SCREEN,
+        refusals.PAGE,
         audit_codes.VERDICT,
         audit_codes.OFFENCE,
         audit_codes.REMARK,
@@ -42,30 +42,42 @@ WORDINGS = {
 }
 
 
-def sentence(
+def worded(
     code: StrEnum, details: Mapping[str, Any] | None = None, players: Sequence[str] = ()
-) -> str:
+) -> Worded:
     """`players` are the names in turn order, for details that hold a seat."""
     details = details or {}
     wording = WORDINGS[type(code)][code]
-    pattern = wording if isinstance(wording, str) else wording(details)
-    return _(pattern).format_map(_Fields(details, players))
+    chosen = wording(details) if callable(wording) else wording
+    if isinstance(chosen, Worded):
+        return chosen
+    fields = _Fields(details, players)
+    if isinstance(chosen, str):
+        return Worded(_(chosen).format_map(fields))
+    advice = Advice(
+        chosen.verb, _(chosen.advice).format_map(fields), chosen.argument.format_map(fields)
+    )
+    return Worded(_(chosen.message).format_map(fields), advice)
+
+
+def sentence(
+    code: StrEnum, details: Mapping[str, Any] | None = None, players: Sequence[str] = ()
+) -> str:
+    """The message and then its advice, for a screen where people type."""
+    return str(worded(code, details, players))
 
 
 def refusal(refused: Refusal, players: Sequence[str] = ()) -> str:
     return sentence(refused.code, refused.details, players)
 
 
-@contextmanager
-def rejecting(players: Sequence[str]) -> Iterator[None]:
-    """Raises a `Refusal` of the engine or the peer as a `Rejected`, with its code and details."""
-    try:
-        yield
-    except Refusal as refused:
-        # The engine spells its codes with hyphens. Outside, one fault has one code.
-        code = refused.code.replace("-", "_")
-        words = partial(sentence, refused.code, refused.details, players)
-        raise Rejected(code, refused.details, words) from refused
+def public_code(refused: Refusal) -> str:
+    """The code that `--json` and a page get.
+
+    The engine spells its codes with hyphens and the rest with underscores. A script should see
+    one code for one fault, whichever layer noticed it.
+    """
+    return refused.code.replace("-", "_")
 
 
 class _Fields:
@@ -79,6 +91,8 @@ class _Fields:
         match name, self._details.get(name):
             case _, None:
                 return "?"
+            case "word", word:
+                return quoted(word)
             case "at", cell:
                 return cell_name(cell)
             case "card" | "found" | "needed" | "action", card if card in FACES or card in ACTIONS:

@@ -24,9 +24,10 @@ from aquarius_lan.engine.trace import State, Trace, TracedTurn
 from aquarius_lan.fair.audit.findings import Finding, Report
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import events, hints, moves, refusals, seats, verdict
+from aquarius_lan.ui.text import codes, events, hints, moves, seats, verdict
 from aquarius_lan.ui.text.cards import card_name, element_name
 from aquarius_lan.ui.text.phrases import all_of, clean
+from aquarius_lan.ui.text.refusals import ScreenError
 
 Card = str | None
 """None if nobody can open it."""
@@ -175,7 +176,7 @@ class Course:
     def no_slips(self) -> str:
         """Why no turn is marked."""
         if self.opened:
-            return str(refusals.no_marked_turn())
+            return codes.sentence(ScreenError.NO_MARKED_TURN)
         return _("No turn is marked: missed wins can be found only with the cards open.")
 
     def won_with(self) -> list[str]:

@@ -23,6 +23,7 @@ from aquarius_lan.ui.text import codes, moves, seats
 from aquarius_lan.ui.text.cards import rules_name
 from aquarius_lan.ui.text.lobby import queue, terms, way_round
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
+from aquarius_lan.ui.text.wording import Advice, Worded
 
 _WAITS = {
     # What to say with nobody to name, and with somebody.
@@ -35,10 +36,7 @@ _WAITS = {
         N_("Checking for a win: waiting for {players}."),
     ),
     WaitReason.VOTES: (N_("Saving the move."), N_("Saving the move: waiting for {players}.")),
-    WaitReason.BREAK: (
-        N_('Paused. Type "resume" to go on.'),
-        N_('Paused by {players}. Type "resume" to go on.'),
-    ),
+    WaitReason.BREAK: (N_("Paused."), N_("Paused by {players}.")),
     WaitReason.MAJORITY: (
         N_("Paused until more laptops are back."),
         N_("Paused until more laptops are back. Missing: {players}."),
@@ -59,7 +57,7 @@ _PRESENCES = {
 }
 
 
-def telling(event: events.Event, players: Sequence[str]) -> Callable[[], str] | None:
+def telling(event: events.Event, players: Sequence[str]) -> Callable[[], str | Worded] | None:
     """What words the event's line in the log, for any reader. It keeps no view in memory.
 
     None for an event that a front end shows in a way of its own.
@@ -94,7 +92,7 @@ def telling(event: events.Event, players: Sequence[str]) -> Callable[[], str] | 
         case events.Ended(end):
             return lambda: ending(seats.held_by(end.winners, end.holdings), end.reason)
         case events.Notice(code, details):
-            return partial(codes.sentence, code, details, players)
+            return partial(codes.worded, code, details, players)
     return None
 
 
@@ -110,29 +108,22 @@ def _started(game: str, players: Sequence[str], rules: RuleSet) -> str:
     )
 
 
-def waiting_briefly(wait: Waiting) -> str:
-    """For a screen with buttons, where nothing is typed."""
-    players = all_of(wait.players)
-    text = _(_WAITS[wait.what][bool(wait.players)]).format(players=players)
-    if wait.what is WaitReason.BREAK:
-        text = _("Paused by {players}.").format(players=players) if players else _("Paused.")
-    if wait.onlooker:
-        return f"{text} {way_round()}"
-    if wait.skip_in is None:
-        return text
-    return text + " " + _("Skipping in {seconds} s.").format(seconds=wait.skip_in)
-
-
-def waiting(wait: Waiting) -> str:
-    if wait.onlooker:
-        return waiting_briefly(wait)
+def waiting(wait: Waiting) -> Worded:
     text = _(_WAITS[wait.what][bool(wait.players)]).format(players=all_of(wait.players))
-    if wait.what is WaitReason.MAJORITY:
-        text += " " + _('"abandon" gives the game up.')
+    if wait.onlooker:
+        return Worded(f"{text} {way_round()}")
+    advice = None
+    if wait.what is WaitReason.BREAK:
+        advice = Advice("resume", _('Type "resume" to go on.'))
+    elif wait.what is WaitReason.MAJORITY:
+        advice = Advice("abandon", _('"abandon" gives the game up.'))
     if wait.skip_in is None:
-        return text
-    countdown = _('Skipping in {seconds} s, or type "skip".').format(seconds=wait.skip_in)
-    return f"{text} {countdown}"
+        return Worded(text, advice)
+    countdown = _("Skipping in {seconds} s.").format(seconds=wait.skip_in)
+    skip = Advice(
+        "skip", _('Skipping in {seconds} s, or type "skip".').format(seconds=wait.skip_in)
+    )
+    return Worded(f"{text} {countdown}", skip, in_one=f"{Worded(text, advice)} {skip.text}")
 
 
 def time_left(clock: ClockStatus) -> str:

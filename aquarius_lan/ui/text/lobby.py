@@ -13,6 +13,7 @@ from aquarius_lan.net.api.settings import (
 from aquarius_lan.net.api.status import LobbyStatus, Status
 from aquarius_lan.ui.i18n import _, ngettext
 from aquarius_lan.ui.text.phrases import all_of, clean
+from aquarius_lan.ui.text.wording import Advice, Worded
 
 
 def first_to(wins: int) -> str:
@@ -68,10 +69,10 @@ def behind_deal(lobby: LobbyStatus | None) -> str:
     return _("A game is being dealt here, and you queue for the next.") + " " + way_round()
 
 
-def promise(status: Status) -> str:
+def promise(status: Status) -> Worded:
     """What is in store for the first person at this screen who has no seat. Empty if all have."""
     if held := behind_deal(status.lobby):
-        return held
+        return Worded(held)
     people = [one for one in status.seats if not one.seat.bot]
     if waiting := [one.name for one in people if one.name in status.waiting]:
         ahead = status.waiting.index(waiting[0])
@@ -81,8 +82,8 @@ def promise(status: Status) -> str:
             text = _("The table is full. {player} watches one game, and has a seat in the next.")
         else:
             text = _("{player} watches this game, and has a seat in the next.")
-        return text.format(player=clean(waiting[0]), place=ahead + 1)
+        return Worded(text.format(player=clean(waiting[0]), place=ahead + 1))
     if out := [one.name for one in people if one.sits_out]:
-        text = _('{player} sits the next game out. To queue for a seat, type "sit in".')
-        return text.format(player=clean(out[0]))
-    return ""
+        text = _("{player} sits the next game out.").format(player=clean(out[0]))
+        return Worded(text, Advice("sit", _('To queue for a seat, type "sit in".'), "in"))
+    return Worded("")

@@ -14,9 +14,6 @@ _ESCAPE = re.compile(r"\x1b\[[0-?]{0,32}[ -/]?[@-~]")
 _UNSAFE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Emoji and several scripts are spelled with the joiners, and some flags with the tags.
 _SHAPING = frozenset({"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))})
-_WHAT_TO_TYPE = re.compile(
-    r'(?<=\.) [^.]*["„«](abandon|admit|bot add|give|remove|resume|rules|sit in|skip)\b.*'
-)
 
 
 def clean(text: str) -> str:
@@ -32,11 +29,6 @@ def clean(text: str) -> str:
 def quoted(text: str) -> str:
     """What a player typed, short enough to repeat in a refusal."""
     return clean(text[:40]) + "..." * (len(text) > 40)
-
-
-def without_commands(text: str) -> str:
-    """For a screen with buttons: less the closing advice on what to type, in any language."""
-    return _WHAT_TO_TYPE.sub("", text)
 
 
 def short_id(game: str) -> str:

@@ -5,22 +5,11 @@ A code with several sentences has a function that picks one by its details.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from enum import StrEnum
-from typing import Any
-
 from aquarius_lan.bots.advice import Reason
 from aquarius_lan.engine.refusal import MoveError
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
 from aquarius_lan.ui.i18n import N_
-
-Wording = str | Callable[[Mapping[str, Any]], str]
-Wordings = Mapping[StrEnum, Wording]
-
-
-def either(detail: str, present: str, absent: str) -> Wording:
-    return lambda details: present if details.get(detail) else absent
-
+from aquarius_lan.ui.text.wording import Advised, Wordings, either
 
 _GAME_OVER = N_("The game is over.")
 _ONLY_WATCHING = N_("You are watching this game, so you cannot do that.")
@@ -89,25 +78,29 @@ REFUSED: Wordings = {
     CommandError.NO_GAME: N_("The game has not started yet."),
     CommandError.GAME_OVER: _GAME_OVER,
     CommandError.ONLY_WATCHING: _ONLY_WATCHING,
-    CommandError.TOO_FEW_SEATS: N_(
-        'A game takes two players. Wait for a friend, or type "bot add".'
+    CommandError.TOO_FEW_SEATS: Advised(
+        N_("A game takes two players."), N_('Wait for a friend, or type "bot add".'), "bot", "add"
     ),
     CommandError.TOO_MANY_SEATS: N_("A table has no more than {most} seats."),
     CommandError.TOO_MANY_PEOPLE: N_("One laptop can bring at most {most} players."),
     CommandError.TABLE_FULL: N_("The table is full. You are in the queue for a seat."),
-    CommandError.SITTING_OUT: N_('You are sitting out. To play, type "sit in".'),
+    CommandError.SITTING_OUT: Advised(
+        N_("You are sitting out."), N_('To play, type "sit in".'), "sit", "in"
+    ),
     CommandError.BAD_NAME: N_("A name needs at least one visible character."),
     CommandError.NOT_YOUR_TURN: either(
         "player", N_("It is not your turn: {player} is to play."), _NOT_NOW
     ),
     CommandError.CARDS_NOT_OPEN: _CARDS_NOT_OPEN,
     CommandError.MOVE_PENDING: N_("Your last move is still on its way to the others."),
-    CommandError.GAME_PAUSED: N_('{player} has paused the game. Type "resume" to go on.'),
+    CommandError.GAME_PAUSED: Advised(
+        N_("{player} has paused the game."), N_('Type "resume" to go on.'), "resume"
+    ),
     CommandError.NOT_PAUSED: N_("Nobody has paused the game."),
     CommandError.NO_SUCH_PLAYER: N_('Nobody here is called "{player}".'),
     CommandError.OWN_SEAT: N_("{player} sits at this laptop."),
-    CommandError.NOBODY_AWAY: N_(
-        'Nobody is away. To vote out someone who stalls, type "skip NAME".'
+    CommandError.NOBODY_AWAY: Advised(
+        N_("Nobody is away."), N_('To vote out someone who stalls, type "skip NAME".'), "skip"
     ),
     CommandError.ALREADY_SKIPPED: N_("{player} is being skipped already."),
     CommandError.NOT_EXPELLED: N_("{player} has not been voted out."),
@@ -156,23 +149,31 @@ TOLD: Wordings = {
         "Another laptop here has the same key as {player}, so these games count for a new player."
     ),
     NoticeCode.PLAYER_REMOVED: N_("{by} removed {player} from the table."),
-    NoticeCode.WANTS_REMOVE: N_(
-        '{player} wants to remove {target} ({votes} of {needed}). Agree with "remove {target}".'
+    NoticeCode.WANTS_REMOVE: Advised(
+        N_("{player} wants to remove {target} ({votes} of {needed})."),
+        N_('Agree with "remove {target}".'),
+        "remove",
+        "{target}",
     ),
-    NoticeCode.KEEPS_CHANGING: N_(
-        '{player} keeps changing things, which clears ready. To end it, type "remove {player}".'
+    NoticeCode.KEEPS_CHANGING: Advised(
+        N_("{player} keeps changing things, which clears ready."),
+        N_('To end it, type "remove {player}".'),
+        "remove",
+        "{player}",
     ),
     NoticeCode.HEARD_DIFFERENTLY: either(
         "players",
-        N_(
-            "The game cannot start: {player} says that {players} told them something else. "
-            'If it lasts, "remove" the one that you do not trust.'
+        Advised(
+            N_("The game cannot start: {player} says that {players} told them something else."),
+            N_('If it lasts, "remove" the one that you do not trust.'),
+            "remove",
         ),
         N_("The game cannot start: {player} sees other players or rules than you do."),
     ),
-    NoticeCode.ODD_DECK: N_(
-        'The rules "{rules}" come with a deck that this program does not know. '
-        'Type "rules" and a name to get a usual one.'
+    NoticeCode.ODD_DECK: Advised(
+        N_('The rules "{rules}" come with a deck that this program does not know.'),
+        N_('Type "rules" and a name to get a usual one.'),
+        "rules",
     ),
     NoticeCode.SETUP_FAILED: either(
         "players",
@@ -197,22 +198,38 @@ TOLD: Wordings = {
         else N_("{players} wins the night!")
     ),
     NoticeCode.SKIPPED: N_("The game goes on without {player}, who can come back at any time."),
-    NoticeCode.EXPELLED: N_('{player} was voted out. "admit {player}" votes to let them back.'),
+    NoticeCode.EXPELLED: Advised(
+        N_("{player} was voted out."),
+        N_('"admit {player}" votes to let them back.'),
+        "admit",
+        "{player}",
+    ),
     NoticeCode.LEFT: N_("{player} has left."),
-    NoticeCode.RESTS: N_(
-        'The game goes on without {player}. At this laptop, "admit {player}" brings them back.'
+    NoticeCode.RESTS: Advised(
+        N_("The game goes on without {player}."),
+        N_('At this laptop, "admit {player}" brings them back.'),
+        "admit",
+        "{player}",
     ),
     NoticeCode.RESIGNED: N_("{player} has resigned."),
     NoticeCode.NOT_LEFT: N_("Your seat was not handed on. {refusal}"),
     NoticeCode.TIME_SHORT: N_("{player} has {seconds} s left."),
-    NoticeCode.WANTS_SKIP: N_(
-        '{player} wants to skip {target} ({votes} of {needed}). Agree with "skip {target}".'
+    NoticeCode.WANTS_SKIP: Advised(
+        N_("{player} wants to skip {target} ({votes} of {needed})."),
+        N_('Agree with "skip {target}".'),
+        "skip",
+        "{target}",
     ),
-    NoticeCode.WANTS_ADMIT: N_(
-        '{player} wants to let {target} back ({votes} of {needed}). Agree with "admit {target}".'
+    NoticeCode.WANTS_ADMIT: Advised(
+        N_("{player} wants to let {target} back ({votes} of {needed})."),
+        N_('Agree with "admit {target}".'),
+        "admit",
+        "{target}",
     ),
-    NoticeCode.WANTS_ABANDON: N_(
-        '{player} wants to end the game ({votes} of {needed}). Agree with "abandon".'
+    NoticeCode.WANTS_ABANDON: Advised(
+        N_("{player} wants to end the game ({votes} of {needed})."),
+        N_('Agree with "abandon".'),
+        "abandon",
     ),
     NoticeCode.TOOK_HINT: N_("{player} took a hint."),
     NoticeCode.CHANGED_DEVICE: N_("{player} plays on another device from now on."),

@@ -1,91 +1,99 @@
-"""The front ends' own refusals. A function's name is the code, and its parameters the details.
+"""The codes of the front ends' own refusals, and their words.
 
-Calling one gives a `Rejected` to raise. Its body runs only when someone reads the sentence, in
-that reader's language. `--json` prints the code, so renaming a function breaks a promise.
+`--json` and the page get these codes, so renaming one breaks a promise.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from enum import StrEnum, auto
+from functools import partial
+from typing import Any
 
-from aquarius_lan.ui.errors import Failure, did_you_mean, refusal
+from aquarius_lan.ui.errors import did_you_mean
 from aquarius_lan.ui.i18n import N_, _
-from aquarius_lan.ui.text.cards import card_name
-from aquarius_lan.ui.text.phrases import all_of, any_of, quoted
-
-# A line that cannot be read.
+from aquarius_lan.ui.text.phrases import any_of, clean, quoted
+from aquarius_lan.ui.text.wording import Advice, Advised, Worded, Wordings
 
 
-@refusal
-def unknown_command(*, word: str, known: Sequence[str]) -> str:
-    problem = _('There is no command "{word}".').format(word=quoted(word))
-    advice = did_you_mean(word, known, _('Type "help" to see them all.'))
-    return f"{problem} {advice}"
+class ScreenError(StrEnum):
+    """Why a screen refuses what a person asks. Comments name the details."""
+
+    # A line that cannot be read.
+    UNKNOWN_COMMAND = auto()  # word, known
+    UNKNOWN_PLAYER = auto()  # word, known
+    UNKNOWN_CHOICE = auto()  # word, known
+    AMBIGUOUS = auto()  # word, choices
+    EXTRA_WORD = auto()  # word
+    MISSING_WORD = auto()  # example
+    BAD_JSON = auto()
+    BAD_CELL = auto()  # word
+    BAD_NUMBER = auto()  # text, most
+    BAD_WHOLE_NUMBER = auto()  # text, least, most
+    BAD_NAME = auto()
+
+    # A move that is being put together.
+    UNFINISHED_MOVE = auto()  # missing, choices
+    EMPTY_HAND = auto()
+    NO_SUCH_CARD = auto()  # number, last
+    ONLY_AS_WILD = auto()  # card, words
+    NO_CARD_NAMED = auto()
+    NO_LEGAL_PLAY = auto()
+    NOTHING_TO_TURN = auto()
+    SAME_WHEN_TURNED = auto()
+    FITS_ONE_WAY = auto()
+
+    # Not by this person, or not now.
+    OPERATOR_ONLY = auto()
+    ONLY_WITH_SEAT = auto()
+    NOT_TAKEABLE = auto()
+    TOO_MANY_BREAKS = auto()  # most
+    LAPTOP_TROUBLE = auto()
+    NOT_YOUR_SEAT = auto()
+    NAME_TAKEN = auto()  # name
+    BOT_PLAYS_SEAT = auto()
+    PASS_THE_LAPTOP = auto()  # player
+    CARDS_COVERED = auto()
+    QUIT_STOPS_GAME = auto()  # warning
+    OTHERS_PLAY_HERE = auto()
+    SEAT_STAYS_HERE = auto()
+    LEAVE_SHUTS_OUT = auto()  # players
+    WHO_LEAVES = auto()  # player
+    WHO_RESIGNS = auto()  # player
+    NO_OWN_BOT = auto()
+    NO_FINISHED_GAME = auto()
+    NO_OPEN_GAME = auto()
+    NOT_EXPORTED = auto()  # reason
+    NO_ZOOM = auto()
+    NO_MARKED_TURN = auto()
+
+    # Inviting browsers.
+    NO_SUCH_GUEST = auto()  # name
+    NOBODY_ASKS = auto()  # name
+    TWO_ASK = auto()  # name
+    CANNOT_INVITE = auto()  # port, reason
+    LINK_LOCAL = auto()
+    NO_NETWORK = auto()
+
+    # The tutorial.
+    NOT_IN_TUTORIAL = auto()
+    LESSON_HAS_NO_HINT = auto()  # line
+    NOT_THE_LESSON = auto()  # line
 
 
-@refusal
-def unknown_player(*, word: str, known: Sequence[str]) -> str:
-    return _with_choices(_('Nobody here is called "{word}".'), word, known)
+class PageError(StrEnum):
+    """Why a page in a browser is refused or sent away. Comments name the details."""
 
-
-@refusal
-def unknown_choice(*, word: str, known: Sequence[str]) -> str:
-    return _with_choices(_('"{word}" is not a choice here.'), word, known)
-
-
-def _with_choices(problem: str, word: str, known: Sequence[str]) -> str:
-    advice = _("Choose from: {choices}.").format(choices=", ".join(known)) if known else ""
-    return f"{problem.format(word=quoted(word))} {did_you_mean(word, known, advice)}".rstrip()
-
-
-@refusal
-def ambiguous(*, word: str, choices: Sequence[str]) -> str:
-    return _('"{word}" could be {choices}. Type more of it.').format(
-        word=quoted(word), choices=any_of(choices)
-    )
-
-
-@refusal
-def extra_word(*, word: str) -> str:
-    return _('"{word}" is one word too many.').format(word=quoted(word))
-
-
-@refusal
-def missing_word(*, example: str) -> str:
-    return _('Something is missing. Type it as in "{example}".').format(example=example)
-
-
-@refusal
-def bad_json() -> str:
-    return _("That line is not valid JSON. Send one whole move a line.")
-
-
-@refusal
-def bad_cell(*, word: str) -> str:
-    return _('"{word}" is not a cell. A cell is a column and a row, as in "p49".').format(
-        word=quoted(word)
-    )
-
-
-@refusal
-def bad_number(*, text: str, most: int) -> str:
-    return _('"{text}" is not a number from 0 to {most}.').format(text=text, most=most)
-
-
-@refusal
-def bad_whole_number(*, text: str, least: int, most: int) -> str:
-    return _('"{text}" is not a whole number from {least} to {most}.').format(
-        text=text, least=least, most=most
-    )
-
-
-@refusal
-def bad_name() -> str:
-    return _("A name needs at least one visible character.")
-
-
-# A move that is being put together.
+    BAD_REQUEST = auto()  # cause
+    BAD_HELLO = auto()
+    STALE_TURN = auto()
+    NOT_INVITED = auto()
+    REMOVED = auto()
+    REPLACED = auto()
+    CLOSED = auto()
+    TOO_FAST = auto()
+    TOO_MANY = auto()
+    NOT_A_GUEST = auto()
 
 
 class Missing(StrEnum):
@@ -119,235 +127,147 @@ _MISSING = {
 }
 
 
-@refusal
-def unfinished_move(*, missing: Missing, choices: Sequence[str] = ()) -> str:
-    return _(_MISSING[missing]).format(choices=", ".join(choices))
-
-
-@refusal
-def empty_hand() -> str:
-    return _("Your hand is empty.")
-
-
-@refusal
-def no_such_card(*, number: int, last: int) -> str:
-    return _("You have no card {number}. Your last is card {last}.").format(
-        number=number, last=last
-    )
-
-
-@refusal
-def only_as_wild(*, card: str, words: str) -> str:
-    return _('You hold no {card}, but "wild {words}" plays your wild as one.').format(
-        card=card_name(card), words=words
-    )
-
-
-@refusal
-def no_card_named() -> str:
-    return _('Name a card by its number, as in "moves 1".')
-
-
-@refusal
-def no_legal_play() -> str:
-    return _("This card has no legal play now.")
-
-
-@refusal
-def nothing_to_turn() -> str:
-    return _("Choose a card first, then turn it.")
-
-
-@refusal
-def same_when_turned() -> str:
-    return _("This card is the same either way round.")
-
-
-@refusal
-def fits_one_way() -> str:
-    return _("Here it fits only this way round.")
-
-
-# Not by this person, or not now.
-
-
-@refusal
-def operator_only() -> str:
-    return _("Only the person at the laptop can do that.")
-
-
-@refusal
-def only_with_seat() -> str:
-    return _('Only a laptop that plays can invite. Start with "aquarius-lan play".')
-
-
-@refusal
-def not_takeable() -> str:
-    return _("Only a seat that a bot plays on this laptop can be taken, by the next in the queue.")
-
-
-@refusal
-def too_many_breaks(*, most: int) -> str:
-    text = _("A guest can call only {most} breaks in a game. Ask the person at the laptop.")
-    return text.format(most=most)
-
-
-@refusal
-def laptop_trouble() -> str:
-    return _("The laptop cannot do that now. Its own screen says why.")
-
-
-@refusal
-def not_your_seat() -> str:
-    return _("That seat is not yours.")
-
-
-@refusal
-def name_taken(*, name: str) -> str:
-    return _('Someone here is called "{name}" already.').format(name=quoted(name))
-
-
-@refusal
-def bot_plays_seat() -> str:
-    return _("A bot plays your seat. Start without --auto to play yourself.")
-
-
-@refusal
-def pass_the_laptop(*, player: str) -> str:
-    return _("Pass the laptop to {player}, then press Enter.").format(player=player)
-
-
-@refusal
-def cards_covered() -> str:
-    return _("The cards are covered until the next turn at this laptop.")
-
-
-@refusal
-def quit_stops_game(*, warning: Callable[[], str]) -> str:
-    return warning() + " " + _('Type "quit" again to leave.')
-
-
-@refusal
-def others_play_here() -> str:
-    return _('Other people play on this laptop. "quit" ends the program for them too.')
-
-
-@refusal
-def seat_stays_here() -> str:
-    return _(
-        "Your seat cannot move to another laptop while other people use this one. "
-        'With "leave" alone, a bot plays on for you.'
-    )
-
-
-@refusal
-def leave_shuts_out(*, players: Sequence[str]) -> str:
-    return _(
-        'After that, {players} could never come back to this game. Type "leave" again to go.'
-    ).format(players=all_of(players))
-
-
-@refusal
-def who_leaves(*, player: str) -> str:
-    return _(
-        'A bot would play on for {player}. Type it again to agree, or "leave NAME" for another '
-        "person at this laptop."
-    ).format(player=player)
-
-
-@refusal
-def who_resigns(*, player: str) -> str:
-    return _(
-        '{player} would be out of this game. Type it again to agree, or "resign NAME" for another '
-        "person at this laptop."
-    ).format(player=player)
-
-
-@refusal
-def no_own_bot() -> str:
-    return _("This laptop has brought no bot.")
-
-
-@refusal
-def no_finished_game() -> str:
-    return _("That can be done once a game has ended.")
-
-
-@refusal
-def no_open_game() -> str:
-    return _("That can be done once a game has ended with its cards open.")
-
-
-@refusal
-def not_exported(*, failure: Failure) -> str:
-    return str(failure)
-
-
-@refusal
-def no_zoom() -> str:
-    return _('Only the full screen zooms. Type "table" to list the cards.')
-
-
-@refusal
-def no_marked_turn() -> str:
-    return _("No turn is marked: nobody missed a win or gave one away.")
-
-
-# Inviting browsers.
-
-
-@refusal
-def no_such_guest(*, name: str) -> str:
-    return _('No guest of this laptop is called "{name}".').format(name=quoted(name))
-
-
-@refusal
-def nobody_asks(*, name: str) -> str:
-    return _('No device asks to be "{name}". Open the link on it, and type that name.').format(
-        name=quoted(name)
-    )
-
-
-@refusal
-def two_ask(*, name: str) -> str:
-    return _('More than one device asked to be "{name}". Have the right one ask again.').format(
-        name=quoted(name)
-    )
-
-
-@refusal
-def cannot_invite(*, port: int, reason: str) -> str:
-    return _("Cannot offer seats on port {port}: {reason}. Choose another with --web PORT.").format(
-        port=port, reason=reason
-    )
-
-
-@refusal
-def link_local() -> str:
-    return _(
-        "This laptop has only a link-local IPv6 address, which browsers cannot open. "
-        "To invite phones, join a router's Wi-Fi or a hotspot."
-    )
-
-
-@refusal
-def no_network() -> str:
-    return _('No phone can reach this laptop. "aquarius-lan doctor" tells why.')
-
-
-# The tutorial.
-
-
-@refusal
-def not_in_tutorial() -> str:
-    return _("That command is for a real game.")
-
-
-@refusal
-def lesson_has_no_hint(*, line: str) -> str:
-    return _('Type "{line}" and press Enter.').format(line=line)
-
-
-@refusal
-def not_the_lesson(*, line: str) -> str:
-    return _('That is legal, but this lesson asks for "{line}".').format(line=line)
+def _unknown_command(details: Mapping[str, Any]) -> Worded:
+    problem = _('There is no command "{word}".').format(word=quoted(details["word"]))
+    if guess := did_you_mean(details["word"], details["known"], ""):
+        return Worded(f"{problem} {guess}")
+    return Worded(problem, Advice("help", _('Type "help" to see them all.')))
+
+
+def _with_choices(pattern: str, details: Mapping[str, Any]) -> Worded:
+    word, known = details["word"], details["known"]
+    choices = _("Choose from: {choices}.").format(choices=", ".join(known)) if known else ""
+    problem = _(pattern).format(word=quoted(word))
+    return Worded(f"{problem} {did_you_mean(word, known, choices)}".rstrip())
+
+
+def _ambiguous(details: Mapping[str, Any]) -> Worded:
+    text = _('"{word}" could be {choices}. Type more of it.')
+    return Worded(text.format(word=quoted(details["word"]), choices=any_of(details["choices"])))
+
+
+def _with_typed_name(pattern: str, details: Mapping[str, Any]) -> Worded:
+    """A name that somebody typed can have any length, so the sentence repeats only its start."""
+    return Worded(_(pattern).format(name=quoted(details["name"])))
+
+
+def _quit_stops_game(details: Mapping[str, Any]) -> Worded:
+    return Worded(details["warning"](), Advice("quit", _('Type "quit" again to leave.')))
+
+
+def _bad_request(details: Mapping[str, Any]) -> Worded:
+    text = _("The request cannot be read: {cause}.")
+    return Worded(text.format(cause=clean(details["cause"][:200])))
+
+
+SCREEN: Wordings = {
+    ScreenError.UNKNOWN_COMMAND: _unknown_command,
+    ScreenError.UNKNOWN_PLAYER: partial(_with_choices, N_('Nobody here is called "{word}".')),
+    ScreenError.UNKNOWN_CHOICE: partial(_with_choices, N_('"{word}" is not a choice here.')),
+    ScreenError.AMBIGUOUS: _ambiguous,
+    ScreenError.EXTRA_WORD: N_('"{word}" is one word too many.'),
+    ScreenError.MISSING_WORD: N_('Something is missing. Type it as in "{example}".'),
+    ScreenError.BAD_JSON: N_("That line is not valid JSON. Send one whole move a line."),
+    ScreenError.BAD_CELL: N_('"{word}" is not a cell. A cell is a column and a row, as in "p49".'),
+    ScreenError.BAD_NUMBER: N_('"{text}" is not a number from 0 to {most}.'),
+    ScreenError.BAD_WHOLE_NUMBER: N_('"{text}" is not a whole number from {least} to {most}.'),
+    ScreenError.BAD_NAME: N_("A name needs at least one visible character."),
+    ScreenError.UNFINISHED_MOVE: lambda details: _MISSING[details["missing"]],
+    ScreenError.EMPTY_HAND: N_("Your hand is empty."),
+    ScreenError.NO_SUCH_CARD: N_("You have no card {number}. Your last is card {last}."),
+    ScreenError.ONLY_AS_WILD: N_('You hold no {card}, but "wild {words}" plays your wild as one.'),
+    ScreenError.NO_CARD_NAMED: N_('Name a card by its number, as in "moves 1".'),
+    ScreenError.NO_LEGAL_PLAY: N_("This card has no legal play now."),
+    ScreenError.NOTHING_TO_TURN: N_("Choose a card first, then turn it."),
+    ScreenError.SAME_WHEN_TURNED: N_("This card is the same either way round."),
+    ScreenError.FITS_ONE_WAY: N_("Here it fits only this way round."),
+    ScreenError.OPERATOR_ONLY: N_("Only the person at the laptop can do that."),
+    ScreenError.ONLY_WITH_SEAT: N_(
+        'Only a laptop that plays can invite. Start with "aquarius-lan play".'
+    ),
+    ScreenError.NOT_TAKEABLE: N_(
+        "Only a seat that a bot plays on this laptop can be taken, by the next in the queue."
+    ),
+    ScreenError.TOO_MANY_BREAKS: N_(
+        "A guest can call only {most} breaks in a game. Ask the person at the laptop."
+    ),
+    ScreenError.LAPTOP_TROUBLE: N_("The laptop cannot do that now. Its own screen says why."),
+    ScreenError.NOT_YOUR_SEAT: N_("That seat is not yours."),
+    ScreenError.NAME_TAKEN: partial(
+        _with_typed_name, N_('Someone here is called "{name}" already.')
+    ),
+    ScreenError.BOT_PLAYS_SEAT: N_("A bot plays your seat. Start without --auto to play yourself."),
+    ScreenError.PASS_THE_LAPTOP: N_("Pass the laptop to {player}, then press Enter."),
+    ScreenError.CARDS_COVERED: N_("The cards are covered until the next turn at this laptop."),
+    ScreenError.QUIT_STOPS_GAME: _quit_stops_game,
+    ScreenError.OTHERS_PLAY_HERE: N_(
+        'Other people play on this laptop. "quit" ends the program for them too.'
+    ),
+    ScreenError.SEAT_STAYS_HERE: Advised(
+        N_("Your seat cannot move to another laptop while other people use this one."),
+        N_('With "leave" alone, a bot plays on for you.'),
+        "leave",
+    ),
+    ScreenError.LEAVE_SHUTS_OUT: Advised(
+        N_("After that, {players} could never come back to this game."),
+        N_('Type "leave" again to go.'),
+        "leave",
+    ),
+    ScreenError.WHO_LEAVES: Advised(
+        N_("A bot would play on for {player}."),
+        N_('Type it again to agree, or "leave NAME" for another person at this laptop.'),
+        "leave",
+    ),
+    ScreenError.WHO_RESIGNS: Advised(
+        N_("{player} would be out of this game."),
+        N_('Type it again to agree, or "resign NAME" for another person at this laptop.'),
+        "resign",
+    ),
+    ScreenError.NO_OWN_BOT: N_("This laptop has brought no bot."),
+    ScreenError.NO_FINISHED_GAME: N_("That can be done once a game has ended."),
+    ScreenError.NO_OPEN_GAME: N_("That can be done once a game has ended with its cards open."),
+    ScreenError.NOT_EXPORTED: lambda details: Worded(details["reason"]),
+    ScreenError.NO_ZOOM: Advised(
+        N_("Only the full screen zooms."), N_('Type "table" to list the cards.'), "table"
+    ),
+    ScreenError.NO_MARKED_TURN: N_("No turn is marked: nobody missed a win or gave one away."),
+    ScreenError.NO_SUCH_GUEST: partial(
+        _with_typed_name, N_('No guest of this laptop is called "{name}".')
+    ),
+    ScreenError.NOBODY_ASKS: partial(
+        _with_typed_name,
+        N_('No device asks to be "{name}". Open the link on it, and type that name.'),
+    ),
+    ScreenError.TWO_ASK: partial(
+        _with_typed_name,
+        N_('More than one device asked to be "{name}". Have the right one ask again.'),
+    ),
+    ScreenError.CANNOT_INVITE: N_(
+        "Cannot offer seats on port {port}: {reason}. Choose another with --web PORT."
+    ),
+    ScreenError.LINK_LOCAL: N_(
+        "This laptop has only a link-local IPv6 address, which browsers cannot open. To "
+        "invite phones, join a router's Wi-Fi or a hotspot."
+    ),
+    ScreenError.NO_NETWORK: N_('No phone can reach this laptop. "aquarius-lan doctor" tells why.'),
+    ScreenError.NOT_IN_TUTORIAL: N_("That command is for a real game."),
+    ScreenError.LESSON_HAS_NO_HINT: N_('Type "{line}" and press Enter.'),
+    ScreenError.NOT_THE_LESSON: N_('That is legal, but this lesson asks for "{line}".'),
+}
+
+PAGE: Wordings = {
+    PageError.BAD_REQUEST: _bad_request,
+    PageError.BAD_HELLO: N_("This page does not fit the program. Reload it."),
+    PageError.STALE_TURN: N_("That turn is over."),
+    PageError.NOT_INVITED: N_(
+        "This table admits nobody new. Ask the person at the laptop to invite you."
+    ),
+    PageError.REMOVED: N_("The person at the laptop has removed you from the table."),
+    PageError.REPLACED: N_("Your place has gone to another device."),
+    PageError.CLOSED: N_(
+        "The laptop has left the table. This page comes back when the laptop does."
+    ),
+    PageError.TOO_FAST: N_("Too many requests. Wait a moment."),
+    PageError.TOO_MANY: N_("Too many pages are open at this table. Close one."),
+    PageError.NOT_A_GUEST: N_("Only a guest's own page can do that."),
+}

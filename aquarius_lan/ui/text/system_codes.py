@@ -2,7 +2,7 @@
 
 from aquarius_lan.net.api.system_codes import Diagnosis, IoNotice, Remedy, StartError
 from aquarius_lan.ui.i18n import N_
-from aquarius_lan.ui.text.play_codes import Wordings, either
+from aquarius_lan.ui.text.wording import Wordings, either
 
 _NOT_PERMITTED = N_(
     "macOS keeps this terminal off the local network. Allow it under System Settings > "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum, auto
 
 from aquarius_lan.ui.i18n import N_
-from aquarius_lan.ui.text.play_codes import Wordings
+from aquarius_lan.ui.text.wording import Advised, Wordings
 
 
 class WebNotice(StrEnum):
@@ -23,9 +23,14 @@ TOLD: Wordings = {
     WebNotice.INVITATION_OFF: N_("The link admits nobody new. Those who are here stay."),
     WebNotice.OWN_PAGE: N_("Your seat is in the browser. Keep this link to yourself: {address}"),
     WebNotice.PORT_CHANGED: N_("Port {port} is taken, so pages that are open need the new link."),
-    WebNotice.DEVICE_ASKS: N_('A new device asks to be {name}. To agree, type "give {name}".'),
-    WebNotice.SEAT_ASKED: N_(
-        '{player} asks to take over from {name}. To agree, type "give {name}".'
+    WebNotice.DEVICE_ASKS: Advised(
+        N_("A new device asks to be {name}."), N_('To agree, type "give {name}".'), "give", "{name}"
+    ),
+    WebNotice.SEAT_ASKED: Advised(
+        N_("{player} asks to take over from {name}."),
+        N_('To agree, type "give {name}".'),
+        "give",
+        "{name}",
     ),
     WebNotice.GUESTS_NOT_SAVED: N_("Cannot use {path}: {reason}. Guests will not be remembered."),
 }

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.moves import Move
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.waits import Over
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
@@ -27,7 +28,7 @@ from aquarius_lan.net.api.status import (
     WaitReason,
 )
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import refusals
+from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.tutorial import lessons
 from aquarius_lan.ui.tutorial.lessons import LEARNER, LESSONS, Lesson
 
@@ -99,7 +100,7 @@ class DealtSession:
             case commands.TookHint():
                 pass
             case _:
-                raise refusals.not_in_tutorial()
+                raise Refusal(ScreenError.NOT_IN_TUTORIAL)
 
     async def run(self) -> None:
         you = tuple(self.players[seat] for seat in self._mine)
@@ -148,9 +149,9 @@ class TutorialSession(DealtSession):
     def command(self, command: commands.Command) -> None:
         lesson, view = self.lesson, self.dealer.view(LEARNER)
         if isinstance(command, commands.TookHint):
-            raise refusals.lesson_has_no_hint(line=lesson.line(view, self.players))
+            raise Refusal(ScreenError.LESSON_HAS_NO_HINT, line=lesson.line(view, self.players))
         if isinstance(command, commands.Play) and not lesson.accepts(command.move, view):
-            raise refusals.not_the_lesson(line=lesson.line(view, self.players))
+            raise Refusal(ScreenError.NOT_THE_LESSON, line=lesson.line(view, self.players))
         super().command(command)
         if isinstance(command, commands.Play) and lesson.reply:
             asyncio.get_running_loop().call_later(self._pace, self.play, lesson.reply)

@@ -42,9 +42,9 @@ def test_latecomers_queue_while_the_game_waits_for_a_majority(sim):
         wait = laptop.seen(events.Paused)[-1].why
         assert wait == laptop.status().game.waiting
         assert (wait.what, set(wait.players)) == (WaitReason.MAJORITY, {it.name for it in lost})
-        for text in event_words.waiting(wait), event_words.waiting_briefly(wait):
+        for text in str(event_words.waiting(wait)), event_words.waiting(wait).message:
             assert ADVICE in text and "abandon" not in text
-    assert ADVICE not in event_words.waiting(survivor.status().game.waiting)
+    assert ADVICE not in event_words.waiting(survivor.status().game.waiting).message
     verified(sim, [survivor, *(laptop.start() for laptop in lost), *late])
 
 
@@ -101,7 +101,7 @@ def test_latecomers_wait_for_a_slow_deal_and_then_watch(sim, typed):
         laptop.command(commands.Ready())
     sim.run(2 if typed else 6)
     assert games(late) == {None}
-    assert all(ADVICE in lobby_words.promise(laptop.status()) for laptop in late)
+    assert all(ADVICE in lobby_words.promise(laptop.status()).message for laptop in late)
     assert sorted(ada.status().waiting) == ["Fay", "Gus"]
     bo.thaw()
     assert sorted(verified(sim, [ada, bo, *late]).players) == ["Ada", "Bo"]
@@ -132,7 +132,7 @@ def test_those_who_missed_the_rematch_watch_it(sim):
     sim.heal()
     sim.run(3)
     assert games(missed) == games(players)
-    assert ADVICE in event_words.waiting(missed[0].status().game.waiting)
+    assert ADVICE in event_words.waiting(missed[0].status().game.waiting).message
 
 
 def hand_on(sim, leavers):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import NoLeave, Verdict
 from aquarius_lan.fair.log.agreement import STAND_IN
@@ -14,12 +15,11 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Availability, ClockStatus, LeaveStatus
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.table import Table
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.snapshot import GoalNews
-from aquarius_lan.ui.text import overview
+from aquarius_lan.ui.text import codes, overview
 from aquarius_lan.ui.tutorial.scripted import DealtSession
 from tests.ui.control.kit import HAND, seat_guest, with_guests
-from tests.ui.kit import PATIENCE, PLAYERS, dealt
+from tests.ui.kit import PATIENCE, PLAYERS, dealt, refused_with
 
 WREN = Holding(1, PLAYERS[1], 4, 1, "Wren", "Wren", None)
 
@@ -58,7 +58,7 @@ def sit(*mine, level="normal", **game):
 
 
 def refused(viewer, line):
-    with pytest.raises(Rejected) as caught:
+    with pytest.raises(Refusal) as caught:
         viewer.submit(line)
     return caught.value
 
@@ -107,7 +107,7 @@ def test_neither_a_guest_nor_their_host_ends_the_program_by_leaving():
     for line, code in ("leave Ann", "no_such_watcher"), ("resign Ann", "unknown_player"):
         assert refused(guest, line).code == code
     for command in commands.Resign(0), commands.HandSeat(0), commands.Attend(0, here=False):
-        with pytest.raises(Rejected, match="not yours"):
+        with refused_with("not yours"):
             guest.command(command)
     operator.submit("leave")
     session.seats[0] = {"bot": True}
@@ -123,7 +123,7 @@ def test_neither_a_guest_nor_their_host_ends_the_program_by_leaving():
 )
 def test_what_could_hit_another_person_is_typed_twice(mine, line, closes, named):
     viewer, session, _ = sit(*mine, leave=LeaveStatus(None, closes))
-    assert named in str(refused(viewer, line))
+    assert named in codes.refusal(refused(viewer, line))
     viewer.submit("players")
     refused(viewer, line)
     assert not session.commands
@@ -137,7 +137,7 @@ def test_what_could_hit_another_person_is_typed_twice(mine, line, closes, named)
 )
 def test_quit_offers_just_the_ways_to_leave_that_work(refusal, bot, watcher):
     viewer, _, _ = sit(0, quit_stops_game=True, leave=LeaveStatus(refusal))
-    warning = str(refused(viewer, "quit"))
+    warning = codes.refusal(refused(viewer, "quit"))
     assert ('"leave"' in warning, '"leave Wren"' in warning) == (bot, watcher)
 
 

@@ -7,12 +7,12 @@ import pytest
 
 from aquarius_lan import bots
 from aquarius_lan.engine.moves import Pass, Place
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.errors import Rejected
 from tests.ui.control.kit import seat_guest, sit
-from tests.ui.kit import PATIENCE, lobby_of
+from tests.ui.kit import PATIENCE, lobby_of, refused_with
 
 
 def first_move(viewer):
@@ -87,7 +87,7 @@ def test_a_hint_is_told_to_the_table_and_can_be_typed():
     advice = asyncio.run(viewer.hint())
     viewer.submit(advice.line)
     assert session.commands == [commands.TookHint(0), commands.Play(0, advice.move)]
-    with pytest.raises(Rejected, match="not your turn"):
+    with refused_with("not your turn"):
         asyncio.run(viewer.hint())
     assert len(session.commands) == 2
 
@@ -95,11 +95,11 @@ def test_a_hint_is_told_to_the_table_and_can_be_typed():
 def test_a_quit_that_would_stop_the_game_must_be_typed_twice_in_a_row():
     viewer, session, _table = sit(needed=True)
     for _attempt in range(2):
-        with pytest.raises(Rejected, match="cannot go on without you"):
+        with refused_with("cannot go on without you"):
             viewer.submit("quit")
         assert session.commands == []
         viewer.submit("goal")
-    with pytest.raises(Rejected):
+    with pytest.raises(Refusal):
         viewer.submit("quit")
     viewer.submit("quit")
     assert session.commands == [commands.Quit()]

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 import pytest
 
 from aquarius_lan.engine.moves import Place
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.engine.view import View
 from aquarius_lan.fair.audit.auditor import audit_files
@@ -18,12 +19,12 @@ from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.table import Table
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _, language, speaking
 from aquarius_lan.ui.parsing.parser import Ask, Topic
+from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.events import round_trips
 from tests.ui.control.kit import seat_guest, sit
-from tests.ui.kit import PATIENCE, SAMPLE, lobby_of
+from tests.ui.kit import PATIENCE, SAMPLE, lobby_of, refused_with
 
 SECRETS = (Topic.GOAL, Topic.HAND, Topic.MOVES, Topic.HINT)
 
@@ -33,9 +34,9 @@ def ask(viewer, topic):
 
 
 def refused(call, *arguments):
-    with pytest.raises(Rejected) as caught:
+    with pytest.raises(Refusal) as caught:
         call(*arguments)
-    return caught.value.code
+    return codes.public_code(caught.value)
 
 
 def views_in(value):
@@ -179,7 +180,7 @@ def test_a_seat_whose_person_no_screen_has_brought_is_shown_to_nobody():
 def test_quit_says_that_the_guests_will_be_stranded():
     operator, session, table = sit()
     seat_guest(table, session, "Tobin Lee")
-    with pytest.raises(Rejected, match="Tobin Lee plays through this laptop, and will be stranded"):
+    with refused_with("Tobin Lee plays through this laptop, and will be stranded"):
         operator.submit("quit")
     assert session.commands == []
     operator.submit("quit")
@@ -208,12 +209,12 @@ def test_a_refusal_keeps_its_code_and_details_until_it_is_read():
         ("9 p50", "no_such_card", {"number": 9, "last": 4}),
         ("1 n50", "cell_taken", {"at": (0, 0)}),
     ]:
-        with pytest.raises(Rejected) as caught:
+        with pytest.raises(Refusal) as caught:
             viewer.submit(line)
-        assert (caught.value.code, caught.value.details) == (code, details)
-        english = str(caught.value)
+        assert (codes.public_code(caught.value), caught.value.details) == (code, details)
+        english = codes.refusal(caught.value)
         with speaking("uk"):
-            assert english.isascii() and not str(caught.value).isascii()
+            assert english.isascii() and not codes.refusal(caught.value).isascii()
 
 
 def test_tasks_that_run_at_once_each_keep_their_language():

@@ -3,13 +3,13 @@
 import pytest
 
 from aquarius_lan.engine.cards import Action
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import LANGUAGES, speaking
 from aquarius_lan.ui.parsing.card_words import ACTION_WORDS, card_in_english
 from aquarius_lan.ui.parsing.parser import is_sentence, parse
 from aquarius_lan.ui.text.cards import action_name
-from tests.ui.kit import dealt, lobby_of, snapshot_of
+from tests.ui.kit import dealt, lobby_of, refused_with, snapshot_of
 
 CARDS = ("A|E", "zap", "*", "rotate-goals")
 
@@ -68,7 +68,7 @@ def test_names_and_chat_stay_as_typed():
 
 
 def test_a_name_that_two_shapes_share_needs_the_number():
-    with pytest.raises(Rejected, match="number of a card"):
+    with refused_with("number of a card"):
         parse("Air/Earth p50", game(("A|E", "A/E", "S", "S")))
 
 
@@ -83,6 +83,6 @@ def test_a_name_that_two_shapes_share_needs_the_number():
     ],
 )
 def test_a_sentence_is_told_from_a_command_gone_wrong(line, offered):
-    with pytest.raises(Rejected) as refused:
+    with pytest.raises(Refusal) as refused:
         parse(line, game())
     assert is_sentence(line, refused.value) == offered

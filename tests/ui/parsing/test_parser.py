@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aquarius_lan.engine.moves import Place
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands
@@ -15,10 +16,10 @@ from aquarius_lan.net.api.settings import (
     RULES,
     STRICT,
 )
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.parsing.completion import completions
 from aquarius_lan.ui.parsing.parser import WORDS, AddBot, Ask, Topic, parse
-from aquarius_lan.ui.text import manual
+from aquarius_lan.ui.snapshot import player_names
+from aquarius_lan.ui.text import codes, manual
 from tests.ui.kit import dealt, lobby_of, snapshot_of
 
 DEALT = dealt(["A|F", "zap", "*", "trade-goals"])
@@ -118,9 +119,9 @@ def test_in_the_lobby(line, request_):
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_refusals(line, snapshot, reason):
-    with pytest.raises(Rejected) as refused:
+    with pytest.raises(Refusal) as refused:
         parse(line, snapshot)
-    assert reason in str(refused.value)
+    assert reason in codes.refusal(refused.value, player_names(snapshot))
 
 
 @pytest.mark.parametrize(
@@ -159,5 +160,5 @@ PIECES = [*WORDS, "goals", "hands", "1", "3r", "r", "n50", "p50", "with", "spare
 def test_any_line_is_understood_or_refused(line):
     for snapshot in GAME, WATCHING, LOBBY:
         assert all(found.strip() for found in completions(line, snapshot))
-        with contextlib.suppress(Rejected):
+        with contextlib.suppress(Refusal):
             parse(line, snapshot)

@@ -2,6 +2,7 @@ import ast
 import importlib
 import re
 import string
+from dataclasses import astuple
 from enum import StrEnum
 from pathlib import Path
 
@@ -39,7 +40,8 @@ NEVER_IN_JSON = {
 
 def fields_of(wording, given):
     details = dict.fromkeys(given, ("one", "two"))
-    pattern = wording if isinstance(wording, str) else wording(details)
+    chosen = wording(details) if callable(wording) else wording
+    pattern = chosen if isinstance(chosen, str) else " ".join(astuple(chosen))
     return {name for _, name, _, _ in string.Formatter().parse(pattern) if name}
 
 
@@ -78,7 +80,7 @@ def test_every_use_of_a_code_brings_the_details_that_its_words_need():
 
 
 def test_the_manual_lists_just_the_error_codes_that_exist():
-    own = {name for name, made in vars(refusals).items() if hasattr(made, "__wrapped__")}
+    own = set(refusals.ScreenError)
     others = {code.replace("-", "_") for kind in KINDS for code in kind}
     manual = (Path(__file__).parents[3] / "docs/json.md").read_text("utf-8")
     rows = re.findall(r"^\|.*", manual.partition("### Error codes")[2].partition("\n#")[0], re.M)
@@ -89,8 +91,8 @@ def test_the_manual_lists_just_the_error_codes_that_exist():
 
 @pytest.mark.parametrize("what", WaitReason)
 def test_every_wait_has_words(what):
-    assert "{" not in events.waiting(Waiting(what))
-    named = events.waiting(Waiting(what, ("Ann", "Bo"), skip_in=12))
+    assert "{" not in str(events.waiting(Waiting(what)))
+    named = str(events.waiting(Waiting(what, ("Ann", "Bo"), skip_in=12)))
     assert "Ann and Bo" in named or what in (WaitReason.AUDIT, WaitReason.NOTHING)
     assert "12 s" in named
 

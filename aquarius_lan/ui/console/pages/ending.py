@@ -75,10 +75,10 @@ class EndScreen:
 
     def remark(self) -> StyledText:
         if self.game.report is None:
-            return StyledText(events.waiting(self.game.waiting), Tone.NOTE)
+            return StyledText(str(events.waiting(self.game.waiting)), Tone.NOTE)
         lobby = self.snapshot.lobby
         queues = lobby and (lobby.behind_deal or not lobby.seated)
-        if queues and (promise := lobby_words.promise(self.snapshot)):
+        if queues and (promise := str(lobby_words.promise(self.snapshot))):
             return StyledText(promise, Tone.NOTE)
         keen = [s.name for s in lobby.players if s.ready and not (s.bot or s.mine)] if lobby else []
         if keen and lobby and lobby.own_seats:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from aquarius_lan.engine.moves import ShuffleHands, TradeHands
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.match import By
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.console.pages.ending import EndScreen
@@ -28,13 +29,13 @@ from aquarius_lan.ui.console.widgets.chrome import (
 from aquarius_lan.ui.console.widgets.invitation import InvitationReader
 from aquarius_lan.ui.control.chat_offer import ChatOffer
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import N_, _, pgettext
 from aquarius_lan.ui.parsing.completion import completions
 from aquarius_lan.ui.parsing.drafts import is_move
 from aquarius_lan.ui.parsing.names import find_word, words_of
 from aquarius_lan.ui.parsing.parser import LOBBY_WORDS, TERM_WORDS, Ask, Topic, is_command
 from aquarius_lan.ui.snapshot import player_names
+from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.web_codes import WebNotice
 
 _TWINS = {
@@ -158,8 +159,8 @@ class GamePage(Page):
             self._privacy.goal = False
         try:
             return super().handle(click)
-        except Rejected as rejected:
-            self.problem = self._offer.added_to(str(rejected))
+        except Refusal as refused:
+            self.problem = self._offer.added_to(codes.refusal(refused, self._viewer.player_names()))
             if click is Key.ENTER and self.line and not self._worth_keeping():
                 self._refused = self.may_recall()
                 self.write("")

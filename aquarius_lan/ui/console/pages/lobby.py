@@ -75,7 +75,7 @@ class LobbyScreen:
         if held := lobby_words.behind_deal(lobby):
             return StyledText(held, Tone.NOTE)
         if not lobby.seated:
-            text = lobby_words.promise(self.snapshot) or _("You will watch the next game.")
+            text = str(lobby_words.promise(self.snapshot)) or _("You will watch the next game.")
             return StyledText(text, Tone.DIM)
         if len(lobby.players) < MIN_SEATS:
             return StyledText(

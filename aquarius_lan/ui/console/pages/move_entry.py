@@ -23,21 +23,21 @@ from aquarius_lan.engine.moves import (
     Zap,
 )
 from aquarius_lan.engine.moveset import can_play, movable
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.console.terminal.keys import Click, Run, Write
 from aquarius_lan.ui.console.widgets.board import Marks, Spot
 from aquarius_lan.ui.console.widgets.chrome import Button
 from aquarius_lan.ui.console.widgets.hand import Hand
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.card_words import ACTION_WORDS
 from aquarius_lan.ui.parsing.drafts import TypedMove, read_draft
 from aquarius_lan.ui.parsing.keyboards import with_digits
 from aquarius_lan.ui.parsing.notation import choices, write_move
-from aquarius_lan.ui.text import refusals
 from aquarius_lan.ui.text.cards import action_name
 from aquarius_lan.ui.text.moves import proposal
+from aquarius_lan.ui.text.refusals import ScreenError
 
 
 @dataclass(frozen=True)
@@ -97,11 +97,11 @@ class MoveEntry:
         }
 
     @property
-    def hopeless(self) -> Rejected | None:
+    def hopeless(self) -> Refusal | None:
         """Why the line cannot become a move, however it goes on."""
         if self.draft.needs is None or self.draft.card is None or self.stops:
             return None
-        return refusals.no_legal_play()
+        return Refusal(ScreenError.NO_LEGAL_PLAY)
 
     @property
     def preview(self) -> Board | None:
@@ -187,13 +187,13 @@ class MoveEntry:
         """The line after Ctrl-R."""
         draft = self.draft
         if draft.face is None:
-            raise refusals.nothing_to_turn()
+            raise Refusal(ScreenError.NOTHING_TO_TURN)
         if turned(draft.face) == draft.face:
-            raise refusals.same_when_turned()
+            raise Refusal(ScreenError.SAME_WHEN_TURNED)
         if isinstance(draft.move, Place | MoveCard):
             other = replace(draft.move, card=turned(draft.face))
             if other not in choices(draft, self.view):
-                raise refusals.fits_one_way()
+                raise Refusal(ScreenError.FITS_ONE_WAY)
             return write_move(other, self.view, self._players, draft.card)
         return self._line_to(draft.target, turn=not draft.turned)
 

@@ -253,7 +253,7 @@ class PlayScreen:
         )
         tone = Tone.NOTE if notice or missing or self._stopped else Tone.DIM
         if tone is Tone.DIM and not self.snapshot.people:
-            notice = lobby.promise(self.snapshot)
+            notice = str(lobby.promise(self.snapshot))
         return StyledText(f"{notice} {events.waiting(waiting)}".lstrip(), tone)
 
     def about_draft(self) -> StyledText | None:
@@ -266,7 +266,7 @@ class PlayScreen:
             effect = moves.would(draft.move, plan.view, self._names)
             return StyledText(text.format(effect=effect), Tone.NOTE if self.my_turn else Tone.DIM)
         if plan.hopeless:
-            return StyledText(str(plan.hopeless), Tone.BAD)
+            return StyledText(codes.refusal(plan.hopeless), Tone.BAD)
         if plan.lifting and plan.cursor:
             return StyledText(_("Enter: lift this card"), Tone.NOTE)
         if draft.needs and draft.action and not draft.source:

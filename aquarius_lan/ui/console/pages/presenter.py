@@ -169,7 +169,9 @@ class Presenter:
         if screen:
             return screen.remark()
         game = self.snapshot.game
-        return StyledText(waiting(game.waiting) if game else _("Looking for the table."), Tone.DIM)
+        return StyledText(
+            str(waiting(game.waiting)) if game else _("Looking for the table."), Tone.DIM
+        )
 
     def keys(self, screen: Screen) -> list[KeyHelp]:
         keys = self._keys(screen)

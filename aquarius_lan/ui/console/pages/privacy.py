@@ -7,7 +7,7 @@ show at all is for the viewer to say.
 from __future__ import annotations
 
 from aquarius_lan.ui.console.terminal.page import ShellApi, Timer
-from aquarius_lan.ui.control.viewer import Advice
+from aquarius_lan.ui.control.viewer import WordedHint
 from aquarius_lan.ui.snapshot import GoalNews
 
 GOAL_SECONDS = 3
@@ -20,7 +20,7 @@ HAND_OVER_SECONDS = 0.4
 class Privacy:
     def __init__(self, shell: ShellApi) -> None:
         self.goal = False
-        self.hint: Advice | None = None
+        self.hint: WordedHint | None = None
         self.armed = False
         """Enter would now take the laptop."""
         self._shell = shell
@@ -35,7 +35,7 @@ class Privacy:
         self._later(DEAL_SECONDS if news is GoalNews.DEALT else GOAL_SECONDS)
         self.goal = True
 
-    def show_hint(self, advice: Advice) -> None:
+    def show_hint(self, advice: WordedHint) -> None:
         self.hide()
         self._later(HINT_SECONDS)
         self.hint = advice

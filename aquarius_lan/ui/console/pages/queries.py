@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui.console.pages.presenter import Presenter
 from aquarius_lan.ui.console.pages.replay import ReplayPage
 from aquarius_lan.ui.console.terminal.page import ShellApi
@@ -12,7 +13,6 @@ from aquarius_lan.ui.console.widgets.manual import help_reader, rules_reader
 from aquarius_lan.ui.console.widgets.reader import Reader
 from aquarius_lan.ui.control.answers import answer, rules_asked
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.snapshot import player_names
@@ -44,11 +44,10 @@ class Queries:
         self._reader = reader
 
     def show(self, ask: Ask) -> None:
-        """Raises `Rejected`."""
+        """Raises `Refusal`."""
         presenter, snapshot = self._presenter, self._presenter.snapshot
         if ask.topic in _PRIVATE:
-            with codes.rejecting(player_names(snapshot)):
-                snapshot.running_view()
+            snapshot.running_view()
         was, self.reader = self.reader, None
         report = snapshot.game.report if snapshot.game else None
         match ask.topic:
@@ -79,8 +78,10 @@ class Queries:
         async def run() -> None:
             try:
                 self.notice = await work()
-            except Rejected as rejected:
-                self.notice = StyledText(str(rejected), Tone.BAD)
+            except Refusal as refused:
+                self.notice = StyledText(
+                    codes.refusal(refused, player_names(self._presenter.snapshot)), Tone.BAD
+                )
 
         self.notice = StyledText(_("One moment…"), Tone.DIM)
         self._shell.spawn(run())

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from aquarius_lan.engine.cards import ACTIONS, WILD
 from aquarius_lan.engine.moves import MoveCard, Place
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.ui.console.terminal.canvas import Box, Canvas, Span, clip, width
 from aquarius_lan.ui.console.terminal.display import Display
@@ -31,14 +32,14 @@ from aquarius_lan.ui.console.widgets.reader import Reader
 from aquarius_lan.ui.console.widgets.scene import Scene, draw_scene
 from aquarius_lan.ui.console.widgets.sidebar import PlayerRow
 from aquarius_lan.ui.console.widgets.sprites import Zoom
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import N_, _, pgettext
 from aquarius_lan.ui.parsing.keyboards import with_digits
 from aquarius_lan.ui.parsing.names import find_word, words_of
-from aquarius_lan.ui.text import refusals
+from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.cards import action_name
 from aquarius_lan.ui.text.course import Card, Course, Step, Voice, touched
 from aquarius_lan.ui.text.phrases import clean
+from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.text.story import summary
 
 _WORDS = {
@@ -129,8 +130,8 @@ class ReplayPage(Page):
                 self._go(int(number))
             else:
                 self._do(find_word(word, list(dict.fromkeys(_WORDS.values()))))
-        except Rejected as rejected:
-            self.problem = str(rejected)
+        except Refusal as refused:
+            self.problem = codes.refusal(refused)
         self.write("")
 
     def _go(self, number: int) -> None:
@@ -148,7 +149,11 @@ class ReplayPage(Page):
                 first = at + self._on_slip
                 self._step = course.slips[min(course.slips, key=lambda n: (n < first, n))]
             elif self._reviewed:
-                raise refusals.no_marked_turn() if course.opened else refusals.no_open_game()
+                raise (
+                    Refusal(ScreenError.NO_MARKED_TURN)
+                    if course.opened
+                    else Refusal(ScreenError.NO_OPEN_GAME)
+                )
         elif word == "zoom":
             self._camera.next_zoom()
         elif word == "quit":

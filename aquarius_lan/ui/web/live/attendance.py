@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from weakref import WeakKeyDictionary, WeakSet
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.status import Availability, WaitReason
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.web.live.guests import Guest
 
@@ -35,7 +35,7 @@ class Attendance:
         }
         self.sat_out &= {seat.id for snapshot in snapshots.values() for seat in snapshot.seats}
         for guest, snapshot in snapshots.items():
-            with suppress(Rejected):
+            with suppress(Refusal):
                 _mark_asleep(guest, snapshot)
                 if guest.pages:
                     self._awaited_since.pop(guest, None)

@@ -10,15 +10,16 @@ from itertools import count, islice, takewhile
 import msgspec
 from websockets.exceptions import ConnectionClosed
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.control.history import Line
 from aquarius_lan.ui.control.tasks import until_first
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import LANGUAGES, language, speaking
-from aquarius_lan.ui.text import refusals as table_refusals
+from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.events import telling
-from aquarius_lan.ui.text.phrases import clean, without_commands
-from aquarius_lan.ui.web.live import limits, refusals, requests
+from aquarius_lan.ui.text.phrases import clean
+from aquarius_lan.ui.text.refusals import PageError, ScreenError
+from aquarius_lan.ui.web.live import limits, requests
 from aquarius_lan.ui.web.live.guests import Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 from aquarius_lan.ui.web.live.requests import Hello, Requests
@@ -29,7 +30,7 @@ LINES = 100
 _BEAT = {"type": "beat"}
 
 Admit = Callable[[Hello, str], tuple[Visitor, str | None]]
-"""From a hello and the caller's address, to who it is and their token. Raises `Rejected`."""
+"""From a hello and the caller's address, to who it is and their token. Raises `Refusal`."""
 
 
 class Connection:
@@ -38,18 +39,18 @@ class Connection:
         self._guests = guests
         self._requests = obeying
         self._woken = asyncio.Event()
-        self._dismissed: asyncio.Future[Rejected | None] = asyncio.Future()
+        self._dismissed: asyncio.Future[Refusal | None] = asyncio.Future()
         self._throttle = limits.Throttle(limits.REQUESTS)
         self._sent: Json = {}
         self._last_line: Line | None = None
         self._line_ids = count(1)
-        self._ring: Callable[[], str] | None = None
+        self._ring: Callable[[], object] | None = None
         self._beat_due = 0.0
 
     def wake(self) -> None:
         self._woken.set()
 
-    def dismiss(self, why: Rejected | None) -> None:
+    def dismiss(self, why: Refusal | None) -> None:
         if not self._dismissed.done():
             self._dismissed.set_result(why)
 
@@ -75,14 +76,16 @@ class Connection:
     ) -> None:
         try:
             if hello is None:
-                raise refusals.bad_hello()
+                raise Refusal(PageError.BAD_HELLO)
             visitor, token = admit(hello, self._caller.address)
-        except Rejected as rejected:
-            self.dismiss(rejected)
+        except Refusal as refused:
+            self.dismiss(refused)
         else:
             await self._attend(visitor, token, state(visitor))
         if why := self._dismissed.result():
-            await self._send({"type": "bye", "code": why.code, "message": str(why)})
+            await self._send(
+                {"type": "bye", "code": codes.public_code(why), "message": codes.refusal(why)}
+            )
         await until_first(self._caller.close(), self._discard())
 
     async def _discard(self) -> None:
@@ -130,7 +133,7 @@ class Connection:
             self._last_line = next(iter(lines), None)
             news.append({"type": "lines", "lines": [self._line(line) for line in lines[::-1]]})
         if self._ring:
-            news.append({"type": "ring", "text": self._ring()})
+            news.append({"type": "ring", "text": str(self._ring())})
             self._ring = None
         return news
 
@@ -140,13 +143,13 @@ class Connection:
             return {"id": number, "kind": "chat", "text": clean(chat.text), "player": chat.player}
         if line.about is events.Moved:
             return {"id": number, "kind": "move", "text": line.text}
-        return {"id": number, "kind": "note", "text": without_commands(line.text)}
+        return {"id": number, "kind": "note", "text": line.worded.message}
 
     async def _read(self, visitor: Visitor) -> None:
         while True:
             frame = await self._caller.recv()
             if not self._throttle.take():
-                self.dismiss(refusals.too_fast())
+                self.dismiss(Refusal(PageError.TOO_FAST))
             if self._dismissed.done():
                 return
             await self._send(await self._reply(frame, visitor))
@@ -160,11 +163,12 @@ class Connection:
             if isinstance(request, requests.Ping):
                 return _BEAT
             answer = await self._requests.obey(request, visitor, self._caller.address)
-        except Rejected as rejected:
-            if rejected.code == table_refusals.name_taken.__name__:
-                reply["claimable"] = bool(self._guests.named(str(rejected.details["name"])))
-            message = without_commands(str(rejected))
-            return {**reply, "ok": False, "code": rejected.code, "message": message}
+        except Refusal as refused:
+            if refused.code is ScreenError.NAME_TAKEN:
+                reply["claimable"] = bool(self._guests.named(refused.details["name"]))
+            players = visitor.viewer.player_names()
+            message = codes.worded(refused.code, refused.details, players).message
+            return {**reply, "ok": False, "code": codes.public_code(refused), "message": message}
         visitor.wake()
         return {**reply, "ok": True, **answer}
 

@@ -20,10 +20,8 @@ from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.reception import KnownGuest, Reception, seat_id_of
 from aquarius_lan.ui.control.table import Table
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
-from aquarius_lan.ui.text import refusals as table_refusals
+from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
-from aquarius_lan.ui.web.live import refusals
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 _REMOVED_KEPT = 50
@@ -32,7 +30,7 @@ _REMOVED_KEPT = 50
 class OpenPage(Protocol):
     def wake(self) -> None: ...
 
-    def dismiss(self, why: Rejected | None) -> None:
+    def dismiss(self, why: Refusal | None) -> None:
         """With no reason, the page comes straight back."""
 
 
@@ -48,7 +46,7 @@ class Visitor:
         for page in self.pages:
             page.wake()
 
-    def dismiss(self, why: Rejected | None) -> None:
+    def dismiss(self, why: Refusal | None) -> None:
         for page in tuple(self.pages):
             page.dismiss(why)
 
@@ -122,7 +120,7 @@ class Guests:
     def seat_again(self, guests: Iterable[KnownGuest]) -> None:
         """For a table that was saved without its lobby."""
         for known in guests:
-            with suppress(Rejected):  # They get the form to join, which will say why.
+            with suppress(Refusal):  # They get the form to join, which will say why.
                 if not (guest := self._with_key(known)).present:
                     guest.sit()
 
@@ -133,7 +131,11 @@ class Guests:
         digest = hashlib.sha256(token.encode()).hexdigest()
         guest = next((guest for guest in self._here if guest.known.token == digest), None)
         if not self.open and not (guest and guest.present):
-            raise refusals.removed() if digest in self.removed else refusals.not_invited()
+            raise (
+                Refusal(PageError.REMOVED)
+                if digest in self.removed
+                else Refusal(PageError.NOT_INVITED)
+            )
         if guest is None:
             here = {one.known.key for one in self._here}
             earlier = (g for g in (() if new else self._stored()) if g.key not in here)
@@ -145,16 +147,16 @@ class Guests:
         if guest.present:
             return  # A second tap, or a second tab.
         if not self.open:
-            raise refusals.not_invited()
+            raise Refusal(PageError.NOT_INVITED)
         if not (name := clean_name(name)):
-            raise table_refusals.bad_name()
+            raise Refusal(ScreenError.BAD_NAME)
         if self.named(name):
-            raise table_refusals.name_taken(name=name)
+            raise Refusal(ScreenError.NAME_TAKEN, name=name)
         before, guest.known = guest.known, replace(guest.known, name=name, time=time.time())
         self._keep()  # The token is saved first, so that no crash leaves a seat without it.
         try:
             guest.sit()
-        except Rejected:
+        except Refusal:
             guest.known = before
             raise
         self.removed = tuple(token for token in self.removed if token != guest.known.token)
@@ -169,7 +171,7 @@ class Guests:
     def ask(self, guest: Guest, name: str) -> None:
         """A new device asks for a guest's place. Only the operator can tell who holds it."""
         if not self.open:
-            raise refusals.not_invited()
+            raise Refusal(PageError.NOT_INVITED)
         wanted = self._wanted(guest, name)
         if (guest.asks_for, guest.wants_seat) != (wanted.name, None):
             guest.asks_for, guest.wants_seat = wanted.name, None
@@ -179,7 +181,7 @@ class Guests:
         """A guest who watches asks to take over from a bot, and so to see its cards."""
         snapshot = guest.viewer.snapshot()
         if snapshot.game is None or seat not in snapshot.takeable:
-            raise table_refusals.not_takeable()
+            raise Refusal(ScreenError.NOT_TAKEABLE)
         if guest.wants_seat != seat:
             guest.asks_for, guest.wants_seat = snapshot.game.players[seat].name, seat
             self._tell(WebNotice.SEAT_ASKED, player=snapshot.seats[0].name, name=guest.asks_for)
@@ -189,7 +191,7 @@ class Guests:
         self._drop_lapsed_wishes()
         asking = [guest for guest in self._here if name_key(name) in _answers_to(guest)]
         if not asking:
-            raise table_refusals.nobody_asks(name=name)
+            raise Refusal(ScreenError.NOBODY_ASKS, name=name)
         if all(guest.wants_seat is not None for guest in asking):
             first = min(asking, key=_place_in_queue)
             assert first.wants_seat is not None
@@ -200,7 +202,7 @@ class Guests:
         else:
             for device in asking:
                 device.stop_asking()
-            raise table_refusals.two_ask(name=name)
+            raise Refusal(ScreenError.TWO_ASK, name=name)
 
     def sent_away(self, seat_id: str) -> None:
         """The operator has removed this guest. Their pages say so, now or when they next open."""
@@ -208,7 +210,7 @@ class Guests:
             if guest.viewer.seat_id == seat_id:
                 self.removed = (*self.removed, guest.known.token)[-_REMOVED_KEPT:]
                 if not self.open:
-                    guest.dismiss(refusals.removed())
+                    guest.dismiss(Refusal(PageError.REMOVED))
 
     def refresh(self) -> None:
         """Follow new names and finished games, and let go of those who have left."""
@@ -216,7 +218,7 @@ class Guests:
         for guest in self:
             snapshot = guest.viewer.snapshot()
             if snapshot.seats and guest.key_lost and snapshot.lobby:
-                with suppress(Rejected):  # They get the form, and join under a key that we have.
+                with suppress(Refusal):  # They get the form, and join under a key that we have.
                     guest.viewer.command(commands.RemoveSeat())
                     guest.key_lost = False
             elif snapshot.seats:
@@ -237,7 +239,7 @@ class Guests:
         for seat in device.viewer.snapshot().seats:
             device.viewer.command(commands.RemoveSeat(seat.id))
         guest = self._with_key(wanted)
-        guest.dismiss(refusals.replaced())
+        guest.dismiss(Refusal(PageError.REPLACED))
         self._remove(device)
         guest.known = replace(wanted, token=device.known.token, time=time.time())
         self._keep()
@@ -252,7 +254,7 @@ class Guests:
         holder = self.named(name)
         wanted = holder.known if holder and holder is not device else self._earlier(name)
         if wanted is None or wanted.key == device.known.key:
-            raise table_refusals.no_such_guest(name=name)
+            raise Refusal(ScreenError.NO_SUCH_GUEST, name=name)
         return wanted
 
     def _earlier(self, name: str) -> KnownGuest | None:

@@ -6,9 +6,10 @@ import secrets
 import socket
 from contextlib import suppress
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.reception import Link
-from aquarius_lan.ui.text import refusals
+from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.web.live.server import listen
 
 _PORTS = range(20_000, 30_000)
@@ -34,7 +35,7 @@ def url(host: str, link: Link) -> str:
 
 
 def open_link(host: str, last: Link | None, port: int | None) -> tuple[socket.socket, Link]:
-    """On `port`, or else where `last` was, or else anywhere. Raises `Rejected`."""
+    """On `port`, or else where `last` was, or else anywhere. Raises `Refusal`."""
     spares = (secrets.choice(_PORTS) for _ in range(_TRIES))
     *firsts, final = [port] if port else [*([last.port] if last else []), *spares]
     secret = last.secret if last else new_secret()
@@ -45,4 +46,4 @@ def open_link(host: str, last: Link | None, port: int | None) -> tuple[socket.so
         return listen(host, final), Link(final, secret)
     except OSError as error:
         reason = error.strerror or str(error)
-        raise refusals.cannot_invite(port=final, reason=reason) from None
+        raise Refusal(ScreenError.CANNOT_INVITE, port=final, reason=reason) from None

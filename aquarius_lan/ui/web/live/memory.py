@@ -12,13 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from aquarius_lan import loop
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.reception import Reception
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.storage import guests as stored
 from aquarius_lan.storage.guests import GuestBook, OldInvitation
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text.web_codes import WebNotice
 
@@ -47,7 +47,7 @@ class Memory:
 
     def keep(self, reception: Reception) -> None:
         if reception != self._with_peer:
-            with suppress(Rejected):  # The peer refuses while its disk is full. We try again.
+            with suppress(Refusal):  # The peer refuses while its disk is full. We try again.
                 self._operator.command(commands.KeepReception(reception))
                 self._with_peer = reception
         if reception != self._in_book:

@@ -10,13 +10,14 @@ from msgspec import Meta, Struct
 
 from aquarius_lan.engine.grid import Cell
 from aquarius_lan.engine.moves import MoveCard, move_from_json, move_to_json
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api import commands
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.parsing.parser import Ask, Topic, parse
 from aquarius_lan.ui.snapshot import Snapshot, player_names
-from aquarius_lan.ui.text.codes import rejecting
-from aquarius_lan.ui.web.live import limits, options, refusals
+from aquarius_lan.ui.text.refusals import PageError
+from aquarius_lan.ui.web.live import limits, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 
@@ -101,7 +102,7 @@ def read(frame: str | bytes) -> Request:
     try:
         request: Request = _DECODER.decode(frame)
     except UNREADABLE as error:
-        raise refusals.bad_request(cause=str(error)) from None
+        raise Refusal(PageError.BAD_REQUEST, cause=str(error)) from None
     return request
 
 
@@ -123,27 +124,25 @@ class Requests:
         self._lifts: tuple[object, Mapping[Cell, Sequence[MoveCard]]] = None, {}
 
     async def obey(self, request: Request, visitor: Visitor, address: str) -> Json:
-        """Returns what the reply says. Raises `Rejected`."""
-        snapshot = visitor.viewer.snapshot()
-        with rejecting(player_names(snapshot)):
-            if isinstance(request, Join | Claim | Take):
-                self._seat(request, visitor, address)
-            elif isinstance(request, Play | Preview | Lift | Hint):
-                return await self._in_turn(request, visitor, address)
-            elif isinstance(request, Say | Type):
-                line = f"say {request.text}" if isinstance(request, Say) else request.line
-                return {"lines": await self._submit(line, visitor, address)}
-            elif isinstance(request, SawGoal):
-                visitor.viewer.saw_goal()
-            elif isinstance(request, Uncover):
-                visitor.viewer.take_over()
+        """Returns what the reply says. Raises `Refusal`."""
+        if isinstance(request, Join | Claim | Take):
+            self._seat(request, visitor, address)
+        elif isinstance(request, Play | Preview | Lift | Hint):
+            return await self._in_turn(request, visitor, address)
+        elif isinstance(request, Say | Type):
+            line = f"say {request.text}" if isinstance(request, Say) else request.line
+            return {"lines": await self._submit(line, visitor, address)}
+        elif isinstance(request, SawGoal):
+            visitor.viewer.saw_goal()
+        elif isinstance(request, Uncover):
+            visitor.viewer.take_over()
         return {}
 
     def _seat(self, request: Join | Claim | Take, guest: Visitor, address: str) -> None:
         if not isinstance(guest, Guest):
-            raise refusals.not_a_guest()
+            raise Refusal(PageError.NOT_A_GUEST)
         if not self._joins.take(address):
-            raise refusals.too_fast()
+            raise Refusal(PageError.TOO_FAST)
         match request:
             case Join():
                 self._guests.join(guest, request.name)
@@ -185,7 +184,7 @@ class Requests:
         _spend(self._typed, visitor, address)
         asked = parse(line, viewer.snapshot())
         if isinstance(asked, commands.Play):
-            raise refusals.bad_request(cause="a move must name its turn")
+            raise Refusal(PageError.BAD_REQUEST, cause="a move must name its turn")
         if isinstance(asked, commands.Say) or asked in (Ask(Topic.HINT), Ask(Topic.REPLAY)):
             _spend(self._talk, visitor, address)
         ask = viewer.submit(line, sure=True)  # The page has asked first.
@@ -195,12 +194,12 @@ class Requests:
 def _spend(throttles: limits.Throttles, visitor: Visitor, address: str) -> None:
     caller = visitor.known.token if isinstance(visitor, Guest) and visitor.present else address
     if not visitor.viewer.operator and not throttles.take(caller):
-        raise refusals.too_fast()
+        raise Refusal(PageError.TOO_FAST)
 
 
 def _turn(request: _ForTurn, snapshot: Snapshot) -> View:
     game = snapshot.game
     now = (game.game_id, game.public.number) if game and game.public else None
     if now != (request.game, request.number) or snapshot.move_pending:
-        raise refusals.stale_turn()
+        raise Refusal(PageError.STALE_TURN)
     return snapshot.turn_view()

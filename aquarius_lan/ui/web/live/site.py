@@ -13,14 +13,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.reception import Link, Reception
 from aquarius_lan.ui.control.table import Table
-from aquarius_lan.ui.text.refusals import link_local, no_network
+from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
-from aquarius_lan.ui.web.live import limits, links, refusals
+from aquarius_lan.ui.web.live import limits, links
 from aquarius_lan.ui.web.live.attendance import Attendance
 from aquarius_lan.ui.web.live.connection import Admit, Connection
 from aquarius_lan.ui.web.live.files import Files
@@ -94,11 +95,11 @@ class Site:
         else:
             for guest in self._guests:
                 if not guest.present:
-                    guest.dismiss(refusals.not_invited())
+                    guest.dismiss(Refusal(PageError.NOT_INVITED))
             self._tell(WebNotice.INVITATION_OFF)
 
     def begin(self, by_flag: bool) -> None:
-        """At the start, the invitation is as the last run left it. Raises `Rejected`.
+        """At the start, the invitation is as the last run left it. Raises `Refusal`.
 
         `by_flag` is `--web`. It opens the invitation, unless the last run had that flag too and
         its operator has since typed `invite off`.
@@ -116,11 +117,11 @@ class Site:
             self._serve_guests()
 
     def _serve_guests(self) -> None:
-        """Raises `Rejected`."""
+        """Raises `Refusal`."""
         if (host := self._reach.host()) is None:
-            raise no_network()
+            raise Refusal(ScreenError.NO_NETWORK)
         if Address.of(host, 0).needs_scope:
-            raise link_local()
+            raise Refusal(ScreenError.LINK_LOCAL)
         self._host = host
         if self._admit not in self._listeners:
             last = self._reception.guests_link or links.renewed(self._ports[0])
@@ -130,7 +131,7 @@ class Site:
             self._reception = replace(self._reception, guests_link=link)
 
     def serve_operator(self) -> str:
-        """Returns the link to the laptop's own seat. Raises `Rejected`."""
+        """Returns the link to the laptop's own seat. Raises `Refusal`."""
         last = self._reception.own_link or links.renewed(self._ports[1])
         link = self._listen(self._admit_operator, LOOPBACK, last, None)
         self._reception = replace(self._reception, own_link=link)
@@ -181,7 +182,7 @@ class Site:
         self._keep()
         visitors = [self._operator, self._screen, *self._guests]
         for visitor in visitors:
-            visitor.dismiss(refusals.closed())
+            visitor.dismiss(Refusal(PageError.CLOSED))
         with suppress(TimeoutError):
             async with asyncio.timeout(_GOODBYE_SECONDS):
                 while any(visitor.pages for visitor in visitors):
@@ -210,13 +211,13 @@ class Site:
     def _admit(self, hello: Hello, address: str) -> tuple[Visitor, str | None]:
         if hello.screen:
             if not self._guests.open and address not in self._screen_addresses:
-                raise refusals.not_invited()
+                raise Refusal(PageError.NOT_INVITED)
             self._screen_addresses.add(address)
             return self._screen, None
         guest, token = self._guests.admit(hello.token)
         # The oldest goes: it is most likely a socket that a locked phone left behind.
         for page in guest.pages[: 1 - limits.PAGES_PER_GUEST]:
-            page.dismiss(refusals.too_many())
+            page.dismiss(Refusal(PageError.TOO_MANY))
         self._due.set()
         return guest, token
 

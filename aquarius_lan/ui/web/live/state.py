@@ -37,8 +37,9 @@ from aquarius_lan.ui.text import (
 )
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.cards import action_effect, card_shape, rules_name
-from aquarius_lan.ui.text.phrases import all_of, clean, without_commands
-from aquarius_lan.ui.web.live import files, options, refusals
+from aquarius_lan.ui.text.phrases import all_of, clean
+from aquarius_lan.ui.text.refusals import PageError
+from aquarius_lan.ui.web.live import files, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 
@@ -89,13 +90,13 @@ class State:
             "seated": bool(mine),
             "ready": bool(mine) and all(player.ready for player in mine),
             "sitsOut": any(own.sits_out for own in snapshot.seats),
-            "promise": without_commands(lobby_words.promise(snapshot)),
+            "promise": lobby_words.promise(snapshot).message,
             "first": guest is not None and not guest.known.played,
             "claimable": guest and (None if guest.known.played else guest.namesake),
             "claiming": guest
             and guest.asks_for
             and asks.format(laptop=self._laptop(), name=guest.asks_for),
-            "removed": str(refusals.removed()) if removed else None,
+            "removed": codes.sentence(PageError.REMOVED) if removed else None,
             "takeable": () if guest and guest.asks_for else snapshot.takeable,
             "successors": visitor.viewer.successors(),
             "shutsOut": all_of(map(clean, snapshot.game.leave.closes)) if snapshot.game else "",
@@ -202,7 +203,7 @@ def _game(game: GameStatus) -> Json:
         "canAdmit": [p.name for p in game.players if p.presence is Availability.DORMANT],
         "started": public is not None,
         "progress": game.progress,
-        "status": events.waiting_briefly(game.waiting),
+        "status": events.waiting(game.waiting).message,
         "paused": game.waiting.what is WaitReason.BREAK,
         "number": public.number if public else 1,
         "turn": public.turn if public and not game.ending else None,
@@ -294,7 +295,7 @@ def _end(game: GameStatus, night: Night) -> Json | None:
     if ending and not void:
         text = events.ending(names, ending.reason)
     else:
-        text = events.waiting_briefly(game.waiting)
+        text = events.waiting(game.waiting).message
     return {
         "text": text,
         "champion": standings.target(night) if report and night.champions else "",

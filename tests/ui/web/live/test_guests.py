@@ -8,15 +8,16 @@ import pytest
 
 from aquarius_lan.engine.cards import ACTIONS, FACES
 from aquarius_lan.engine.moves import move_from_json, move_to_json
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.net.api.events import Notice
 from aquarius_lan.net.api.system_codes import IoNotice
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.i18n import LANGUAGES
 from aquarius_lan.ui.web.live import attendance, limits
 from harness.phone import fetch, first_move, until
 from harness.served import Served
 from harness.toy_crypto import toy_crypto
+from tests.ui.kit import refused_with
 from tests.ui.web.live.kit import play_out, player
 
 NAMES = ("Ada", "Tobin", "Žofie", "<i>Оля</i>")
@@ -208,12 +209,12 @@ def test_the_operator_gives_a_seat_to_a_new_device_and_the_table_is_told(served)
     old, tobin = served.phone().join("Ada"), served.phone().join("Tobin")
     czech = served.phone(language="cs")
     served.start(old, tobin)
-    with pytest.raises(Rejected, match="No device asks"):
+    with refused_with("No device asks"):
         served.type("give Ada")
     new, thief = served.phone(), served.phone()
     new.do("claim", name="ada")
     thief.do("claim", name="Ada")
-    with pytest.raises(Rejected, match="More than one"):
+    with refused_with("More than one"):
         served.type("give Ada")
     new.do("claim", name="Ada")
     assert "give Ada" in new.wait(lambda: new["me"]["claiming"])
@@ -321,7 +322,7 @@ def test_a_guest_is_removed_in_mid_game_and_told_and_a_bot_plays_on(served, hast
     for phone in ada, served.phone(gus.token):
         told = phone.wait(lambda p=phone: p.all("bye") or p["me"]["removed"])
         assert "has removed you" in str(told)
-    with pytest.raises(Rejected) as refused:
+    with pytest.raises(Refusal) as refused:
         served.type("remove Olga")
     assert refused.value.code == "not_in_lobby"
     assert play_out(tobin) == ["VERIFIED"]
