@@ -206,7 +206,7 @@ class TrafficTarget:
         forger = FreeForger(rng)
         for laptop in laptops:
             records = _Records()
-            laptop.node.exchange.open(records)
+            laptop.open_archive(records)
             if laptop is liar or laptop is laptops[0]:
                 whole = Table(2, seed=len(laptop.name), number=1).finish().record()
                 records[whole.charter.game_id] = record.write(whole)

@@ -46,7 +46,9 @@ from aquarius_lan.net.protocol.effects import (
     Drop,
     Effect,
     Keep,
+    KeepRecord,
     Publish,
+    ReadRecord,
     SaveLobby,
     Send,
     Withdraw,
@@ -294,6 +296,12 @@ class Driver:
                     self._transmit(effect)
                 case Work(job):
                     self._spawn(self._work(job))
+                case ReadRecord(game, most_bytes):
+                    read = partial(self._scores.archive.read, game, most_bytes)
+                    self._spawn(self._answer_from_disk(read, effect.then))
+                case KeepRecord(record, result, age):
+                    keep = partial(self._scores.archive.keep, record, result, age)
+                    self._spawn(self._answer_from_disk(keep, effect.then))
                 case Publish():
                     await self._publish(node, effect)
                 case Withdraw(game, record):
@@ -386,6 +394,12 @@ class Driver:
         log_lines.took("a computation", began)
         self._look_at = 0
         self._inputs.put(lambda node, now: node.completed(result, now))
+
+    async def _answer_from_disk(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Run a job on the disk's thread while the node goes on, and queue its result."""
+        answer = partial(then, await self._disk.do(job))
+        self._look_at = 0
+        self._inputs.put(lambda node, now: node.completed(answer, now))
 
     async def _publish(self, node: Node, effect: Publish) -> None:
         job = partial(self._file, effect.game, effect.record, effect.result)

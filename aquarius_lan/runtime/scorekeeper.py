@@ -82,7 +82,7 @@ class Scorekeeper:
 
         def tell(node: Node, now: float) -> None:
             node.scorebook.add(results, old, serial)
-            node.exchange.open(self.archive, unaudited)
+            node.exchange.open(self.archive.shares, unaudited)
 
         self._inputs.put(tell)
 

@@ -5,6 +5,7 @@ import itertools
 import random
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from unittest.mock import patch
 
 from aquarius_lan.fair import wire
@@ -83,6 +84,8 @@ class Laptop:
         self.events = []
         self.files = {}
         self.lobby = None
+        self.archive = None
+        """What reads and keeps its finished records, once `open_archive` has been called."""
         self.published = []
         self.withdrawn = []
         self.parted = False
@@ -147,6 +150,11 @@ class Laptop:
                 self.sim.unlink(self, other)
         self.node, self.links, self.dialling = None, {}, set()
         self.frozen, self.dying = False, None
+
+    def open_archive(self, archive):
+        """Let it exchange records. `archive` has the real one's `shares`, `read` and `keep`."""
+        self.archive = archive
+        self.node.exchange.open(archive.shares)
 
     def freeze(self):
         self.frozen = True
@@ -257,7 +265,11 @@ class Laptop:
                 if link in self.links:
                     sim.unlink(self, self.links[link])
             case effects.Work(job):
-                sim.after(sim.rng.uniform(STEP, sim.longest_work), self._finish, node, job)
+                self._begin(job)
+            case effects.ReadRecord(game, most_bytes, then):
+                self._begin(lambda: partial(then, self.archive.read(game, most_bytes)))
+            case effects.KeepRecord(data, result, age, then):
+                self._begin(lambda: partial(then, self.archive.keep(data, result, age)))
             case effects.Withdraw(game):
                 self.files.pop(game, None)
                 self.withdrawn.append(effect)
@@ -276,6 +288,10 @@ class Laptop:
                     self.kill()
                 elif isinstance(effect, events.TurnBegan | events.Resumed | events.Notice):
                     self.consider_move()
+
+    def _begin(self, job):
+        sim = self.sim
+        sim.after(sim.rng.uniform(STEP, sim.longest_work), self._finish, self.node, job)
 
     def _finish(self, node, job):
         if self.node is node:

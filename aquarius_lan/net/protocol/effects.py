@@ -103,6 +103,33 @@ class Withdraw:
 
 
 @dataclass(frozen=True, slots=True)
+class ReadRecord:
+    """Read a finished game's record, for a laptop that has asked for it.
+
+    The answer is the record with its age in seconds, or None if the file is gone or is longer than
+    `most_bytes`. The driver passes a call of `then` with that answer to `Node.completed`.
+    """
+
+    game: bytes
+    most_bytes: int
+    then: Callable[[tuple[bytes, float] | None], None]
+
+
+@dataclass(frozen=True, slots=True)
+class KeepRecord:
+    """Store a record that another laptop has sent, and that has passed its audit.
+
+    `age` is how many seconds ago the sender says that the game ended. The answer is whether the
+    disk took the record, and it comes back in the same way as that of `ReadRecord`.
+    """
+
+    record: bytes
+    result: Result
+    age: float
+    then: Callable[[bool], None]
+
+
+@dataclass(frozen=True, slots=True)
 class Work:
     """Run `job` off the event loop, and pass its result to `Node.completed`."""
 
@@ -120,6 +147,8 @@ Effect = (
     | Discard
     | Publish
     | Withdraw
+    | ReadRecord
+    | KeepRecord
     | Work
     | Event
 )

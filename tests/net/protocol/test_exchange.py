@@ -33,7 +33,7 @@ class Records:
     def __init__(self, laptop, *records, withheld=()):
         self.laptop, self.withheld = laptop, withheld
         self.files, self.kept = {}, []
-        laptop.node.exchange.open(self)
+        laptop.open_archive(self)
         for one in records:
             self.offer(judge(one), record.write(one))
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from aquarius_lan.net.protocol.context import Context, Throttle
 from aquarius_lan.net.protocol.exchange import limits
 from aquarius_lan.net.protocol.exchange.fetching import Fetching
-from aquarius_lan.net.protocol.exchange.record_store import RecordStore
 from aquarius_lan.net.protocol.exchange.serving import Serving
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.record_messages import (
@@ -39,12 +39,14 @@ class Exchange:
         self._occupation = Occupation()
         self._announced = Throttle(context, limits.ANNOUNCE_SECONDS)
 
-    def open(self, store: RecordStore, unaudited: frozenset[bytes] = frozenset()) -> None:
+    def open(
+        self, shares: Callable[[bytes], bool], unaudited: frozenset[bytes] = frozenset()
+    ) -> None:
         """The scorebook now has all stored games but these. Until then nothing is exchanged."""
         self._unaudited = unaudited
         if self._parts is None:
             context, mesh = self._context, self._mesh
-            self._parts = Serving(context, mesh, store), Fetching(context, mesh, store, self._table)
+            self._parts = Serving(context, mesh, shares), Fetching(context, mesh, self._table)
 
     def receive(self, key: bytes, message: ExchangeMessage) -> None:
         if self._parts is None:

@@ -13,8 +13,8 @@ from aquarius_lan.bounds import Allowance
 from aquarius_lan.league.night import REST_SECONDS
 from aquarius_lan.league.results import Result
 from aquarius_lan.net.protocol.context import Context
+from aquarius_lan.net.protocol.effects import KeepRecord
 from aquarius_lan.net.protocol.exchange import admission, limits
-from aquarius_lan.net.protocol.exchange.record_store import RecordStore
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.record_messages import (
     PAGE_GAMES,
@@ -44,10 +44,9 @@ class _Turn:
 
 
 class Fetching:
-    def __init__(self, context: Context, mesh: Mesh, store: RecordStore, table: str) -> None:
+    def __init__(self, context: Context, mesh: Mesh, table: str) -> None:
         self._context = context
         self._mesh = mesh
-        self._store = store
         self._table = table
         self._digests: dict[bytes, bytes] = {}
         """Each laptop's digest, in the order in which they get their turns."""
@@ -159,9 +158,11 @@ class Fetching:
             if found is None:
                 self._bad[key] += 1
             elif admission.adds_to(held := book.results.get(last.game), found[1].weight):
-                self._context.work(
-                    lambda: self._store.keep(*found, last.age),
-                    lambda kept: stored(found[1], kept, held is None),
+                checked, result = found
+                self._context.emit(
+                    KeepRecord(
+                        checked, result, last.age, lambda kept: stored(result, kept, held is None)
+                    )
                 )
                 return
             self._auditing = False

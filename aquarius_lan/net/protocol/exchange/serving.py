@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Callable
 
 from aquarius_lan.bounds import Allowance, forget_oldest
 from aquarius_lan.fair import wire
 from aquarius_lan.league.results import Result
 from aquarius_lan.net.protocol.context import Context
+from aquarius_lan.net.protocol.effects import ReadRecord
 from aquarius_lan.net.protocol.exchange import limits
-from aquarius_lan.net.protocol.exchange.record_store import RecordStore
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.messages import MAX_COUNT
 from aquarius_lan.net.protocol.record_messages import (
@@ -32,10 +33,10 @@ def _digest(listed: tuple[Listed, ...]) -> bytes:
 
 
 class Serving:
-    def __init__(self, context: Context, mesh: Mesh, store: RecordStore) -> None:
+    def __init__(self, context: Context, mesh: Mesh, shares: Callable[[bytes], bool]) -> None:
         self._context = context
         self._mesh = mesh
-        self._store = store
+        self._shares = shares
         self.listed: tuple[Listed, ...] = ()
         self.digest = _digest(self.listed)
         self._edition = 0
@@ -52,7 +53,7 @@ class Serving:
         book = self._context.scorebook
         if book.edition != self._edition:
             for result in sorted(book.news[self._edition :], key=lambda result: result.order):
-                if result.conclusive and self._store.shares(result.game):
+                if result.conclusive and self._shares(result.game):
                     self._add_to_list(result)
             self._edition = book.edition
             del self._results[: -limits.LISTED_GAMES], self._entries[: -limits.LISTED_GAMES]
@@ -92,7 +93,7 @@ class Serving:
 
         self._open[ask.game] = None
         forget_oldest(self._open, keep=limits.OPEN_RECORDS)
-        self._context.work(lambda: self._store.read(ask.game, limits.RECORD_BYTES), then)
+        self._context.emit(ReadRecord(ask.game, limits.RECORD_BYTES, then))
 
     def _send(self, key: bytes, ask: AskPiece, data: bytes, age: float) -> None:
         piece = data[ask.start : ask.start + PIECE_BYTES]
