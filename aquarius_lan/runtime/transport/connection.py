@@ -24,7 +24,6 @@ import zmq
 
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.protocol import limits
-from aquarius_lan.runtime.transport import tcp
 from aquarius_lan.runtime.transport.curve import Curve, sender, wire_size
 from aquarius_lan.runtime.transport.interfaces import LOOPBACK
 from aquarius_lan.runtime.transport.pump import Pump
@@ -41,6 +40,11 @@ _HANDSHAKE_TRIPS = 3
 """From the first byte heard by the caller. Until then the other program may have been asleep."""
 _HANDSHAKE_BYTES = 1024
 _EMPTIES_PER_CHECK = 100
+
+# Linux's numbers, which Python has no names for.
+_THIN_LINEAR_TIMEOUTS = 16
+_RTO_MAX_MS = 44
+_LEAST_RTO_MAX = 1.0
 
 # Plain integers: pyzmq's enums cost more than the calls that they are passed to.
 _EVENTS, _POLLIN, _DONTWAIT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.DONTWAIT)
@@ -77,7 +81,7 @@ class Connection:
         self.closed = False
         self.decided = asyncio.Event()
         """Set once this is trusted or closed."""
-        tcp.tune(outer)
+        _tune(outer)
         with ExitStack() as undo:
             self._inner = undo.enter_context(socket.socket(_local_family()))
             self._dealer = undo.enter_context(curve.socket(dialled))
@@ -114,7 +118,7 @@ class Connection:
 
     def expect(self, round_trip: float) -> None:
         self.round_trip = round_trip
-        tcp.limit_back_off(self._outer, round_trip)
+        _limit_back_off(self._outer, round_trip)
 
     def excuse(self, seconds: float) -> None:
         """This laptop stood still for so long, which says nothing about the other."""
@@ -170,7 +174,7 @@ class Connection:
         self._loop.remove_reader(self._inner.fileno())
         self._inner.close()
         self._inner = inner
-        tcp.tune(inner)
+        _tune(inner)
         window = _HANDSHAKE_BYTES + wire_size(limits.GREETING_BYTES)
         self._pumps = (
             Pump(self._outer, inner, window, self._heard, self._hung_up),
@@ -243,3 +247,26 @@ def _listen_privately(listener: socket.socket) -> str:
     listener.listen(1)
     listener.setblocking(False)
     return endpoint
+
+
+def _tune(connected: socket.socket) -> None:
+    connected.setblocking(False)
+    if connected.family in (socket.AF_INET, socket.AF_INET6):
+        _try_option(connected, socket.TCP_NODELAY, 1)
+        if sys.platform == "linux":
+            _try_option(connected, _THIN_LINEAR_TIMEOUTS, 1)
+
+
+def _limit_back_off(connected: socket.socket, round_trip: float) -> None:
+    """TCP doubles its wait at each loss, to ease congestion. Wi-Fi loses frames without any.
+
+    Only Linux, from 6.15, lets a program limit that. Elsewhere a redial has to overtake it.
+    """
+    if sys.platform == "linux":
+        _try_option(connected, _RTO_MAX_MS, int(1000 * max(_LEAST_RTO_MAX, 2 * round_trip)))
+
+
+def _try_option(connected: socket.socket, option: int, value: int) -> None:
+    # An older kernel lacks the option, and macOS refuses any on a socket that has been reset.
+    with suppress(OSError):
+        connected.setsockopt(socket.IPPROTO_TCP, option, value)

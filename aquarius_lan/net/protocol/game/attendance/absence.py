@@ -7,7 +7,7 @@ head, and rides in the heartbeat for as long as it is meant.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from aquarius_lan.engine.details import Details
 from aquarius_lan.engine.refusal import Refusal
@@ -17,9 +17,8 @@ from aquarius_lan.fair.log.statements import Motion, MotionKind
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.context import Throttle
-from aquarius_lan.net.protocol.game.attendance.pauses import Breaks
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.messages import GameProgress
+from aquarius_lan.net.protocol.messages import BreakCall, GameProgress, PauseState, after
 
 Wish = tuple[MotionKind, int]
 
@@ -187,3 +186,57 @@ class Absence:
 
 def _range(state: Match, motion: Motion) -> int:
     return len(state.players) if motion.kind in _ABOUT_SEATS else state.charter.body.n
+
+
+class Breaks:
+    """Each peer's latest break, and whether it is over."""
+
+    def __init__(self, channel: GameChannel) -> None:
+        self._channel = channel
+        self._latest: dict[int, PauseState] = {}
+
+    @property
+    def latest(self) -> tuple[PauseState, ...]:
+        return tuple(self._latest.values())
+
+    @property
+    def callers(self) -> list[int]:
+        """Whose breaks stand."""
+        return sorted(peer for peer, known in self._latest.items() if not known.over)
+
+    def names(self, state: Match) -> tuple[str, ...]:
+        """Of those who called them. A laptop can name only a person of its own."""
+        names = []
+        for peer in self.callers:
+            seat, own = self._latest[peer].call.seat, state.roster.beside(peer)
+            people = (one.name for one in state.holders if one.seat == seat and one.peer in own)
+            names.append(next(people, None) or state.name_of(peer))
+        return tuple(names)
+
+    def follow_roster(self) -> None:
+        roster = self._channel.roster
+        self._latest = {p: one for p, one in self._latest.items() if one.call.valid(roster)}
+
+    def pause(self, me: int, seat: int | None = None) -> None:
+        channel = self._channel
+        stamp = channel.stamp()
+        if known := self._latest.get(me):  # Files from an old copy count our starts too low.
+            stamp = max(stamp, (known.call.stamp[0], after(known.call.stamp[1])))
+        call = BreakCall.make(channel.identity, channel.game_id, me, stamp, seat)
+        self._latest[me] = PauseState(call, over=False)
+
+    def resume(self) -> None:
+        if not self.callers:
+            raise Refusal(CommandError.NOT_PAUSED)
+        self.end(self.callers)
+
+    def end(self, callers: Iterable[int]) -> None:
+        for peer in self._latest.keys() & callers:
+            self._latest[peer] = PauseState(self._latest[peer].call, over=True)
+
+    def hear(self, breaks: Iterable[PauseState]) -> None:
+        for theirs in breaks:
+            call, ours = theirs.call, self._latest.get(theirs.call.peer)
+            newer = ours is None or (call.stamp, theirs.over) > (ours.call.stamp, ours.over)
+            if newer and call.valid(self._channel.roster):
+                self._latest[call.peer] = theirs
