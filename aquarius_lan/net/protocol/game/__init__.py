@@ -1,11 +1,16 @@
-"""One laptop's part in one game. The `replica` owns the other parts, and is the only way to them.
+"""One laptop's part in one game.
 
-`controls` takes commands, and `authoring` picks the entry to sign: from `rounds` and `mixing` in
-the set-up, a move, or what `absence`, `seat_wishes` or `leaving` ask for. `election` picks the
-host, `ordering` counts the votes, and the `ledger` holds what is committed. Once `settling` says
-that all have it, `sharing` opens the cards drawn. `accusations` halts a game on evidence, `dropout`
-says when to stop following one, and `endgame` reveals and audits. All talk and save through the
-`channel`. What screens show comes out as a `phase`, a `situation` and a reason for `waiting`.
-The `clock` and `nudges` hurry a slow player, outside the log. After a restart, `recall` finds out
-what this laptop has signed before it signs more.
+The `replica` builds all the other parts and is the only way to reach them. Start reading there.
+
+- `controls` checks the commands that a person gives, and `authoring` picks the entry that this
+  laptop signs next.
+- `consensus` makes all laptops agree on one log of entries.
+- `dealing` makes the deck's joint key, and gives out the shares that open cards.
+- `attendance` deals with players who are slow, away or leaving.
+- `ending` reveals the seeds and audits the game, or decides to stop following it.
+- `channel` is how every part sends a message, saves to disk, and learns who has been heard.
+- `phase`, `situation` and `waiting` describe the game for those who show it.
+
+In these modules, "we" and "our" mean this laptop. docs/protocol.md explains the rules that they
+follow, and docs/architecture.md has a glossary.
 """

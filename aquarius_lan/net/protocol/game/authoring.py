@@ -1,4 +1,9 @@
-"""Which entry this laptop signs next."""
+"""Decides which entry this laptop signs next.
+
+An entry names the hash of the entry before it, so it becomes worthless as soon as another entry is
+committed first. The other parts therefore keep wishes and not entries. At each step, `Authoring`
+turns the most urgent wish into an entry for the current head of the log.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +26,10 @@ from aquarius_lan.net.protocol.game.dealing.rounds import Rounds
 
 @dataclass(frozen=True)
 class Intent:
-    """A move that is not committed yet. It is signed again if another entry gets in first."""
+    """A move that a player has chosen, but that is not committed yet.
+
+    If another entry gets into the log first, the move is signed again for the new head.
+    """
 
     number: int
     seat: int
@@ -30,7 +38,12 @@ class Intent:
 
 
 class Authoring:
-    """Puts all that this laptop wishes or owes in one order, and submits the first of it."""
+    """Ranks everything that this laptop wishes or owes, and submits the first of it.
+
+    Stepping away comes first, and then the set-up and our own return after an absence. After those
+    come motions that a majority has carried, wishes about our seats, and leaving for good. Last is
+    whatever the game itself needs from us, such as a shuffle or a move.
+    """
 
     def __init__(
         self,
@@ -59,11 +72,11 @@ class Authoring:
         self.intent = intent
 
     def quit(self) -> None:
-        """Make our seats dormant, until this laptop returns."""
+        """Ask for our seats to be made dormant until this laptop returns."""
         self.quitting = True
 
     def open_turn(self) -> int | None:
-        """The seat of ours whose move the game waits for, once its cards are open."""
+        """Return our seat if the game waits for its move and we can read its hand and goal."""
         state = self._ledger.state
         need = state.need
         if (
@@ -79,7 +92,7 @@ class Authoring:
         return None if needed & self._channel.signers[need.peer].lacking(state) else need.seat
 
     def advance(self) -> bool:
-        """Whether there was something new to submit."""
+        """Submit our next entry, and return whether there was a new one to submit."""
         self._review_intent()
         if not self._channel.own_peers or self._ledger.catching_up:
             return False
@@ -114,7 +127,8 @@ class Authoring:
         channel, need = self._channel, state.need
         if need.step is Step.MIX:
             return self._mixing.entry(state, self._ordering.candidates())
-        # What tells of cards cannot be taken back, any more than a share.
+        # The remaining entries reveal something about cards. Like a share, that cannot be taken
+        # back, so they wait until the current state is settled.
         if self._settling.settled is not state:
             return None
         if need.step is Step.OPEN:
@@ -148,7 +162,11 @@ class Authoring:
 
 
 class Mixing:
-    """Runs one job at a time, and starts on ours while the shuffle before it is being checked."""
+    """Makes our shuffles of the sealed deck, one at a time, in a worker because they are slow.
+
+    Peers shuffle in turn. To save time, the next peer in line starts on its own shuffle as soon as
+    it has received the previous one, while that one's proof is still being checked.
+    """
 
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel
@@ -157,7 +175,11 @@ class Mixing:
         self._ahead_of: bytes | None = None
 
     def entry(self, state: Match, candidates: Iterable[Entry]) -> Entry | None:
-        """Our MIX for this very state. One that was made ahead stays here until then."""
+        """Return our MIX entry for exactly this state if it is ready, or else start making it.
+
+        A shuffle that was made ahead of time stays here until the log reaches the state that it is
+        for.
+        """
         channel, mixer = self._channel, state.need.peer
         if self._made is not None and self._made.previous == state.hash:
             return self._made

@@ -1,4 +1,8 @@
-"""The peers of one game, as this laptop meets them: by roster index, and through its own record."""
+"""The way from the parts of a game to the other peers and to the disk.
+
+The mesh knows laptops by their keys, while the log knows peers by their numbers. The channel
+translates between the two, and keeps doing so when a peer is handed to another laptop.
+"""
 
 from __future__ import annotations
 
@@ -28,10 +32,10 @@ from aquarius_lan.net.protocol.saved import Booted, NoteBody, Secrets
 
 
 class GameChannel:
-    """Who acts for each peer, when each was last heard, and the way to them and to the disk.
+    """Knows which laptop acts for each peer and when it was last heard, and sends and saves.
 
-    A peer is a place in the charter. This laptop acts for none as a spectator, and for several
-    once others have left theirs to it.
+    A peer is one vote in the charter. This laptop usually acts for one peer. It acts for none if it
+    is a watcher, and for several once other laptops have left and handed theirs to it.
     """
 
     def __init__(self, context: Context, mesh: Mesh, identity: Identity, charter: Charter) -> None:
@@ -42,19 +46,23 @@ class GameChannel:
         self.body = charter.body
         self.majority = charter.body.majority
         self.rosters = [Roster.of(charter)]
-        """Every one that the log has had, oldest first."""
+        """Every roster that the log has had, oldest first. A roster says who acts for each peer."""
         self.signers: dict[int, Signer] = {}
-        """For each place whose seed we have, also once we have handed it on."""
+        """The signer of each peer whose seed we have. It stays here after we hand that peer on."""
         self.progress_of: dict[int, GameProgress] = {}
         self.parted_at: int | None = None
-        """The index of the entry with which this laptop left for good."""
+        """The index of the entry with which this laptop left for good, if it has left."""
         self.since = context.now
-        """Nobody counts as silent for longer than we have been listening."""
+        """When we began to listen. No peer counts as silent for any time before this."""
         self.saving = False
         self.recalling = False
-        """We have restarted, and sign nothing new until we know what we have signed before."""
+        """True after a restart, until we know what we signed before. Meanwhile we sign nothing new.
+        """
         self.stranded = False
-        """We once signed for entries that nobody in reach can give us, so we count as absent."""
+        """True if we once signed for entries that no laptop in reach can give us.
+
+        We cannot safely vote without those entries, so we count ourselves as absent.
+        """
         self._mesh = mesh
         self._gone: frozenset[int] = frozenset()
         self._heard: dict[int, float] = {}
@@ -66,7 +74,7 @@ class GameChannel:
 
     @property
     def first_peer(self) -> int | None:
-        """Our first place, which signs what any place could. None for a spectator."""
+        """The peer that signs whatever any one of our peers could sign. A watcher has None."""
         return self.own_peers[0] if self.own_peers else None
 
     @property
@@ -74,7 +82,7 @@ class GameChannel:
         return [self.signers[peer] for peer in self.own_peers]
 
     def follow(self, state: Match) -> None:
-        """The log has reached this state."""
+        """Take note of a newly committed state, in which peers may have changed laptops."""
         if (state.roster, state.presence.gone) == (self.roster, self._gone):
             return
         before, was_playing = self.keys, self.identity.key in self.peers_of
@@ -94,32 +102,39 @@ class GameChannel:
 
     def _index_roster(self) -> None:
         self.keys = tuple(laptop.key for laptop in self.roster.laptops)
-        """By peer."""
+        """The key of the laptop that acts for each peer, indexed by peer."""
         staying = [peer for peer in range(self.body.n) if peer not in self._gone]
         self.peers_of = {
             self.keys[one]: tuple(peer for peer in staying if self.keys[peer] == self.keys[one])
             for one in staying
         }
-        """By the key of each laptop that is in the game now."""
+        """The peers of each laptop that is in the game now, by that laptop's key."""
         self.player_keys = frozenset(one.key for roster in self.rosters for one in roster.laptops)
-        """The keys of all laptops that are or were in the game."""
+        """The keys of all laptops that are in the game, or have ever been."""
         own = self.peers_of.get(self.identity.key, ())
         self.own_peers = tuple(peer for peer in own if peer in self.signers)
-        """Those that we act for. One that is ours in the log counts once its seed has come."""
+        """The peers that we act for. A peer that the log gives us counts once its seed arrives."""
         self.others = tuple(peer for peer in staying if peer not in own)
 
     def listen_anew(self) -> None:
         self.since = self.context.now
 
     def hear(self, key: bytes, progress: GameProgress) -> None:
-        """A laptop answers only for the places whose seeds it has."""
+        """Note a laptop's heartbeat.
+
+        A peer counts as heard only if the laptop lists it. An heir that is still waiting for a
+        peer's seed cannot act for that peer, so the peer stays silent until then.
+        """
         for peer in self.peers_of.get(key, ()):
             self.progress_of[peer] = progress
             if peer in progress.peers:
                 self._heard[peer] = self.context.now
 
     def silence(self, peer: int) -> float:
-        """Since its last word about this game. A laptop can be alive and yet play another."""
+        """Return the seconds since this peer last said anything about this game.
+
+        Other traffic does not count, because its laptop may be alive and playing another game.
+        """
         if peer in self.own_peers:
             return 0.0
         remote = self._mesh.remotes.get(self.keys[peer])
@@ -136,7 +151,11 @@ class GameChannel:
 
     @property
     def majority_waits(self) -> timing.Waits:
-        """For what a majority can do without its slowest peers, who may only be posing as slow."""
+        """The time limits for work that a majority can finish without the slowest peers.
+
+        A peer can pretend to have a slow link. So these limits follow the fastest majority, and the
+        other peers can add no more than `timing.OUTLIER_SLACK` to the slack.
+        """
         table = self.context.waits
         if table.slack <= timing.OUTLIER_SLACK:
             return table
@@ -151,7 +170,11 @@ class GameChannel:
         return silence >= timing.AWAY_SILENCE and silence >= self.waits_for(peer).away_silence
 
     def missing(self) -> list[int]:
-        """Asked many times in each step, so a peer that has just been heard costs no call."""
+        """Return the other peers that have been silent for long enough to count as away.
+
+        This is called many times in each step, so it rules out recently heard peers with a cheap
+        test before it calls `is_missing`.
+        """
         lately, remotes = self.context.now - timing.AWAY_SILENCE, self._mesh.remotes
         return [
             peer
@@ -164,11 +187,11 @@ class GameChannel:
         ]
 
     def has_majority(self) -> bool:
-        """Whether entries can be committed."""
+        """Return whether enough peers are in reach to commit an entry."""
         return self._within_reach() >= self.majority
 
     def has_quorum(self) -> bool:
-        """Whether they can be settled too, and so the game go on."""
+        """Return whether enough peers are in reach to settle entries too, so that play goes on."""
         return self._within_reach() >= self.body.quorum
 
     def _within_reach(self) -> int:
@@ -176,15 +199,21 @@ class GameChannel:
         return self.body.n - len(self._gone) - len(self.missing()) - own
 
     def in_touch(self) -> list[int]:
-        """The others that we have really heard of late."""
+        """Return the other peers from which a heartbeat has really arrived lately.
+
+        Just after our start, a peer that we have never heard is neither in touch nor missing.
+        """
         return [peer for peer in self.progress_of if not self.is_missing(peer)]
 
     def heartbeats(self) -> dict[bytes, Heartbeat]:
-        """The latest of each laptop that is at the table, in this game or not."""
+        """Return the latest heartbeat of each laptop at the table, whether in this game or not."""
         return {remote.key: heartbeat for remote, heartbeat in self._mesh.live()}
 
     def watchers(self) -> dict[bytes, Heartbeat]:
-        """With those who have left for good and are not gone yet."""
+        """Return the heartbeats of laptops that follow this game but have no peer in our log.
+
+        That includes a laptop that has left for good and has not exited yet.
+        """
         if self._mesh.remotes.keys() <= self.peers_of.keys():
             return {}
         return {
@@ -238,7 +267,7 @@ class GameChannel:
         self.saving = False
 
     def save(self, item: record.Item) -> None:
-        """Durable before anything that is sent after it."""
+        """Append an item to the saved game. It is on disk before any later message leaves."""
         if self.saving:
             self.context.emit(Append(self.game_id, record.frame(item)))
 

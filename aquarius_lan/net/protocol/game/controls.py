@@ -1,4 +1,8 @@
-"""Carries out a player's commands in a game, or refuses them and changes nothing."""
+"""Carries out a player's commands during a game.
+
+A command is either refused, in which case nothing changes, or noted as a wish. The entry or motion
+that fulfils the wish is signed in a later step.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +32,7 @@ from aquarius_lan.net.protocol.game.ending.endgame import Endgame
 
 @dataclass(frozen=True)
 class Controls:
-    """Checks each command against the state, and hands it to the part that sees it through."""
+    """Checks each command against the current state, and passes it to the part that fulfils it."""
 
     channel: GameChannel
     authoring: Authoring
@@ -78,7 +82,12 @@ class Controls:
                 self._leave(state, watcher, watchers)
 
     def _hopeless(self, state: Match) -> bool:
-        """Whether no vote could end the game. At a strict table, voting one out leads there."""
+        """Return whether too few peers remain for a vote to end the game.
+
+        Usually that is because the quorum is out of reach. At a strict table the quorum is larger
+        than a majority, so a majority can also vote a peer out and leave too few to settle
+        anything.
+        """
         body = self.channel.body
         too_few = body.majority <= body.n - len(state.expelled | state.presence.gone) < body.quorum
         return too_few or not self.channel.has_quorum()
@@ -101,7 +110,12 @@ class Controls:
         self.authoring.play(Intent(view.number, need.seat, command.move, by_clock))
 
     def _skip(self, state: Match, holding: Holding, player: str) -> None:
-        """One seat if others play on at its laptop. Else, or the second time, the whole laptop."""
+        """Skip the named player, either as one seat or together with their whole laptop.
+
+        If other seats play on at that laptop and it is present, we move to bench only this seat.
+        Otherwise, or if the seat is already benched, the motion is against the whole laptop. A seat
+        of our own is simply put to rest, which needs no vote.
+        """
         presence, seat = state.presence, holding.seat
         one_seat = state.allows(MotionKind.BENCH, seat) and not state.end
         if holding.peer in self.channel.own_peers:
@@ -169,7 +183,7 @@ class Controls:
 
 
 def _named(state: Match, player: str) -> Holding:
-    """By the seat's name, or that of whoever holds it now."""
+    """Find a seat by its own name, or by the name of the person who holds it now."""
     for holding in state.holders:
         if name_key(player) in (name_key(holding.player), name_key(holding.name or holding.player)):
             return holding

@@ -1,34 +1,37 @@
-"""How far a game has come on this laptop."""
+"""The phases that a game passes through on this laptop."""
 
 from enum import Enum, auto
 
 
 class Phase(Enum):
-    """Only `Endgame.phase` decides it."""
+    """How far a game has come. `Endgame.phase` is the only code that decides this."""
 
     SET_UP = auto()
-    """The joint key is being made."""
+    """The peers are making the deck's joint key."""
     PLAY = auto()
-    """From the first shuffle until the end is settled."""
+    """The game is being played. This lasts from the first shuffle until the end is settled."""
     REVEAL = auto()
-    """The seeds are coming in, and the audit follows."""
+    """The peers are revealing their seeds. The audit comes next."""
     HALTED = auto()
-    """There is proof of a cheat or a fork, and the audit follows."""
+    """We hold proof of a cheat or a fork, so play has stopped. The audit comes next."""
     JUDGED = auto()
+    """The audit has given its verdict."""
     GIVING_UP = auto()
-    """Closed on this laptop alone, with nothing revealed, and the audit follows."""
+    """This laptop has closed the game by itself and revealed nothing. The audit comes next."""
     GIVEN_UP = auto()
+    """The audit of a game that this laptop closed by itself has given its verdict."""
 
     @property
     def running(self) -> bool:
-        """Whether the log can still grow through this laptop."""
+        """Whether this laptop still helps to add entries to the log."""
         return self is Phase.PLAY or self is Phase.SET_UP
 
     @property
     def done(self) -> bool:
-        """Whether there is a verdict."""
+        """Whether the audit has given a verdict."""
         return self is Phase.JUDGED or self is Phase.GIVEN_UP
 
     @property
     def alone(self) -> bool:
+        """Whether this laptop closed the game without the agreement of the others."""
         return self is Phase.GIVING_UP or self is Phase.GIVEN_UP

@@ -1,7 +1,9 @@
-"""This laptop's part in one game, as a player or a spectator.
+"""This laptop's copy of one game, in which it either plays or watches.
 
-An input notes what arrived, and at most answers it. `step` then does whatever has become possible,
-so the order and the number of inputs never matter.
+The work is split in two. A method that takes an input, such as `receive`, only notes what arrived
+and at most sends an answer. `step` then does everything that has become possible. For example, a
+vote that arrives before its proposal is simply kept, and is counted in the step after the proposal
+has come. So it never matters in which order inputs arrive, or how many arrive between steps.
 """
 
 from __future__ import annotations
@@ -51,13 +53,17 @@ from aquarius_lan.net.protocol.saved import Notes, Saved, Secrets, signers_of
 
 
 class Replica:
-    """Joins the parts of a game, and is the only way to them.
+    """Builds the parts of a game, routes inputs to them, and is the only way to reach them.
 
-    No part refers back to it or to a later part, so a game is freed as soon as it is let go.
+    No part refers to the replica, or to a part that was built after it. There is thus no reference
+    cycle, and a game's memory is freed as soon as the replica is dropped.
     """
 
     def __init__(self, channel: GameChannel, auto: bool, saved: Saved | None = None) -> None:
-        """As a spectator, unless `saved`. Raises a `Refusal` if the charter does not hold."""
+        """Start as a watcher, or as the player that `saved` describes.
+
+        Raises a `Refusal` if the charter is not valid.
+        """
         kept = saved.record if saved else Record(channel.charter)
         notes = Notes.of(kept)
         self._channel = channel
@@ -90,7 +96,7 @@ class Replica:
         self._waits = WaitFinder(channel, ledger, ordering, settling, rounds, absence, endgame)
         self._answers = limits.Answers()
         self._followed = channel.roster, channel.own_peers
-        """The one that the parts have last been brought in line with."""
+        """The roster and our own peers as they were when the parts were last told of a change."""
         if saved is not None:
             ordering.restore(notes.voted)
             self._recall.begin()
@@ -99,7 +105,7 @@ class Replica:
 
     @classmethod
     def begin(cls, channel: GameChannel, auto: bool, secrets: Secrets) -> Self:
-        """As a player of a game that has just been chartered."""
+        """Start as a player of a game whose charter everyone has just signed."""
         replica = cls(channel, auto)
         for signer in signers_of(secrets, Notes(), replica.states):
             channel.add_signer(signer)
@@ -109,6 +115,7 @@ class Replica:
 
     @classmethod
     def resume(cls, channel: GameChannel, auto: bool, saved: Saved) -> Self:
+        """Continue a saved game. Raises a `Refusal` if what was saved is not valid."""
         try:
             replica = cls(channel, auto, saved)
         except (Stale, Refusal, wire.Malformed) as error:
@@ -126,7 +133,7 @@ class Replica:
 
     @property
     def states(self) -> Sequence[Match]:
-        """By index."""
+        """Every committed state so far. `states[i]` is the state after the entry with index i."""
         return self._ledger.states
 
     @property
@@ -135,22 +142,25 @@ class Replica:
 
     @property
     def player_keys(self) -> frozenset[bytes]:
-        """The keys of all laptops that are or were in the game."""
+        """The keys of all laptops that are in the game, or have ever been."""
         return self._channel.player_keys
 
     @property
     def laptops(self) -> Collection[bytes]:
-        """The keys of those that are in the game now."""
+        """The keys of the laptops that are in the game now."""
         return self._channel.peers_of.keys()
 
     @property
     def sources(self) -> frozenset[bytes]:
-        """The keys of the laptops that may send us as much as a player does."""
+        """The keys of the laptops that may send us as much data as a player may.
+
+        Besides the players, these are the possible heirs that we have asked for the log.
+        """
         return self.player_keys.union(self._ledger.guides)
 
     @property
     def stands_still(self) -> bool:
-        """Whether nobody has played for so long that the table is free for others."""
+        """Whether nobody has played for so long that others may start a game at this table."""
         return self._ledger.stands_still
 
     def view(self, seat: int | None, state: Match) -> View:
@@ -187,6 +197,7 @@ class Replica:
         return self._leaving.status(self.state)
 
     def progress(self) -> m.GameProgress:
+        """Describe where we stand in this game, for our heartbeat."""
         channel, state, phase = self._channel, self.state, self.phase
         live = phase is Phase.PLAY
         lacks = {
@@ -219,7 +230,11 @@ class Replica:
         )
 
     def news(self) -> tuple[object, ...]:
-        """What only `progress` tells, so that a change in it is worth a heartbeat at once."""
+        """Return the facts that other laptops can learn only from our heartbeat.
+
+        When this value changes, the node sends a heartbeat at once and does not wait for the next
+        regular one.
+        """
         channel, phase, absence = self._channel, self.phase, self._absence
         standing = channel.game_id, self.state.begun, phase.done, channel.own_peers
         motions = absence.motions if phase is Phase.PLAY else ()
@@ -227,7 +242,11 @@ class Replica:
         return standing, self._endgame.seed_ids, wishes
 
     def obey(self, command: commands.Command, watchers: Mapping[str, bytes]) -> None:
-        """`watchers` are laptops, by the keys of the names that screens show for them."""
+        """Carry out a command, or raise a `Refusal`.
+
+        `watchers` maps the `name_key` of each name that screens show for a watcher to the key of
+        that watcher's laptop.
+        """
         self._controls.obey(self.state, command, watchers)
 
     def receive(self, key: bytes, body: m.GameMessage) -> None:
@@ -256,7 +275,11 @@ class Replica:
                 self._ledger.on_log(None, commits)
 
     def can_wait(self, body: m.GameMessage) -> bool:
-        """Once received: whether it is a vote that was not needed, or a head that is not enough."""
+        """Return whether a message that has been received gives no reason to take a step now.
+
+        That is true of a vote for an entry that is already committed, and of a head that still
+        leaves the current state short of other heads.
+        """
         match body:
             case m.Accept(vote):
                 return vote.index <= self.state.index
@@ -265,7 +288,10 @@ class Replica:
         return False
 
     def answer_late(self, key: bytes, body: m.GameMessage) -> None:
-        """We are in the next game, so our heartbeat no longer tells of this one."""
+        """Answer a laptop that is still in this game after we have moved on to the next one.
+
+        Our heartbeat now describes the next game, so we send our progress in this one directly.
+        """
         if isinstance(body, m.Fetch | m.GameProgress):
             self.receive(key, body)
             self._accusations.step()
@@ -273,7 +299,11 @@ class Replica:
             self._channel.reply(key, self.progress())
 
     def accept_invitation(self, key: bytes, seat: int, secrets: Secrets, person: Person) -> None:
-        """A leaver asks this spectator. Our key is saved first: the log may come to name it."""
+        """As a watcher, agree to take over the seat of a laptop that wants to leave.
+
+        We save our key and the log before we answer. The log may name our key from then on, and the
+        game would need that key even if we crashed.
+        """
         channel = self._channel
         if self.phase is Phase.PLAY and self._inheriting.may_accept(self.state, key, seat):
             if not channel.saving:
@@ -282,6 +312,7 @@ class Replica:
             self._inheriting.accept(self.state, key, seat, secrets.name, person)
 
     def step(self) -> None:
+        """Do everything that the inputs and the passing of time have made possible."""
         while self._advance():
             pass
         self._settling.step()
@@ -289,7 +320,8 @@ class Replica:
         if self._channel.own_peers and self.phase.running and not self._channel.recalling:
             term = self._election.term
             self._ordering.press()
-            if self._election.term != term:  # Our complaint may have made us the host.
+            # Our own complaint may have opened a new term in which we are the host.
+            if self._election.term != term:
                 self.step()
         self._leaving.step(self._settling.settled)
         if self._channel.body.clock:
@@ -298,13 +330,13 @@ class Replica:
         self._endgame.step()
 
     def follow_log(self) -> None:
-        """In place of `step`, for a game that we only look at from the lobby."""
+        """Only catch up with the log. This replaces `step` while we look on from the lobby."""
         while self._ledger.catch_up():
             pass
         self._ledger.ask_if_behind()
 
     def dropout(self, queues: bool) -> dropout.Dropout | None:
-        """Why we should stop following this game, if we should."""
+        """Return the reason to stop following this game, or None if we should stay with it."""
         channel, phase = self._channel, self.phase
         if not phase.running or self._accusations.suspects:
             return None
@@ -315,9 +347,13 @@ class Replica:
         return dropout.of_player(channel)
 
     def set_aside(self) -> bool:
-        """We stop following it. Returns whether it may go on, and we be needed in it."""
+        """Stop following this game, and return whether its files are kept.
+
+        They are kept if the game may go on and need us.
+        """
         state = self.state
-        # Once all have dealt, our confirmation may be out, and the game may begin without us.
+        # Once every peer has dealt, we may already have sent our confirmation. The game could then
+        # begin without us noticing, so we must keep our secrets.
         dealt = len(state.deals) == state.charter.body.n and self._rounds.bad_dealer is None
         if not dealt:
             self.discard()
@@ -327,12 +363,14 @@ class Replica:
         self._channel.listen_anew()
 
     def quit(self) -> None:
-        # Where the game cannot go on without us, going dormant would only cost us a turn.
+        """Prepare to step away, by making our seats dormant if the others can play on."""
+        # If the game cannot go on without us, it will wait for us anyway. Going dormant would gain
+        # nothing, and could cost us a turn.
         if self._in_play() and not self._indispensable(self._channel.missing()):
             self._authoring.quit()
 
     def has_last_words(self) -> bool:
-        """After `quit`: whether the others have yet to learn that we go."""
+        """After `quit`, return whether the others still have to learn that we are going."""
         if self._channel.parted_at is not None:
             return not self._leaving.finished
         return self._authoring.quitting and not self.state.skipped.issuperset(
@@ -340,13 +378,17 @@ class Replica:
         )
 
     def should_exit(self, stay: bool) -> bool:
-        """Whether the program should end: we have left, or have our verdict and do not stay."""
+        """Return whether the program has nothing more to do here.
+
+        That is so once we have finished leaving for good. It is also so once we have our verdict,
+        unless the person wants to `stay` or another laptop may still need something from us.
+        """
         if self._channel.parted_at is not None:
             return self._leaving.finished or self.phase.done
         return self.phase.done and not stay and not self._endgame.needed_by_others()
 
     def close(self) -> None:
-        """The program ends. What it can no longer be needed for is not kept for resuming."""
+        """Tidy up as the program ends. A game that can no longer need us is not kept to resume."""
         channel, accepted_at = self._channel, self._inheriting.accepted_at
         if not channel.saving:
             return
@@ -389,6 +431,7 @@ class Replica:
         return names
 
     def _advance(self) -> bool:
+        """Do the next thing that is possible, and return whether more may now be possible."""
         channel, phase = self._channel, self.phase
         if self._followed != (channel.roster, channel.own_peers):
             self._followed = channel.roster, channel.own_peers
@@ -441,7 +484,9 @@ class Replica:
             case m.Log(commits):
                 news = self._ledger.on_log(peers[0], commits)
                 for vote in news.votes if news and self._channel.own_peers else ():
-                    ordering.on_vote(vote)  # It may contradict one that we hold.
+                    # A vote in their log may contradict one that we hold, which would prove a
+                    # cheat.
+                    ordering.on_vote(vote)
             case m.Ring() if self.phase is Phase.PLAY:
                 self._nudges.hear(self.state, peers, body)
             case m.Seeds():

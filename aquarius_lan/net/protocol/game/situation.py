@@ -1,4 +1,4 @@
-"""What a replica knows beside its log, for those who show it."""
+"""What a replica knows besides its log, gathered for the code that shows a game."""
 
 from __future__ import annotations
 
@@ -12,32 +12,39 @@ from aquarius_lan.net.api.status import ClockStatus, Waiting
 
 @dataclass(frozen=True, slots=True)
 class Situation:
-    """One moment of a game on this laptop. The numbers are peers, except for `open_turn`."""
+    """A game on this laptop at one moment.
+
+    The numbers in `own_peers`, `host`, `missing` and `autos` are peers, while `open_turn` is a
+    seat.
+    """
 
     key: bytes
-    """This laptop's."""
+    """The key of this laptop."""
     own_peers: tuple[int, ...]
-    """Those that this laptop acts for."""
+    """The peers that this laptop acts for."""
     term: int
     host: int
     missing: frozenset[int]
-    """Not heard of late, in a game that still runs."""
+    """The peers that have not been heard lately. It is empty once the game has stopped running."""
     autos: frozenset[int]
-    """Those whose first seat a bot plays."""
+    """The peers whose laptops let a bot play their first seat."""
     watchers: Mapping[bytes, str]
-    """By their keys, under names that nobody else in the game has."""
+    """A name for each watcher, by its key. Nobody else in the game has the same name."""
     pause: Waiting | None
     on_break: bool
     open_turn: int | None
-    """The seat of ours whose move the game waits for, once its cards are open."""
+    """Our seat, if the game waits for its move and we can read its hand and goal."""
     move_pending: bool
     quit_stops_game: bool
     still_for: float
-    """Seconds since the last entry."""
+    """The seconds since the last entry was committed."""
     clock: ClockStatus | None
     audit_progress: float | None
     report: Report | None
 
     def peers_in(self, state: Match) -> tuple[int, ...]:
-        """Those that are this laptop's in a state, also while a seed is still on its way."""
+        """Return the peers that the log gives to this laptop in that state.
+
+        Unlike `own_peers`, this includes an inherited peer whose seed has not arrived yet.
+        """
         return state.roster.peers_of(self.key)

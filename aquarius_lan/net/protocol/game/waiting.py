@@ -1,4 +1,4 @@
-"""What a game is waiting for, and for whom."""
+"""Works out what a game is waiting for, and for whom, so that screens can say so."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from aquarius_lan.net.protocol.game.phase import Phase
 
 @dataclass(frozen=True)
 class WaitFinder:
-    """Asks each part of a replica whom it misses. It changes nothing."""
+    """Asks each part of a replica whom it is waiting for. It only reads, and changes nothing."""
 
     channel: GameChannel
     ledger: Ledger
@@ -30,6 +30,7 @@ class WaitFinder:
     endgame: Endgame
 
     def pause(self) -> Waiting | None:
+        """Return why play has stopped, if the quorum is lost or someone has called a break."""
         channel, state = self.channel, self.ledger.state
         if self.endgame.phase is not Phase.PLAY:
             return None
@@ -84,6 +85,7 @@ class WaitFinder:
         return tuple(dict.fromkeys([*laptops, *(state.players[seat] for seat in seats)]))
 
     def _withholding(self, state: Match) -> set[int]:
+        """Return the peers whose shares we still lack, once the wait has become long."""
         channel = self.channel
         if channel.context.now - self.ledger.played_at <= channel.context.waits.slow:
             return set()

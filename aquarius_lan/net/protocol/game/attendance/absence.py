@@ -1,7 +1,9 @@
-"""Playing on without someone: the motions that a majority must carry.
+"""Votes on playing on without someone, and keeps track of breaks.
 
-A motion is for one place in the log, so what stands is the wish; it is signed again at each new
-head, and rides in the heartbeat for as long as it is meant.
+To mark a peer as away, skip it, vote it out, admit it again or abandon the game, a majority must
+sign the same motion. A motion is valid for only one head of the log. So this module remembers the
+wish behind each motion, signs it again at every new head, and puts it into our heartbeat for as
+long as we mean it.
 """
 
 from __future__ import annotations
@@ -23,9 +25,9 @@ from aquarius_lan.net.protocol.messages import BreakCall, GameProgress, PauseSta
 Wish = tuple[MotionKind, int]
 
 _REPEAT_AFTER = 5.0
-"""Seconds before one wish is announced again, however often it is withdrawn and made."""
+"""The seconds before the same wish is announced again, however often it is withdrawn and remade."""
 _CLOCKS_DIFFER = 3.0
-"""Seconds by which another laptop's wait for an away player may end before ours."""
+"""The seconds by which another laptop's wait for an away player may end before ours does."""
 _ANNOUNCED = {
     MotionKind.SKIP: NoticeCode.WANTS_SKIP,
     MotionKind.EXPEL: NoticeCode.WANTS_SKIP,
@@ -38,7 +40,7 @@ _ABOUT_SEATS = (MotionKind.BENCH, MotionKind.RECALL)
 
 
 class Absence:
-    """Makes our motions, counts everyone's, and keeps the breaks."""
+    """Signs our motions, counts everyone's, and owns the `Breaks`."""
 
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel
@@ -60,7 +62,10 @@ class Absence:
         self._away_since.clear()
 
     def skip_in(self, state: Match) -> float | None:
-        """Seconds until we move to skip the away peer that the game needs."""
+        """Return the seconds until we move to skip the peer that the game needs, if it is away.
+
+        The wait starts again after a break, and after a time without a quorum.
+        """
         peer = state.need.peer
         if peer is None or peer not in self._away_since:
             return None
@@ -68,7 +73,10 @@ class Absence:
         return max(0.0, since + timing.SKIP_AFTER - self._channel.context.now)
 
     def wish_skip(self, state: Match, target: int | None) -> None:
-        """For a whole laptop, and so for each of its places."""
+        """Wish to skip the whole laptop of the peer `target`, or with None every absent peer.
+
+        A motion is about one peer, so this makes a wish for each peer of that laptop.
+        """
         channel = self._channel
         absent = {*channel.missing(), *self._away_since}.intersection(channel.others)
         if target is None:
@@ -78,7 +86,8 @@ class Absence:
                 self.wish(MotionKind.SKIP, peer)
             return
         wishes = [
-            # One that has left and is still connected could return at will.
+            # A skipped peer may return whenever it likes. So a peer that is still connected must be
+            # voted out instead, even if it has already made itself dormant.
             (MotionKind.SKIP if peer in absent - state.skipped else MotionKind.EXPEL, peer)
             for peer in state.roster.beside(target)
             if peer not in state.expelled
@@ -117,7 +126,7 @@ class Absence:
                 self._note(state, signer.peer, tuple(signer.motion(state, *w) for w in wishes))
 
     def entry(self, state: Match) -> Entry | None:
-        """The entry for whatever a majority now asks."""
+        """Return the entry that enacts a motion, if a majority has signed one for the current head."""
         tallies: dict[Wish, dict[int, Motion]] = {}
         for motions in self._motions.values():
             for motion in motions:
@@ -142,7 +151,8 @@ class Absence:
             and (state.allows(kind, target) or (kind is MotionKind.SKIP and target in unheard))
         }
         wishes = set(self._typed)
-        # After an outage of our own, the others' silence says nothing until they have had time.
+        # If we have just been without a quorum, the fault may have been our own link. We give the
+        # others time to be heard before we call any of them away.
         if now - self._outage_at >= channel.context.waits.away_silence:
             wishes.update((MotionKind.AWAY, peer) for peer in missing)
         if self.skip_in(state) == 0 and state.need.peer in channel.others:
@@ -153,6 +163,7 @@ class Absence:
         return wishes
 
     def _note(self, state: Match, peer: int, motions: tuple[Motion, ...]) -> None:
+        """Keep a peer's current motions, and tell our screens of new ones that still need votes."""
         known = {(motion.kind, motion.target) for motion in self._motions.get(peer, ())}
         self._motions[peer] = motions
         for kind, target in sorted({(motion.kind, motion.target) for motion in motions} - known):
@@ -177,7 +188,10 @@ class Absence:
                 self._channel.context.tell(_ANNOUNCED[kind], **details)
 
     def _unasked(self, state: Match, peer: int, kind: MotionKind, target: int) -> bool:
-        """Whether a laptop makes this motion by itself, so that it is no person's wish."""
+        """Return whether a laptop makes this motion automatically.
+
+        Such a motion is not announced, because no person has asked for it.
+        """
         if kind is MotionKind.ADMIT:
             return target in state.roster.beside(peer)
         left = self.skip_in(state) if (kind, target) == (MotionKind.SKIP, state.need.peer) else None
@@ -189,7 +203,12 @@ def _range(state: Match, motion: Motion) -> int:
 
 
 class Breaks:
-    """Each peer's latest break, and whether it is over."""
+    """Keeps each peer's latest break, and whether it is over. This serves `pause` and `resume`.
+
+    A break is signed by the peer that calls it, and any player may end it. Breaks are not in the
+    log: every heartbeat carries all of them. Each peer's breaks are numbered separately, so that a
+    peer cannot block the others' breaks by using a very high number.
+    """
 
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel
@@ -201,11 +220,15 @@ class Breaks:
 
     @property
     def callers(self) -> list[int]:
-        """Whose breaks stand."""
+        """The peers whose breaks have not been ended."""
         return sorted(peer for peer, known in self._latest.items() if not known.over)
 
     def names(self, state: Match) -> tuple[str, ...]:
-        """Of those who called them. A laptop can name only a person of its own."""
+        """Return the names of the people who called the current breaks.
+
+        A laptop can name only one of its own people. If it names any other seat, we show the
+        laptop's name.
+        """
         names = []
         for peer in self.callers:
             seat, own = self._latest[peer].call.seat, state.roster.beside(peer)
@@ -220,7 +243,9 @@ class Breaks:
     def pause(self, me: int, seat: int | None = None) -> None:
         channel = self._channel
         stamp = channel.stamp()
-        if known := self._latest.get(me):  # Files from an old copy count our starts too low.
+        # A stamp begins with the number of times that we have started. After a restart from an old
+        # backup that number is too low, so we make sure to exceed our last known break.
+        if known := self._latest.get(me):
             stamp = max(stamp, (known.call.stamp[0], after(known.call.stamp[1])))
         call = BreakCall.make(channel.identity, channel.game_id, me, stamp, seat)
         self._latest[me] = PauseState(call, over=False)

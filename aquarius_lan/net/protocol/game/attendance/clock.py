@@ -1,8 +1,9 @@
-"""The time for a turn, as this laptop counts it. The log never judges time.
+"""Counts the time for a turn on this laptop. No entry of the log is ever judged by time.
 
-Each laptop counts for itself, so none can hurry another. Only one that comes in during a turn, as
-after a restart, asks the others how far they are. It takes the least that any of them says, and
-keeps the time of the warning at least.
+Each laptop counts for itself, so that none can hurry another. The exception is a laptop that comes
+in during a turn, for example after a restart, which reads from the others' heartbeats how much time
+is used. It believes the smallest figure, and always leaves the player at least the length of the
+warning. So if Bo says 20 s and Cy says 59 s, it takes 20 s to be used.
 """
 
 from __future__ import annotations
@@ -18,11 +19,14 @@ from aquarius_lan.net.protocol.messages import TimeUsed
 _LONGEST_WARNING = 10
 
 Turn = tuple[int, int, int]
-"""Its number, its seat, and how many have held that seat: a new holder gets the whole time."""
+"""A turn's number, its seat, and how many holders that seat has had.
+
+A change of holder thus counts as a new turn, and the new holder gets the whole time.
+"""
 
 
 class Clock:
-    """It has a `status` from its first `step`, which only a table with a clock takes."""
+    """The turn clock. Its `status` stays None until `step`, which only a game with a clock calls."""
 
     def __init__(self, channel: GameChannel) -> None:
         self.status: ClockStatus | None = None
@@ -30,22 +34,26 @@ class Clock:
         self._seconds = channel.body.clock or 0
         self._warning = min(_LONGEST_WARNING, math.ceil(self._seconds / 3))
         self._in_step = False
-        """Whether we have been here since this turn began, or have asked the others."""
+        """Whether our count can be used, because we saw the game begin or have asked the others."""
         self._turn: Turn | None = None
         self._left = 0.0
         self._warned = False
         self._ran_at: float | None = None
-        """When it was last seen to run. None while it stands."""
+        """When the clock was last seen running. It is None while the clock is stopped."""
 
     @property
     def used(self) -> TimeUsed | None:
-        """For the heartbeat."""
+        """How much of the current turn's time we count as used, for our heartbeat."""
         if self._turn is None or not self._in_step:
             return None
         return TimeUsed(*self._turn, int(self._seconds - self._left))
 
     def step(self, state: Match, held_up: bool) -> None:
-        """`held_up` tells of a break, an outage, or cards of ours that are not open yet."""
+        """Count the time since the last step, and warn when little is left.
+
+        `held_up` stops the clock. It is true during a break or an outage, and while we cannot read
+        our own cards yet.
+        """
         channel, need, now = self._channel, state.need, self._channel.context.now
         if self._ran_at is not None:
             self._left = max(0.0, self._left - (now - self._ran_at))
@@ -67,7 +75,7 @@ class Clock:
                 channel.context.tell(NoticeCode.TIME_SHORT, player=holding.player, seconds=left)
 
     def _fall_in(self) -> bool:
-        """Take up the others' count. False until one of them has been heard."""
+        """Adopt the others' count of this turn. Returns False until one of them has been heard."""
         channel = self._channel
         if channel.others and not channel.in_touch():
             return False

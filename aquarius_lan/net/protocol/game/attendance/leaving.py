@@ -1,7 +1,8 @@
-"""Leaving for good, and taking the place of one who does.
+"""Leaving a game for good, and taking over from a laptop that does.
 
-The log moves the place. Its seed follows outside the log, sealed for the heir, once that entry is
-settled. The leaver sends it again until the heir's heartbeat shows that it has been saved.
+A handover has two halves. First, an entry in the log moves the peer to the heir's laptop. Once that
+entry is settled, the leaver sends the peer's secret seed outside the log, encrypted for the heir.
+It keeps sending the seed until the heir's heartbeat shows that the seed is saved.
 """
 
 from __future__ import annotations
@@ -29,11 +30,13 @@ from aquarius_lan.net.protocol.saved import Inherited
 
 @dataclass(frozen=True)
 class _ToBots:
-    """A plain `leave`."""
+    """The wish behind a plain `leave`, which gives our seats to bots."""
 
 
 @dataclass(frozen=True)
 class _ToWatcher:
+    """The wish behind `leave NAME`. It has a `succession` once the watcher has agreed."""
+
     key: bytes
     name: str
     seat: int
@@ -42,7 +45,7 @@ class _ToWatcher:
 
 
 class Leaving:
-    """The leaver's side: from the command until the others no longer need this laptop."""
+    """The leaver's side, from the command until the others no longer need this laptop."""
 
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel
@@ -66,7 +69,7 @@ class Leaving:
         self._wish = _ToBots()
 
     def to_watcher(self, state: Match, key: bytes, name: str) -> None:
-        """The watcher gets the seat of this laptop's first person who still plays."""
+        """Wish to hand over to a watcher, who gets the seat of our first person who still plays."""
         if (refusal := self.status(state).refusal) in (NoLeave.OLD_GAME, NoLeave.NOT_PLAYING):
             raise Refusal(refusal)
         self._check_quorum()
@@ -104,7 +107,7 @@ class Leaving:
         return None
 
     def step(self, settled: Match | None) -> None:
-        """Once our leaving is settled, give each heir its seed."""
+        """Once our handover is settled, send each heir the seed that it still lacks."""
         channel, parted_at = self._channel, self._channel.parted_at
         if parted_at is None or settled is None or settled.index < parted_at:
             return
@@ -122,7 +125,11 @@ class Leaving:
 
     @property
     def finished(self) -> bool:
-        """Our head for the handover is one that the others cannot settle it without."""
+        """Whether we have left and may exit.
+
+        Delivering the seeds is not enough. The others cannot settle the handover without our signed
+        head, so we stay until they have settled it, or have had a limited time to do so.
+        """
         channel, parted_at = self._channel, self._channel.parted_at
         if self._delivered_at is None or parted_at is None:
             return False
@@ -154,7 +161,7 @@ class Leaving:
 
 
 class Inheriting:
-    """The heir's side: agreeing to take a place, and getting its seed."""
+    """The heir's side: it agrees to take over a peer, and then receives that peer's seed."""
 
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel
@@ -162,7 +169,10 @@ class Inheriting:
         self._answers = Retries(channel.context)
 
     def may_accept(self, state: Match, key: bytes, seat: int) -> bool:
-        """Only a spectator is asked, and only by the laptop that carries the seat."""
+        """Return whether to accept an invitation to this seat from the laptop with this key.
+
+        We accept only if we have never played in this game, and only from the seat's own laptop.
+        """
         channel = self._channel
         return (
             channel.identity.key not in channel.player_keys
@@ -179,6 +189,7 @@ class Inheriting:
         self.accepted_at = channel.context.now
 
     def on_bequest(self, state: Match, bequest: Bequest) -> None:
+        """Check the seed of a peer that the log has given us, save it, and act for that peer."""
         channel, peer = self._channel, bequest.peer
         awaited = peer in channel.peers_of.get(channel.identity.key, ())
         if not awaited or peer in channel.own_peers:
@@ -189,6 +200,6 @@ class Inheriting:
 
 
 def taken_names(state: Match) -> set[str]:
-    """The keys of all names that a seat or a person has had in this game."""
+    """Return the `name_key` of every name that a seat or a person has had in this game."""
     names = [*(one.player for one in state.lineup), *(one.name for one in state.holdings)]
     return {name_key(name) for name in names if name}

@@ -1,4 +1,8 @@
-"""`nudge`. It stays outside the log, and rings on a laptop at most once in 10 s, whoever asks."""
+"""The `nudge` command, which reminds a person that it is their turn.
+
+A nudge is not written to the log. A laptop rings at most once in 10 s, however many people nudge,
+so that the command cannot be used to pester a player.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +24,7 @@ class Nudges:
         self._quiet_until = 0.0
 
     def nudge(self, state: Match, seat: int | None) -> None:
-        """For the person in a seat of ours, or else for this laptop."""
+        """Nudge the player whose turn it is, in the name of our `seat`, or else of this laptop."""
         channel, target = self._channel, _awaited(state)
         if target is None or target == seat:
             raise Refusal(CommandError.NOBODY_TO_NUDGE)
@@ -31,7 +35,11 @@ class Nudges:
         self.hear(state, channel.own_peers, ring)
 
     def hear(self, state: Match, peers: tuple[int, ...], ring: Ring) -> None:
-        """`peers` are the sender's. It can ring only in the name of a person of its own."""
+        """Ring for a nudge from the laptop that acts for `peers`.
+
+        That laptop can nudge only in the name of one of its own people. If it names any other seat,
+        we show the laptop's name.
+        """
         context, target = self._channel.context, _awaited(state)
         if target is None or ring.number != state.engine.number or context.now < self._quiet_until:
             return
@@ -42,6 +50,6 @@ class Nudges:
 
 
 def _awaited(state: Match) -> int | None:
-    """The seat to play, if a person holds it."""
+    """Return the seat whose move the game waits for, unless a bot holds it."""
     seat = state.need.seat if state.need.step is Step.MOVE else None
     return None if seat is None or state.holders[seat].name is None else seat

@@ -1,4 +1,4 @@
-"""What this laptop may do with its own seats, with no vote: rest, wake, resign, hand on."""
+"""What this laptop may do with its own seats without a vote: rest, wake, resign or hand them on."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from aquarius_lan.net.protocol.game.channel import GameChannel
 
 
 class SeatWishes:
-    """An entry is for one place in the log, so each wish is signed again until it has come true."""
+    """Remembers each wish about a seat until the log shows that it has come true.
+
+    An entry is valid for only one head, so it is signed again whenever another gets in first.
+    """
 
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel

@@ -1,4 +1,8 @@
-"""Evidence of a cheat or a fork: checking it, halting on it, and showing it to everyone."""
+"""Checks evidence of a cheat or a fork, halts the game on it, and shows it to everyone.
+
+Evidence consists of signed statements, such as two conflicting votes by one peer, so any laptop can
+check it without trusting the sender. A check can be slow, so it runs in a worker.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +21,7 @@ from aquarius_lan.net.protocol.messages import Accuse, GameProgress
 
 
 class Accusations:
-    """Weighs what our other parts put among the `suspicions`, and what other peers bring."""
+    """Weighs the evidence that other peers send, and that our own parts add to `suspicions`."""
 
     def __init__(
         self,
@@ -33,7 +37,11 @@ class Accusations:
         self._suspicions = suspicions
         self.evidence = list(saved)
         self.found_at = channel.context.now
-        """Of the first piece, or a cheat could put off its verdict with more."""
+        """When the first piece of evidence was proven.
+
+        The audit starts a limited time after this. If later pieces moved it, a cheat could put off
+        its verdict by supplying more evidence.
+        """
         self._split_since: float | None = None
         self._weighing: set[int | None] = set()
         self._queue: dict[int | None, list[Evidence]] = {}
@@ -45,12 +53,16 @@ class Accusations:
 
     @property
     def suspects(self) -> bool:
-        """Whether we are weighing something that we saw for ourselves."""
+        """Whether we are still checking something that one of our own parts noticed.
+
+        We cast no vote and send no share meanwhile. Another peer's accusation does not have that
+        effect, or anyone could stall the game with false ones.
+        """
         return bool(self._suspicions) or None in self._weighing
 
     @property
     def split(self) -> bool:
-        """Whether our history has long had a rival, and too few peers behind it to go on."""
+        """Whether our history has long had a rival, and has too few peers behind it to go on."""
         context = self._channel.context
         return self._split_since is not None and (
             context.now - self._split_since > context.waits.linger
@@ -60,7 +72,8 @@ class Accusations:
         while self._suspicions:
             self.consider(self._suspicions.pop(0))
         channel, forks = self._channel, self._ledger.forks
-        # Votes alone prove no fork. It is our heads that let the other side prove one.
+        # Votes alone do not prove a fork, because any lost proposal leaves some over. So we send
+        # our history with its signed heads, from which the other side can prove the fork.
         for peer, index in forks.items():
             strayed = peer not in self._settling.backers(index)
             if strayed and channel.own_peers and self._resends.allows(peer):
@@ -72,7 +85,11 @@ class Accusations:
             self._split_since = channel.context.now
 
     def consider(self, evidence: Evidence, source: int | None = None) -> None:
-        """`source` is the peer that brought it, so that junk from one delays no other's."""
+        """Queue a piece of evidence to be checked.
+
+        `source` is the peer that sent it, or None for our own. Each source has its own queue, so
+        junk from one peer cannot delay real evidence from another.
+        """
         queue = self._queue.setdefault(source, [])
         if evidence in self.evidence or evidence in queue or len(queue) >= limits.EVIDENCE:
             return
@@ -81,6 +98,7 @@ class Accusations:
             self._weigh(source)
 
     def on_progress(self, key: bytes, progress: GameProgress) -> None:
+        """Send our evidence again to a laptop that may not have it yet."""
         channel = self._channel
         wanted = not progress.done or (
             channel.context.now - self.found_at < channel.context.waits.linger
@@ -117,7 +135,11 @@ class Accusations:
                 channel.broadcast(Accuse(item), public=True)
 
     def _outgoing(self) -> list[Evidence]:
-        """To the far side of a fork, it is our own history that is the rival."""
+        """Return the evidence to send, with our own history added if there is a fork.
+
+        Our proof of a fork is the other side's history. That proves nothing to the other side,
+        which needs to see ours.
+        """
         forks = [
             commit.index
             for evidence in self.evidence
@@ -128,7 +150,11 @@ class Accusations:
         return [*self.evidence, self._own_history(min(forks))] if forks else self.evidence
 
     def _own_history(self, fork: int) -> Rival:
-        """Without what an heir has signed since the fork, which the far side could not check."""
+        """Return our commits and heads from the fork on, as evidence for the other side.
+
+        Whatever an heir has signed since the fork is left out. The other side never saw that
+        handover, so it could not check the heir's signatures.
+        """
         roster = signers_at(self._ledger.states, fork)
 
         def checkable(index: int) -> bool:

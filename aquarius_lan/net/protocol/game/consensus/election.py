@@ -1,8 +1,12 @@
-"""Agreement and their hosts, after Viewstamped Replication's view change.
+"""Decides the current term, and with it the host, like Viewstamped Replication's view change.
 
-A majority's complaints open the next term, so one flapping laptop cannot unseat a host. Each peer
-then promises the new term and tells the new host where it stands. A complaint is taken back once
-the host does its work again, or on a lossy network each peer's rare false alarm would add up.
+Peers take turns as host, one term each. A peer that finds the host silent or stuck signs a
+complaint. Only the complaints of a majority open the next term, so one laptop with a bad link
+cannot unseat a host. Each peer then promises not to vote in any earlier term, and reports to the
+new host where it stands.
+
+A peer takes its complaint back once the host works again. Otherwise, on a lossy network, a false
+alarm at one peer now and at another a minute later would add up to a majority.
 """
 
 from __future__ import annotations
@@ -17,7 +21,7 @@ from aquarius_lan.net.protocol.saved import Promised
 
 
 class Election:
-    """Keeps the term that this laptop has promised, for all its places."""
+    """Keeps the term that this laptop has promised. One promise covers all its peers."""
 
     def __init__(self, channel: GameChannel, promised: Promised | None) -> None:
         self._channel = channel
@@ -26,7 +30,7 @@ class Election:
         self._doubted_at = 0.0
         self.opened_at = channel.context.now
         self.reports: dict[int, TermReport] = {}
-        """What the others have reported to us as this term's host."""
+        """The reports that other peers have sent to us as the host of this term, by peer."""
 
     @property
     def term(self) -> int:
@@ -38,21 +42,21 @@ class Election:
 
     @property
     def complaints(self) -> tuple[Complaint, ...]:
-        """Ours, about this term."""
+        """Our own complaints about the host of this term, one for each of our peers."""
         held = self._complaints
         return tuple(held[peer] for peer in self._channel.own_peers if peer in held)
 
     @property
     def opened_by(self) -> tuple[Complaint, ...]:
-        """The majority's complaints that prove this term."""
+        """The complaints of a majority about the previous term, which prove that this one is open."""
         return self._promised.complaints
 
     def save(self) -> None:
-        """For a spectator, which has saved nothing so far."""
+        """Save the current promise. A watcher that becomes an heir has not saved any so far."""
         self._channel.remember(self._promised)
 
     def follow_roster(self) -> None:
-        """A place has changed laptops, and the old one's word no longer stands for it."""
+        """Forget all reports, and the complaints of laptops that have handed their peers on."""
         roster = self._channel.roster
         self._complaints = {p: one for p, one in self._complaints.items() if one.valid(roster)}
         self.reports = {}
@@ -61,6 +65,7 @@ class Election:
         return term % len(self._channel.keys)
 
     def watch_host(self, stuck: bool) -> None:
+        """Complain if the host is stuck, gone or silent, and take that back once it recovers."""
         channel, host = self._channel, self.host
         if (
             stuck
@@ -94,13 +99,15 @@ class Election:
             self.on_new_term([c for c in self._complaints.values() if c.term == complaint.term])
 
     def on_new_term(self, complaints: Sequence[Complaint]) -> None:
+        """Open the next term, if these are a majority's valid complaints about the same term."""
         channel = self._channel
         if len({complaint.peer for complaint in complaints}) < channel.majority:
             return
         ended = complaints[0].term
         if not self.term <= ended < MAX_COUNT:
             return
-        # A term may have been opened by one who has left since.
+        # We accept signatures from any past roster, because a laptop that helped to open this term
+        # may have left since.
         if not all(c.term == ended and any(map(c.valid, channel.rosters)) for c in complaints):
             return
         self._promise(Promised(ended + 1, tuple(complaints)))
@@ -111,7 +118,7 @@ class Election:
             channel.broadcast(NewTerm(self._promised.complaints), public=True)
 
     def on_report(self, peers: Collection[int], report: TermReport) -> None:
-        """Keep a report for this term. One with a false proof is no report."""
+        """Keep a report if it is for this term. A report with a false proof is ignored."""
         if report.term == self.term and self._holds(report):
             self.reports |= dict.fromkeys(peers, report)
 
@@ -131,6 +138,7 @@ class Election:
         )
 
     def _promise(self, promised: Promised) -> None:
-        # Forgotten in a crash, it would let us vote in an old term after reporting to a new host.
+        # The promise must survive a crash. If we forgot it, we could vote in an old term after
+        # telling the new host that we had not, and that host could then undo a committed entry.
         self._channel.remember(promised)
         self._promised = promised

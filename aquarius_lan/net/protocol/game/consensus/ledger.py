@@ -1,4 +1,8 @@
-"""The committed log, the states that it leads through, and catching up with others' logs."""
+"""Holds the committed log and the state after each entry, and catches up with other laptops.
+
+A commit is an entry together with a majority's signed votes. It proves itself, so a laptop that is
+behind can fetch commits from any laptop that is ahead, without trusting it.
+"""
 
 from __future__ import annotations
 
@@ -28,12 +32,12 @@ HANDOVERS = frozenset({Kind.SUCCEED, Kind.DEPART})
 
 
 class Ledger:
-    """Checks entries, commits them, and fetches and serves what a laptop lacks."""
+    """Checks entries, commits them, fetches the commits that we lack, and serves ours to others."""
 
     def __init__(
         self, channel: GameChannel, saved: Sequence[Commit], accuse: Callable[[Evidence], None]
     ) -> None:
-        """Raises `Stale` or a `Refusal` if the charter or the saved log does not hold."""
+        """Replay the saved log. Raises `Stale` or a `Refusal` if it or the charter is not valid."""
         self._channel = channel
         self._accuse = accuse
         self.commits = list(saved)
@@ -43,10 +47,14 @@ class Ledger:
             channel.follow(self.state)
         self.hashes = {state.hash for state in self.states}
         self.moved_at = channel.context.now
+        """When the last entry was committed."""
         self.played_at = channel.context.now
-        """Like `moved_at`, but no peer can push it on by coming and going."""
+        """Like `moved_at`, but without entries about absence.
+
+        A peer therefore cannot make the game look active just by going away and coming back.
+        """
         self.forks: dict[int, int] = {}
-        """By the peer that showed us another history, the index at which it leaves ours."""
+        """For each peer that has shown us another history, the index at which that leaves ours."""
         self._checked: dict[bytes, Match | None] = {}
         self._slow_checks = 0
         self._arrived: deque[Commit] = deque()
@@ -54,7 +62,10 @@ class Ledger:
         self._behind_since: float | None = None
         self._resumed_at = self.state.index if saved else None
         self.guides: deque[bytes] = deque(maxlen=MAX_PEERS)
-        """Laptops that our log does not name yet, and that we have asked for the rest of it."""
+        """Laptops that we have asked for the rest of the log, although our log does not name them.
+
+        They claim to be heirs, and the part that we lack would show whether that is true.
+        """
         self._asked = 0
         self._fetches = Retries(channel.context)
         self._for_watchers = limits.WatcherBytes()
@@ -72,7 +83,11 @@ class Ledger:
         return self._channel.context.now - self.played_at > timing.STANDSTILL
 
     def check(self, entry: Entry, trusted: bool = False) -> Match | None:
-        """The state that a valid next entry leads to. For a shuffle, ask again later."""
+        """Return the state that this entry leads to, or None if it cannot be the next entry.
+
+        A shuffle's proof is checked in a worker, so the answer is None at first and the caller must
+        ask again in a later step. An entry that is signed but invalid becomes evidence.
+        """
         before = self.state
         if entry.previous != before.hash:
             return None
@@ -108,7 +123,11 @@ class Ledger:
         self._behind_since = None
 
     def returns_again(self, entry: Entry, after: int) -> bool:
-        """Whether, after that index, one peer or seat comes back twice with no play in between."""
+        """Return whether this entry would be its author's second return with no play in between.
+
+        The entry is taken to follow the index `after`. A return is a peer coming back, a seat
+        waking, or a seat getting a new holder. `Ordering` holds such repeats back.
+        """
         if entry.kind not in _REPEATABLE:
             return False
         earlier = (self.commits[at].entry for at in reversed(range(after)))
@@ -116,7 +135,7 @@ class Ledger:
         return any((one.kind, one.author) == (entry.kind, entry.author) for one in idle)
 
     def catch_up(self) -> bool:
-        """Commit the next entry that came with its votes, if it has been checked."""
+        """Commit the next fetched entry if its check is done, and return whether one was committed."""
         while self._arrived and self._arrived[0].index <= self.state.index:
             self._arrived.popleft()
         if not self._arrived:
@@ -134,10 +153,11 @@ class Ledger:
 
     @property
     def transfer(self) -> float:
-        """How much longer than most the next entry may take to arrive."""
+        """The extra seconds that the next entry may take to arrive, if it is a long shuffle."""
         return self._channel.majority_waits.shuffle if self.state.need.step is Step.MIX else 0.0
 
     def ask_if_behind(self) -> None:
+        """Fetch commits from a peer that claims to be ahead, unless they may be on their way."""
         channel, index = self._channel, self.state.index
         ahead = [
             peer
@@ -152,16 +172,22 @@ class Ledger:
         if self._behind_since is None:
             self._behind_since = channel.context.now
         far = channel.first_peer is None or any(self._claims[peer] > index + 1 for peer in ahead)
-        # What a restarted laptop has missed is not on its way.
+        # Being one entry behind usually means that its votes are about to arrive, so we wait a
+        # little. But nobody is sending what we missed while we were not running.
         missed = far or index == self._resumed_at
         patience = self.transfer + (0 if missed else channel.context.waits.lag)
         if channel.context.now - self._behind_since >= patience and self._fetches.allows(index):
             self._behind_since = channel.context.now
-            self._asked += 1  # In turn, since a claim may be a lie.
+            # We ask the peers in turn, because any one of them may be lying about being ahead.
+            self._asked += 1
             channel.send(ahead[self._asked % len(ahead)], Fetch(index))
 
     def _ask_heirs(self) -> None:
-        """The players that we know may all have handed on. A log proves itself, whoever has it."""
+        """Ask unknown laptops that claim to have a peer, if too few known players are in reach.
+
+        While we were away, the players that we know may all have handed their peers on. Asking a
+        stranger is safe, because commits prove themselves whoever sends them.
+        """
         channel, index = self._channel, self.state.index
         if len(channel.in_touch()) + len(channel.own_peers) >= channel.majority:
             return
@@ -178,7 +204,10 @@ class Ledger:
             channel.reply(key, Fetch(index))
 
     def look_for_fork(self, peer: int, before: int) -> None:
-        """This peer's log differs from ours at or before an index. Ask it for the place."""
+        """Fetch earlier commits from a peer whose log differs from ours at or before this index.
+
+        The search goes back a few entries at a time, until it finds where the two logs part.
+        """
         if self._fetches.allows((peer, before)):
             self._channel.send(peer, Fetch(max(0, before - _SEARCH_BACK)))
 
@@ -199,9 +228,10 @@ class Ledger:
         return tuple(self.commits[after:end])
 
     def on_log(self, peer: int | None, commits: Sequence[Commit]) -> Commit | None:
-        """Queue what extends our log, and note what contradicts it. Returns the first of either.
+        """Queue the commits that extend our log, and take note of one that contradicts it.
 
-        `peer` is None for one of the `guides`, which can only extend it.
+        Returns the first commit of either kind. `peer` is the sender, or None for one of the
+        `guides`, whose commits may only extend our log.
         """
         fresh: list[Commit] = []
         for at, commit in enumerate(commits):
@@ -228,7 +258,9 @@ class Ledger:
                     self._accuse(Rival(tuple(takewhile(self._voted_for, commits[at:])), ()))
                 return commit
             fresh.append(commit)
-            if entry.kind in HANDOVERS:  # Only the state after it says whose votes count next.
+            # A handover changes whose votes count. We cannot check the commits after it until it
+            # has been applied, so they are fetched again then.
+            if entry.kind in HANDOVERS:
                 break
         if fresh and (not self._arrived or fresh[-1].index > self._arrived[-1].index):
             self._arrived = deque(fresh)

@@ -1,8 +1,18 @@
-"""Agreeing on the next entry: one in flight, proposed by the host, and voted on by all.
+"""Agrees on the next entry of the log. Only one entry is decided at a time.
 
-Three rules here keep a committed entry from ever being undone, and the simulator shows that each
-is needed: a vote is saved before it is sent; a peer votes only in the term that it has promised;
-and a new host first proposes again whatever a majority's reports say may have been committed.
+An author sends its entry to all. The host picks a valid entry and proposes it, every peer sends its
+signed vote to all, and the votes of a majority in one term commit the entry.
+
+Three rules keep a committed entry from ever being undone, and the simulator shows that each of them
+is needed:
+
+- A vote is saved before it is sent, so that a crash cannot make a peer vote twice.
+- A peer votes only in the term that it has promised.
+- A new host first proposes again whatever a majority's reports say may have been committed.
+
+For example, Ada hosts Bo and Cy. She proposes a move, receives Bo's vote, commits the move and
+loses power. The next host needs reports from two peers, so Bo's is among them. It names that move,
+which is therefore proposed again, and Ada's log still fits when she returns.
 """
 
 from __future__ import annotations
@@ -25,7 +35,7 @@ from aquarius_lan.net.protocol.saved import Voted
 
 
 class Ordering:
-    """Proposes, votes and commits. A laptop casts one vote, and signs it for each place."""
+    """Proposes, votes and commits. A laptop makes one choice, and signs it for each of its peers."""
 
     def __init__(
         self,
@@ -41,36 +51,49 @@ class Ordering:
         self._voted: Voted | None = None
         self._own: dict[int, Vote] = {}
         self._recalled: Sequence[Vote] = ()
-        """Our votes from before a restart, as others held them."""
+        """The votes that we cast before a restart, as the other laptops have shown them to us."""
         self._recalled_head: Head | None = None
         self._voted_at = 0.0
         self._reported_term = 0
         self._blank_term: int | None = 0
-        """Nothing can have been committed before a game's first term, so it needs no reports."""
-        # Kept by sender and a few deep: a message may run ahead of our log, and no peer's
-        # messages may push out another's.
+        """The term whose host needs no reports, because nothing can have been committed before it.
+
+        That is the game's first term. After a restart there is none, since our files may be old.
+        """
+        # A message may arrive before our log is ready for it, so we keep a few of each kind. They
+        # are kept by sender, so that a flood from one peer cannot push out another's messages.
         self._entries: dict[tuple[bytes, bool], Entry] = {}
         self._proposals: dict[int, deque[Propose]] = defaultdict(lambda: deque(maxlen=3))
         self._votes: dict[int, deque[Vote]] = defaultdict(lambda: deque(maxlen=6))
         self._held: tuple[bytes, float] | None = None
         self._pressed = ledger.state.index, ledger.moved_at, False
-        """At the last `press`: the index, since when, and whether more than a return waited."""
+        """What the last call of `press` saw.
+
+        That is the log's index, when the log reached it, and whether an entry other than a repeated
+        return was waiting.
+        """
         self._unfair_term: int | None = None
         self._quiet_term = 0
         self._resends = Retries(channel.context, 2)
 
     def restore(self, voted: Voted | None) -> None:
+        """Continue after a restart, with the last vote that our files hold."""
         self._blank_term = None
         self._quiet_term = self._election.term
         if voted is not None:
             self._hold_own(voted)
 
     def keep_to(self, votes: Sequence[Vote], head: Head | None) -> None:
-        """We signed these before a restart. Take up the vote that our files may have lost."""
+        """Bind ourselves to the votes and the head that we signed before a restart.
+
+        If our files have lost our vote for the next entry, we save it again, so that we will report
+        it to the next host.
+        """
         self._recalled, self._recalled_head = votes, head
         index = self._ledger.state.index + 1
         cast = {(vote.term, vote.hash) for vote in votes if vote.index == index}
-        # A head proves that its entry was committed, so the next host must hear of that one.
+        # We sign a head only for a committed entry. So the next host must hear of that entry, even
+        # if nobody can show us our vote for it.
         committed = head.hash if head and head.index == index else None
         lost = [
             Voted(one.vote.term, index, one.entry, one.vote)
@@ -83,7 +106,11 @@ class Ordering:
             self._hold_own(latest)
 
     def votes_of(self, peers: Collection[int]) -> tuple[Vote, ...]:
-        """The latest that we hold of one laptop. It signs each vote for all its places."""
+        """Return the latest votes that we hold of the laptop that acts for these peers.
+
+        A laptop signs the same vote for all its peers, so one copy for each term and index is
+        enough.
+        """
         held = [vote for peer in peers for vote in self._votes[peer]]
         held += [one.vote for one in self._known_proposals()]
         held += [vote for commit in self._ledger.commits[-1:] for vote in commit.votes]
@@ -91,12 +118,12 @@ class Ordering:
         return tuple(ballots[ballot] for ballot in sorted(ballots)[-MAX_PEERS:])
 
     def proposals_of(self, hashes: Collection[bytes]) -> tuple[Propose, ...]:
-        """The two latest for the next entry that have one of these hashes."""
+        """Return the two latest proposals for the next entry that have one of these hashes."""
         terms = {one.vote.term: one for one in self._known_proposals() if one.vote.hash in hashes}
         return tuple(terms[term] for term in sorted(terms)[-2:])
 
     def follow_roster(self) -> None:
-        """A place has changed laptops. What the old one said for later entries counts no more."""
+        """After a handover, drop the old laptop's votes for later entries, and report again."""
         roster = self._channel.roster
         for votes in self._votes.values():
             for void in [vote for vote in votes if not vote.valid(roster)]:
@@ -111,7 +138,7 @@ class Ordering:
 
     @property
     def votes(self) -> tuple[Vote, ...]:
-        """Ours, for the next entry in this term."""
+        """Our votes for the next entry in the current term. It is empty until we have voted."""
         ballot = self._election.term, self._ledger.state.index + 1
         return tuple(vote for vote in self._own.values() if (vote.term, vote.index) == ballot)
 
@@ -125,13 +152,16 @@ class Ordering:
         return self.hosting and self._reports() is None
 
     def candidates(self) -> list[Entry]:
-        """All that might come next, unchecked."""
+        """Return every entry that we know of and that might come next. They may not be valid."""
         candidates = [*self._entries.values()]
         candidates += [proposal.entry for some in self._proposals.values() for proposal in some]
         return candidates if self._voted is None else [*candidates, self._voted.entry]
 
     def holdouts(self) -> list[int]:
-        """Whose votes are missing, once the next entry has waited for long."""
+        """Return the peers that hold up the next entry, once it has waited for a long time.
+
+        These are the peers whose votes or reports are missing, or else the host.
+        """
         context = self._channel.context
         if self._held is None or context.now - self._held[1] < context.waits.slow:
             return []
@@ -206,14 +236,17 @@ class Ordering:
                 self._channel.send(peers[0], Propose(self._own[host], self._voted.entry))
 
     def advance(self) -> bool:
-        """Vote or commit, if either is possible."""
+        """Commit or vote if either is possible, and return whether we did."""
         if self._reported_term != self._election.term:
             self._reported_term = self._election.term
             self._channel.send(self._election.host, self._report())
         return self._commit() or self._cast()
 
     def press(self) -> None:
-        """See to it that a valid entry is not kept waiting, by a lost message or by the host."""
+        """Make sure that neither a lost message nor the host keeps a valid entry waiting.
+
+        A waiting entry is first sent again. If it still waits, we complain about the host.
+        """
         channel, state = self._channel, self._ledger.state
         entry = self._first_due()
         if self._crowded_out():
@@ -227,10 +260,12 @@ class Ordering:
             self._held = state.hash, channel.context.now
         waited = self._waited()
         if entry is not None and waited > self._resends.period and self._resends.allows():
-            # To all, since a host is only replaced once a majority has seen an entry wait.
+            # The entry goes to all and not only to the host, because a host is replaced only once a
+            # majority has seen an entry wait.
             for waiting in dict.fromkeys([self.own_entry or entry, entry]):
                 channel.broadcast(Submit(waiting))
-        # On a slow network, equal patience for every host would let none of them finish.
+        # Each new host that inherits a waiting entry gets more time, up to four times as much. With
+        # a fixed limit on a slow network, every host would be replaced before it could finish.
         patience = channel.majority_waits.commit * min(
             1 + self._election.term - self._quiet_term, 4
         )
@@ -238,9 +273,12 @@ class Ordering:
         self._election.watch_host(stuck=unfair or (waited > patience and channel.has_majority()))
 
     def _first_due(self) -> Entry | None:
-        """A peer that keeps returning goes last, and leaves the log still for the others first.
+        """Return the valid entry that should be committed next, if there is one.
 
-        Every entry and motion is signed for one head, so each return makes them all void.
+        Every entry and motion is signed for one head, so each new entry voids all that are waiting.
+        A peer could block the game by leaving and returning over and over. So a repeated return
+        goes after every other entry, and only once the log has stood still for long enough that the
+        others could have had theirs committed.
         """
         ledger, returning = self._ledger, None
         for entry in self._valid_entries():
@@ -253,7 +291,7 @@ class Ordering:
         return returning if rested else None
 
     def _crowded_out(self) -> bool:
-        """Whether the host has just let such a peer in too soon, or ahead of another entry."""
+        """Return whether the host just let a repeated return in too soon, or before another entry."""
         ledger, (index, since, wanted) = self._ledger, self._pressed
         hasty = (
             wanted or self._channel.context.now - since < self._channel.majority_waits.commit / 2
@@ -301,7 +339,8 @@ class Ordering:
             return False
         self._save_vote(choice)
         self._hold_own(choice)
-        # A shuffle is long, and its author has sent it to all. The host's vote alone proposes it.
+        # A shuffle is long, and its author has already sent it to all. So the host does not repeat
+        # it, and its vote alone serves as the proposal.
         sent = choice.entry.slow and choice.entry in self._entries.values()
         for vote in self._own.values():
             proposes = vote.peer == self._election.host and not sent
@@ -309,7 +348,7 @@ class Ordering:
         return True
 
     def _contradicts(self, choice: Voted) -> bool:
-        """Whether that vote would go against something that we signed before a restart."""
+        """Return whether this vote would conflict with anything that we signed before a restart."""
         head, hash = self._recalled_head, choice.entry.hash
         if head is not None and head.index == choice.index and head.hash != hash:
             return True
@@ -320,7 +359,7 @@ class Ordering:
         )
 
     def _known_proposals(self) -> list[Propose]:
-        """For the next entry, with the one that our own vote followed."""
+        """Return the proposals for the next entry, including the one that our own vote followed."""
         report, index = self._report(), self._ledger.state.index + 1
         known = [one for some in self._proposals.values() for one in some]
         if report.voted and report.proposal:
@@ -343,7 +382,7 @@ class Ordering:
                 self._votes[peer].append(vote)
 
     def _proposed(self) -> Voted | None:
-        """What the host of our promised term proposes next, once we have checked it."""
+        """Return what the host of our promised term proposes next, once we have found it valid."""
         ballot = self._election.term, self._ledger.state.index + 1
         host = self._election.host
         for vote in self._votes[host]:
@@ -353,6 +392,7 @@ class Ordering:
         return None
 
     def _choose(self) -> Voted | None:
+        """As the host, pick the entry to propose. One that may be committed already comes first."""
         reports = self._reports()
         if reports is None:
             return None
@@ -360,15 +400,21 @@ class Ordering:
         return Voted(self._election.term, self._ledger.state.index + 1, entry) if entry else None
 
     def _inherited(self, reports: list[TermReport]) -> Entry | None:
+        """Return the next entry that was voted for in the highest term, according to the reports."""
         index = self._ledger.state.index
         votes = [report.voted for report in reports if report.voted and report.index == index]
         return max(votes, key=lambda voted: voted[0])[1] if votes else None
 
     def _reports(self) -> list[TermReport] | None:
-        """A majority's reports that we have caught up with and checked, or None."""
+        """Return the reports that the host must respect, or None while it has too few to propose.
+
+        It needs those of a majority, and counts only the ones that it has caught up with and
+        checked. The list is empty when no reports are needed.
+        """
         term = self._election.term
-        # Reports bear on a term's first proposal alone. Later ones would let a peer pick entries.
-        # But an heir has made none of its place's promises, so a handover needs them anew.
+        # Reports matter only for a term's first proposal. If later ones counted, a peer could
+        # choose the next entry by claiming to have voted for it. A handover is the exception: the
+        # heir never made the leaver's promises, so the host needs a majority's reports again.
         voted, roster = self._voted, self._channel.roster
         if term == self._blank_term or (
             voted and voted.term == term and signers_at(self._ledger.states, voted.index) == roster
@@ -378,7 +424,12 @@ class Ordering:
         return list(usable.values()) if len(usable) >= self._channel.majority else None
 
     def _usable_reports(self) -> dict[int, TermReport]:
-        """A vote without its proof may be true, but it never overrules one that is proven."""
+        """Return the reports that the host may count, by peer.
+
+        A report of a vote should come with the signed proposal that the vote followed. A report
+        without that proof may still be true, so it counts, unless it would overrule a proven vote
+        for another entry. A report from a peer that is ahead counts once we have caught up.
+        """
         index = self._ledger.state.index
         reports = dict.fromkeys(self._channel.own_peers, self._report()) | self._election.reports
         proofs = [r.proposal for r in reports.values() if r.proposal and r.index == index]

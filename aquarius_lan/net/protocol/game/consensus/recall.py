@@ -1,8 +1,11 @@
-"""After a restart, learning from the others what this laptop has already signed.
+"""After a restart, learns from the other laptops what this laptop has already signed.
 
-Its files may be an old copy, and nothing in them would show that. So every laptop that resumes a
-game asks, and signs nothing new until it has been answered. Of an answer it believes only its own
-signatures and a majority's complaints.
+Our files may have been restored from an old backup, and nothing in them would show that. We might
+then vote for one entry where we had already voted for another, and two such votes convict us of
+cheating. So every laptop that resumes a game asks the others first, and signs nothing new until it
+has been answered.
+
+An answer may be a lie. We believe only our own signatures in it, and a majority's complaints.
 """
 
 from __future__ import annotations
@@ -25,7 +28,7 @@ S = TypeVar("S", Vote, Head)
 
 
 class Recall:
-    """Asks after our own restart, and answers after another's."""
+    """Asks the others after our own restart, and answers another laptop after its restart."""
 
     def __init__(
         self,
@@ -41,7 +44,10 @@ class Recall:
         self._ordering = ordering
         self._settling = settling
         self.nonce: bytes | None = None
-        """For our heartbeat, while we ask. It tells an answer from one to an earlier start."""
+        """A random value that our heartbeat carries while we ask.
+
+        Answers repeat it, so that we cannot mistake an answer to an earlier start for a fresh one.
+        """
         self._reminders: dict[bytes, Reminder] = {}
         self._majority_at: float | None = None
         self._answers = Retries(channel.context)
@@ -51,7 +57,11 @@ class Recall:
         self._channel.recalling = True
 
     def answer(self, key: bytes, nonce: bytes) -> None:
-        """Also while we ask ourselves, or a table that restarts at once would wait for ever."""
+        """Send a restarted laptop the latest things that we have seen it sign.
+
+        We answer even while we are asking ourselves. Otherwise, if all laptops restarted together,
+        each would wait for the others for ever.
+        """
         channel = self._channel
         if not channel.signers or not self._answers.allows(key):
             return
@@ -66,7 +76,8 @@ class Recall:
         if reminder.nonce != self.nonce:
             return
         self._election.on_new_term(reminder.complaints)
-        # Whatever that laptop has committed since its first answer, it did without us.
+        # An answer counts once we have caught up with its index, so we keep the lowest one.
+        # Whatever that laptop has committed since its first answer, it committed without us.
         first = self._reminders.get(key, reminder)
         self._reminders[key] = replace(reminder, index=min(first.index, reminder.index))
 
@@ -93,7 +104,11 @@ class Recall:
         channel.recalling = channel.stranded = False
 
     def _heard_enough(self) -> bool:
-        """From a majority, and from all who are in the game unless they take too long."""
+        """Return whether enough laptops have answered.
+
+        We always need a majority. We then wait a limited time for the other peers that are present
+        or in touch, since any of them may be the only one that saw our last vote.
+        """
         channel, state, now = self._channel, self._ledger.state, self._channel.context.now
         heard = {*channel.signers, *channel.peers_of.get(channel.identity.key, ())}
         for key, reminder in self._reminders.items():
@@ -107,13 +122,18 @@ class Recall:
         return not awaited or now - self._majority_at >= channel.context.waits.away_silence
 
     def _can_follow(self, votes: Iterable[Vote], head: Head | None) -> bool:
-        """We may have been the only one to commit our last entry, but then a voter has kept it."""
+        """Return whether our log reaches far enough to account for all that we have signed.
+
+        It may be one entry short. We may have been the only laptop to commit our last entry, but in
+        that case a peer that voted for it still has the proposal.
+        """
         index = self._ledger.state.index
         if any(vote.index > index + 2 for vote in votes):
             return False
         return head is None or head.index <= index or bool(self._ordering.proposals_of({head.hash}))
 
     def _own(self, statements: Iterable[S]) -> list[S]:
+        """Keep only the statements that really carry this laptop's signature."""
         key, rosters = self._channel.identity.key, self._channel.rosters
         return [
             one

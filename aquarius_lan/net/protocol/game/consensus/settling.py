@@ -1,7 +1,12 @@
-"""Which state is settled: committed by a quorum, and by everyone who is present in it.
+"""Finds the latest settled state, which is the one that secrets may be sent for.
 
-Votes are not enough for this. A lying host could collect two majorities for two histories, and a
-share or a seed, once sent, cannot be taken back.
+After it commits an entry, each peer signs a head, which says "my log ends with this entry". A state
+is settled once a quorum has signed a head for it or for a later state, and so has every peer that
+is present in it.
+
+Votes are not enough for this purpose. A lying host could collect two majorities for two histories.
+If the same card went to Ada in one history and to Bo in the other, both would be sent its shares,
+and a share or a seed that has been sent cannot be taken back.
 """
 
 from __future__ import annotations
@@ -19,7 +24,7 @@ from aquarius_lan.net.protocol.messages import GameProgress, Reached
 
 
 class Settling:
-    """Signs our heads and collects the others'."""
+    """Signs our own heads, collects those of the other peers, and works out what is settled."""
 
     def __init__(
         self, channel: GameChannel, ledger: Ledger, accuse: Callable[[Evidence], None]
@@ -28,14 +33,18 @@ class Settling:
         self._ledger = ledger
         self._accuse = accuse
         self.heads: dict[int, Head] = {}
-        """Each peer's latest on our own log."""
+        """Each peer's latest head that lies on our own log."""
         self.settled: Match | None = None
         self._settled_at = channel.context.now
         self._ahead: dict[int, Head] = {}
+        """Heads for an index that our log has not reached. They are looked at again once it has."""
         self._stray: dict[int, Head] = {}
+        """Heads that name another entry than our log has at their index."""
         self._saved_index = ledger.state.index
         self._recalled: Head | None = None
-        """Our latest from before a restart, as others held it."""
+        """The latest head that we signed before a restart, as the other laptops have shown it to
+        us.
+        """
         self._stale = True
 
     @property
@@ -51,17 +60,19 @@ class Settling:
         return [peer for peer in state.present if self._index(peer) < state.index]
 
     def backers(self, index: int) -> set[int]:
-        """Who has signed our log up to this index."""
+        """Return the peers that have signed our log at least as far as this index."""
         return {peer for peer, head in self.heads.items() if head.index >= index}
 
     def heads_of(self, peers: Collection[int]) -> tuple[Head, ...]:
-        """The latest that we hold of one laptop, on whatever history."""
+        """Return the latest heads that we hold of one laptop's peers, on whichever history they
+        lie.
+        """
         held = [*self.heads.values(), *self._ahead.values(), *self._stray.values()]
         theirs = [head for head in held if head.peer in peers]
         return tuple(sorted(theirs, key=lambda head: head.index)[-MAX_PEERS:])
 
     def keep_to(self, head: Head) -> None:
-        """We signed this before a restart, so we sign for no other history."""
+        """Bind ourselves to a head from before a restart, so that we sign for no other history."""
         if self._recalled is None or head.index > self._recalled.index:
             self._recalled = head
 
@@ -72,14 +83,17 @@ class Settling:
         ours = state_at(states, head.index, head.hash) is not None
         if ours and head.index <= self._index(peer):
             return
-        # One that runs ahead of a handover fails here, and comes again with a heartbeat.
+        # An heir's head fails this check if we have not committed the handover yet. That does no
+        # harm, because the heir repeats its head in every heartbeat.
         if not head.valid(signers_at(states, head.index)):
             return
         if ours:
             self.heads[peer] = head
             self._stale = True
             if self._signing_key(peer, head.index) != self._channel.keys[peer]:
-                self._channel.save(head)  # Its signer has left, and will not repeat it.
+                # The laptop that signed this head has left and will not repeat it, so we must keep
+                # it.
+                self._channel.save(head)
             if peer in self._stray:
                 self._confront(self._stray[peer])
         elif head.index >= len(states):
@@ -90,7 +104,11 @@ class Settling:
             self._confront(head)
 
     def on_progress(self, peer: int, progress: GameProgress) -> None:
-        """Pass on the heads that it lacks. Kept from it alone, they would make it look slow."""
+        """Pass other peers' heads to a peer that has not settled what we have.
+
+        A liar could send its head to everyone except that peer, and so make an honest peer look
+        like the one that holds up the game.
+        """
         overdue = self._channel.context.now - self._settled_at > self._channel.context.waits.retry
         if (
             overdue
@@ -122,7 +140,8 @@ class Settling:
 
     def _last_to_sign(self) -> Match:
         channel, states, recalled = self._channel, self._ledger.states, self._recalled
-        # A leaver signs for its own handover and nothing later. Its heir signs from the next entry.
+        # A leaver signs the head for its own handover, and nothing later. Its heir signs from the
+        # next entry on.
         last = len(states) - 1 if channel.parted_at is None else channel.parted_at
         signed = self._saved_index
         if recalled is not None and recalled.index < len(states):
@@ -135,7 +154,7 @@ class Settling:
         return state.settled_by(self.backers(state.index))
 
     def _ours(self, peer: int, index: int) -> bool:
-        """Whether this laptop signs for that peer at that index."""
+        """Return whether this laptop is the one that signs for that peer at that index."""
         channel = self._channel
         return peer in channel.signers and self._signing_key(peer, index) == channel.identity.key
 
@@ -146,6 +165,7 @@ class Settling:
         return self.heads[peer].index if peer in self.heads else -1
 
     def _confront(self, stray: Head) -> None:
+        """Accuse a peer that has signed both histories, and look for where the other one begins."""
         if self._index(stray.peer) >= stray.index:
             self._accuse(Rival((), (self.heads[stray.peer], stray)))
         self._ledger.look_for_fork(stray.peer, stray.index)

@@ -1,6 +1,8 @@
-"""The three rounds that make the joint key: all peers sign their parts at once.
+"""The three rounds that make the deck's joint key: pledging, dealing and confirming.
 
-A part goes to everyone and is never proposed by itself. Whoever holds them all can make the ROUND.
+In each round every peer signs a part and sends it to all, without waiting for the others. A part is
+never proposed as an entry by itself. Any peer that holds all the parts can combine them into one
+ROUND entry, so a round needs one vote and not one for each peer.
 """
 
 from __future__ import annotations
@@ -19,15 +21,23 @@ from aquarius_lan.net.protocol.messages import Submit
 
 
 class Rounds:
-    """Collects the parts of the round that is open. In version 1 each part is an entry itself."""
+    """Collects the parts of the current round.
+
+    A game of record version 1 has no ROUND entries. There, each part is an entry of its own.
+    """
 
     def __init__(self, channel: GameChannel, accuse: Callable[[Evidence], None]) -> None:
         self._channel = channel
         self._accuse = accuse
         self.bad_dealer: int | None = None
-        """Who dealt us a wrong value. Only we can see that, so it is no evidence."""
+        """The peer that dealt us a wrong value, if any.
+
+        The value was encrypted for us alone, so we cannot use it as evidence for the others.
+        """
         self._arrived: dict[tuple[int, Kind], Entry] = {}
-        """Unchecked, since a part may run ahead of our log."""
+        """Parts that are not checked yet, because they may belong to a round that we have not
+        reached.
+        """
         self._parts: dict[tuple[int, bytes], Entry] = {}
         self._complete_at: dict[bytes, float] = {}
         self._resends = Retries(channel.context, 2)
@@ -40,13 +50,17 @@ class Rounds:
             self._arrived[peer, entry.kind] = entry
 
     def holdouts(self, state: Match) -> list[int]:
-        """Whom the set-up waits for."""
+        """Return the peers that the set-up is waiting for."""
         if state.need.peer is not None:
             return [state.need.peer]
         return [peer for peer in range(state.charter.body.n) if self._part(peer, state) is None]
 
     def entry(self, state: Match, signer: Signer, hosting: bool) -> Entry | None:
-        """Do our part of the set-up, and return the entry that we can submit for it."""
+        """Do our part of the set-up, and return an entry to submit if there is one.
+
+        The host combines the parts as soon as it has them all. The others do so only after a wait,
+        in case the host does not.
+        """
         if state.need.peer is not None:
             return self._duty(state, signer)
         self._send_own(state, signer)

@@ -1,6 +1,8 @@
-"""Sending each peer the shares that open its own cards.
+"""Sends each peer the shares that open its own cards.
 
-What is sent follows from our own settled state alone. A request can only narrow it.
+To read a sealed card, its owner needs a share from a majority of the peers. Our own settled state
+alone decides who may have which share. A peer can ask again for shares that it lacks, but a request
+never gets it more than that state allows.
 """
 
 from __future__ import annotations
@@ -18,7 +20,10 @@ from aquarius_lan.net.protocol.messages import SealedShares
 
 
 class Sharing:
-    """Gives out the shares of all our places, to others and to each other, and takes in theirs."""
+    """Gives out the shares of all our peers, and takes in the shares that are meant for them.
+
+    If this laptop acts for several peers, they also give each other shares, without a message.
+    """
 
     def __init__(
         self, channel: GameChannel, ledger: Ledger, accuse: Callable[[Evidence], None]
@@ -31,17 +36,23 @@ class Sharing:
         self._retries = Retries(channel.context)
 
     def follow_roster(self) -> None:
-        """An heir has none of the shares that its place was given."""
+        """Forget what we have given out, because an heir has none of the shares that the leaver
+        got.
+        """
         self._released = None
         self._given.clear()
 
     def release(self, settled: Match) -> None:
+        """Send every share that this settled state owes, unless it has been sent already."""
         channel = self._channel
         if settled is self._released or settled.game is None or not channel.own_peers:
             return
-        if settled.roster != channel.roster:  # Its shares would be by or for a laptop that left.
+        # A handover is committed but not settled yet. Shares for the older state would be from, or
+        # encrypted for, a laptop that has left.
+        if settled.roster != channel.roster:
             return
-        # One who has come back may have been restarted, and shares are not saved.
+        # Shares are not saved to disk, and a peer that has come back may have restarted. So it is
+        # sent all its shares again.
         for peer in settled.present - (self._released or settled).present:
             self._given.pop(peer, None)
         self._released = settled

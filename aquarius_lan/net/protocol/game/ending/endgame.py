@@ -1,4 +1,8 @@
-"""The end of a game: revealing the seeds, auditing, and publishing the record."""
+"""The end of a game: the peers reveal their seeds, and this laptop audits and publishes the record.
+
+A peer's seed gives away all its secrets. So it is revealed only once the end is settled, and never
+in a game that this laptop gave up by itself.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +29,7 @@ _ID_BYTES = 8
 
 
 class Endgame:
-    """Takes a game from its last entry to its verdict, and so knows its phase."""
+    """Takes a game from its last entry to its verdict, and is therefore what knows its phase."""
 
     def __init__(
         self,
@@ -63,7 +67,7 @@ class Endgame:
 
     @property
     def progress(self) -> float | None:
-        """While the audit runs."""
+        """How far the audit has come, from 0 to 1. It is None while no audit runs."""
         return None if self._audit_gauge is None else self._audit_gauge.value
 
     @property
@@ -71,7 +75,9 @@ class Endgame:
         return tuple(seed.signature[:_ID_BYTES] for seed in self._seeds)
 
     def holdouts(self) -> list[int]:
-        """One who has left for good is not waited for."""
+        """Return the peers whose seeds we are waiting for. A peer that is gone for good is left
+        out.
+        """
         spared = {seed.peer for seed in self._seeds} | self._ledger.state.presence.gone
         return [peer for peer in range(self._channel.body.n) if peer not in spared]
 
@@ -79,7 +85,7 @@ class Endgame:
         self._given_up = True
 
     def needed_by_others(self) -> bool:
-        """Whether anyone may still lack something that we could give them for their verdict."""
+        """Return whether another laptop may still lack something from us to reach its verdict."""
         channel, present = self._channel, self._ledger.state.present
         lingered = channel.context.now - self._judged_at > channel.context.waits.linger
         if not channel.own_peers or self._given_up or lingered:
@@ -105,7 +111,8 @@ class Endgame:
             self._settling.on_head(head)
         end = self._ledger.state.end
         for seed in reveal.seeds:
-            # A second seed from one peer convicts it. A third would add nothing.
+            # Two different seeds from one peer prove that it cheats, so we keep both. A third would
+            # prove nothing more, and would let that peer fill our disk.
             room = sum(held.peer == seed.peer for held in self._seeds) < 2
             wanted = end is not None and seed.end == end.hash and seed not in self._seeds
             if wanted and room and seed.valid(self._channel.roster):
@@ -144,10 +151,14 @@ class Endgame:
             self._audit()
 
     def _reveal(self) -> Seeds:
-        """With the heads, so that a latecomer can see for itself that the end is settled."""
+        """Return all the seeds that we hold, together with everyone's heads.
+
+        The heads let a laptop that comes late see for itself that the end is settled.
+        """
         return Seeds(tuple(self._seeds), tuple(self._settling.heads.values()))
 
     def _due(self) -> bool:
+        """Return whether to audit now, because we have all the material or have waited long enough."""
         channel, now = self._channel, self._channel.context.now
         if self._accusations.halted:
             return now - self._accusations.found_at >= channel.context.waits.gather_evidence
@@ -157,14 +168,16 @@ class Endgame:
             return False
         missing = self.holdouts()
         if not missing:
-            # Whoever has a seed that we lack, or lacks one of ours, would judge otherwise.
+            # A laptop with other seeds than ours could reach another verdict. So we audit early
+            # only when everyone who is still here holds the same seeds.
             ours = set(self.seed_ids)
             if all(set(channel.progress_of[peer].seeds) == ours for peer in self._still_here()):
                 return True
         revealed = {seed.peer for seed in self._seeds}
         if len(revealed) < channel.majority and not channel.has_majority():
             self._outage_at = now
-        # One who is back after an outage needs its time too.
+        # The short wait starts again after an outage, so that a peer that has just come back has
+        # time to send its seed. The long wait ends in any case.
         waited, waits = now - self._settled_at, channel.context.waits
         return waited >= waits.seeds_without_majority or (
             min(waited, now - self._outage_at) >= waits.seeds
@@ -191,7 +204,11 @@ class Endgame:
         )
 
     def _publish(self, data: bytes, result: Result, report: Report) -> None:
-        """The score changes in this very step, so that no rematch is drafted without it."""
+        """Add the result to the scorebook, and ask for the record to be saved.
+
+        The score changes in this very step and does not wait for the disk. Otherwise a rematch
+        could be drafted from a score that lacks this game.
+        """
         context, book = self._channel.context, self._channel.context.scorebook
         before = book.night(result.night).champions
         book.add([result])
@@ -201,7 +218,7 @@ class Endgame:
 
 
 def _worse_or_fuller(late: Report, first: Report) -> bool:
-    """Whether what came after the verdict is worth a second one."""
+    """Return whether a later audit says enough that is new to replace the first verdict."""
     return late.verdict is not first.verdict or (
         late.verdict is Verdict.CHEAT and late.findings != first.findings
     )
