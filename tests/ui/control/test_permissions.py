@@ -12,13 +12,14 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.table import Table
-from aquarius_lan.ui.errors import Rejected
 from aquarius_lan.ui.parsing.notation import write_move
+from aquarius_lan.ui.text.codes import public_code
 from harness.simulator.sim import Sim
 from harness.toy_crypto import toy_crypto
 
@@ -113,8 +114,8 @@ async def outcome(session, role, line):
     try:
         if ask := viewer.submit(line, sure=True):
             await answer(viewer, ask)
-    except Rejected as refusal:
-        return str(refusal.code)
+    except Refusal as refusal:
+        return str(public_code(refusal))
     return "allowed"
 
 
