@@ -120,7 +120,7 @@ class BrowserTarget:
 
     def __init__(self, served: Served) -> None:
         self._served = served
-        self._unlimited = mock.patch.object(limits.Throttle, "take", return_value=True)
+        self._unlimited = mock.patch.object(limits.BrowserLimiter, "allows", return_value=True)
         self._guest = served.phone().join("Ada")
         self._other = served.phone().join("Tobin")
         served.start(self._guest, self._other)

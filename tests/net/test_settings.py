@@ -43,6 +43,6 @@ def test_saved_proposals_open_in_a_program_with_more_settings_or_fewer():
 
 def test_a_house_rule_changes_the_rules_that_stand(sim):
     ada = sim.add("Ada", rules=rules.RULE_SETS["kids"], clock=30).start()
-    ada.command(commands.Propose(CHAIN, 5))
+    ada.command(commands.ProposeSetting(CHAIN, 5))
     settings = ada.status().lobby.settings
     assert [settings.plain(one) for one in (RULES, CHAIN, CLOCK)] == ["kids", 5, 30]

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TypeVar, Unpack
 
+from aquarius_lan.bounds import Limiter
 from aquarius_lan.engine.details import Details
 from aquarius_lan.league.scorebook import Scorebook
 from aquarius_lan.net.api.events import Notice
-from aquarius_lan.net.protocol import timing
+from aquarius_lan.net.protocol import limits, timing
 from aquarius_lan.net.protocol.delays import Delays
 from aquarius_lan.net.protocol.effects import Effect, Work
 
@@ -35,6 +36,22 @@ class Context:
     def advance(self, clock: float) -> None:
         self.now += min(max(clock - self._clock, 0.0), timing.LONGEST_STEP)
         self._clock = clock
+
+    def limiter(self, period: float, burst: float = 1) -> Limiter:
+        """Make a rate limiter that runs on this laptop's time."""
+        return Limiter(lambda: self.now, period, burst)
+
+    def per_second(self, rate: float) -> Limiter:
+        """Make a limiter that gives each key this rate, with a burst of some seconds of it."""
+        return self.limiter(1 / rate, rate * limits.BURST_SECONDS)
+
+    def retries(self, exchanges: int = 1) -> Limiter:
+        """Make a limiter that lets a message be sent again only once its answer is overdue.
+
+        On a slow link, a copy that is sent any sooner only queues behind the first. `exchanges` is
+        how many round trips the answer needs.
+        """
+        return Limiter(lambda: self.now, lambda: exchanges * self.waits.retry)
 
     def emit(self, effect: Effect) -> None:
         self._effects.append(effect)
@@ -68,43 +85,3 @@ class Gauge:
 
     def set(self, value: float) -> None:
         self.value = value
-
-
-class Throttle:
-    """Lets each of several things happen at most once in a period."""
-
-    def __init__(self, context: Context, period: float) -> None:
-        self._context = context
-        self._period = period
-        self._last: dict[object, float] = {}
-
-    @property
-    def period(self) -> float:
-        return self._period
-
-    def allows(self, what: object = None) -> bool:
-        if what in self._last and self._context.now - self._last[what] < self.period:
-            return False
-        self.note(what)
-        return True
-
-    def note(self, what: object = None) -> None:
-        """It has just happened."""
-        now, period = self._context.now, self.period
-        if len(self._last) > 256:
-            self._last = {key: at for key, at in self._last.items() if now - at < period}
-        self._last[what] = now
-
-
-class Retries(Throttle):
-    """Lets each of several things be sent again only once an answer is overdue.
-
-    On a slow link, a copy that is sent any sooner only queues behind the first.
-    """
-
-    def __init__(self, context: Context, exchanges: int = 1) -> None:
-        super().__init__(context, exchanges)
-
-    @property
-    def period(self) -> float:
-        return self._period * self._context.waits.retry

@@ -15,7 +15,7 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.commands import HandSeat
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import messages as m
-from aquarius_lan.net.protocol.context import Context, Retries
+from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import SaveLobby
 from aquarius_lan.net.protocol.exchange.exchange import Occupation
 from aquarius_lan.net.protocol.game.channel import GameChannel
@@ -62,7 +62,7 @@ class Lifecycle:
         self._on_hold: Replica | None = None
         """A game that we have left unfinished, in case it turns out to be going on."""
         self._lookout = Lookout(context, mesh, self.lobby, bool(options.seats))
-        self._asks = Retries(context)
+        self._asks = context.retries()
 
     @property
     def in_lobby(self) -> bool:

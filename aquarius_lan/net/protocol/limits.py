@@ -1,7 +1,5 @@
 """Bounds on what others can make a peer do or hold. All are well above real use."""
 
-from collections.abc import Hashable
-
 from aquarius_lan.bounds import Allowance
 
 MESSAGE_BYTES = 512 * 1024
@@ -30,7 +28,7 @@ PASSWORD_TRIES_PER_SECOND = 2
 PASSWORD_TRY_BURST = 30
 LOG_BYTES = 40 * 1024
 """Of entries in one answer to a peer that is catching up."""
-SPECTATOR_BYTES_PER_SECOND = 1024 * 1024
+WATCHER_BYTES_PER_SECOND = 1024 * 1024
 """What a player sends to all spectators together, so that they catch up."""
 ANSWERS_PER_SECOND = 80
 """To one player's heartbeats, and again to its requests for the log. Answers may be long or
@@ -41,7 +39,7 @@ QUEUE = 64
 """People who want a seat at one table."""
 NON_PLAYER_ANSWERS_PER_SECOND = 20
 """Likewise to one non-player's."""
-SPECTATOR_SHARE = 4
+WATCHER_SHARE = 4
 """One spectator gets the bytes for all of them divided by this, so it cannot starve the rest."""
 CLEARED_READIES = 3
 """A laptop that clears the others' ready more often than this, in a short time, is named."""
@@ -53,44 +51,6 @@ ADDRESSES = 32
 CHAT_CHARACTERS = 500
 CHAT_PER_SECOND = 5
 CHAT_BURST = 50
-
-
-class Allowances:
-    """One token bucket for each sender."""
-
-    def __init__(self, rate: float) -> None:
-        self._rate = rate
-        self._buckets: dict[Hashable, Allowance] = {}
-
-    def take(self, sender: Hashable, now: float, amount: float = 1) -> bool:
-        if sender not in self._buckets:
-            # One that has been idle for a burst's time is full again, like a new one.
-            self._buckets = {k: b for k, b in self._buckets.items() if now - b.at < BURST_SECONDS}
-            self._buckets[sender] = Allowance(self._rate, self._rate * BURST_SECONDS)
-        return self._buckets[sender].take(now, amount)
-
-
-class Answers:
-    """How often each laptop is answered, for each kind of request."""
-
-    def __init__(self) -> None:
-        self._players = Allowances(ANSWERS_PER_SECOND)
-        self._non_players = Allowances(NON_PLAYER_ANSWERS_PER_SECOND)
-
-    def take(self, key: bytes, kind: type, player: bool, now: float) -> bool:
-        return (self._players if player else self._non_players).take((key, kind), now)
-
-
-class WatcherBytes:
-    """How much of the log goes to each spectator, and to all together."""
-
-    def __init__(self) -> None:
-        rate = SPECTATOR_BYTES_PER_SECOND
-        self._each = Allowances(rate / SPECTATOR_SHARE)
-        self._all = Allowance(rate, rate * BURST_SECONDS)
-
-    def take(self, key: bytes, now: float, size: int) -> bool:
-        return self._each.take(key, now, size) and self._all.take(now, size)
 
 
 class Traffic:

@@ -22,7 +22,7 @@ from aquarius_lan.net.api.status import Status
 from aquarius_lan.net.protocol import limits, timing
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.chat import Chat
-from aquarius_lan.net.protocol.context import Context, Throttle
+from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import Effect, Send
 from aquarius_lan.net.protocol.exchange.exchange import Exchange
 from aquarius_lan.net.protocol.game.replica import Replica
@@ -80,7 +80,7 @@ class Node:
         self._step_due = True
         self._count_due = False
         self._news_at = 0.0
-        self._complaints = Throttle(context, timing.NEWCOMER)
+        self._complaints = context.limiter(timing.NEWCOMER)
 
     def linked(self, link: bytes, now: float) -> None:
         self._take_news(now)

@@ -120,4 +120,4 @@ def test_a_non_player_that_keeps_asking_gets_few_answers_and_starves_no_other(si
     sim.until(lambda: modest.turn == ada.turn, limit=1.5)
     seconds = 10 + limits.BURST_SECONDS
     assert 0 < len(answers) <= limits.NON_PLAYER_ANSWERS_PER_SECOND * seconds
-    assert sum(answers) <= limits.SPECTATOR_BYTES_PER_SECOND / limits.SPECTATOR_SHARE * seconds
+    assert sum(answers) <= limits.WATCHER_BYTES_PER_SECOND / limits.WATCHER_SHARE * seconds

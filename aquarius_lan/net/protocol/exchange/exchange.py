@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from aquarius_lan.net.protocol.context import Context, Throttle
+from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.exchange import limits
 from aquarius_lan.net.protocol.exchange.fetching import Fetching
 from aquarius_lan.net.protocol.exchange.serving import Serving
@@ -37,7 +37,7 @@ class Exchange:
         self._parts: tuple[Serving, Fetching] | None = None
         self._unaudited: frozenset[bytes] = frozenset()
         self._occupation = Occupation()
-        self._announced = Throttle(context, limits.ANNOUNCE_SECONDS)
+        self._announced = context.limiter(limits.ANNOUNCE_SECONDS)
 
     def open(
         self, shares: Callable[[bytes], bool], unaudited: frozenset[bytes] = frozenset()

@@ -94,7 +94,8 @@ class Replica:
             channel, self._authoring, absence, leaving, wishes, endgame, nudges
         )
         self._waits = WaitFinder(channel, ledger, ordering, settling, rounds, absence, endgame)
-        self._answers = limits.Answers()
+        self._player_answers = channel.context.per_second(limits.ANSWERS_PER_SECOND)
+        self._other_answers = channel.context.per_second(limits.NON_PLAYER_ANSWERS_PER_SECOND)
         self._followed = channel.roster, channel.own_peers
         """The roster and our own peers as they were when the parts were last told of a change."""
         if saved is not None:
@@ -252,9 +253,8 @@ class Replica:
     def receive(self, key: bytes, body: m.GameMessage) -> None:
         channel = self._channel
         asks = isinstance(body, m.Fetch | m.GameProgress)
-        if asks and not self._answers.take(
-            key, type(body), key in channel.player_keys, channel.context.now
-        ):
+        answers = self._player_answers if key in channel.player_keys else self._other_answers
+        if asks and not answers.allows((key, type(body))):
             return
         match body:
             case m.Fetch(None):

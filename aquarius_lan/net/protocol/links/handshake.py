@@ -17,7 +17,7 @@ from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.codes import TableError
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import limits
-from aquarius_lan.net.protocol.context import Context, Retries
+from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import Send
 from aquarius_lan.net.protocol.links.greeting import (
     GREETING,
@@ -70,8 +70,8 @@ class Handshake:
         self._mesh = mesh
         self._owner = owner
         self._visits: dict[bytes, _Visit] = {}
-        self._greetings = Retries(context)
-        self._attempts = Retries(context)
+        self._greetings = context.retries()
+        self._attempts = context.retries()
         self._guesses = Allowance(limits.PASSWORD_TRIES_PER_SECOND, limits.PASSWORD_TRY_BURST)
 
     def admitted(self, link: bytes) -> bool:

@@ -17,7 +17,7 @@ from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto import keys
 from aquarius_lan.net.api.address import Address, to_texts
 from aquarius_lan.net.protocol import limits, timing
-from aquarius_lan.net.protocol.context import Context, Retries
+from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import Dial, Drop, Keep, Send
 from aquarius_lan.net.protocol.links import relays
 from aquarius_lan.net.protocol.links.contacts import Contacts, in_turns, plausible
@@ -94,7 +94,7 @@ class Mesh:
         self._newest_dials: deque[tuple[bytes, float]] = deque(maxlen=MAX_LAPTOPS)
         self._addresses: tuple[Address, ...] = ()
         self._directory_due = False
-        self._directories = Retries(context)
+        self._directories = context.retries()
         self._all_non_players = limits.non_player_traffic(limits.ALL_NON_PLAYERS_SHARE)
 
     def reserve(self, players: frozenset[bytes]) -> None:

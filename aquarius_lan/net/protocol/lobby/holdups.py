@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from aquarius_lan.bounds import Allowance
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import limits
-from aquarius_lan.net.protocol.context import Context, Throttle
+from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.lobby.offers import offer_id, own_part
 from aquarius_lan.net.protocol.lobby.proposals import DEFAULTS, proposal_of, proposer, standing
 from aquarius_lan.net.protocol.lobby.seating import Seating
@@ -21,10 +20,10 @@ class Holdups:
         self._context = context
         self._me = me
         self._name_of = name_of
-        self._changes: dict[bytes, Allowance] = {}
+        self._changes = context.limiter(_REMINDER, limits.CLEARED_READIES)
         self._wished: dict[tuple[bytes, str], float] = {}
         self._disputes: dict[tuple[bytes, bytes], float] = {}
-        self._reminders = Throttle(context, _REMINDER)
+        self._reminders = context.limiter(_REMINDER)
 
     def note(self, seating: Seating) -> None:
         """The offers have changed."""
@@ -65,12 +64,9 @@ class Holdups:
             causes = changed or {
                 key for key, offer in new.offers.items() if _reordered(old.offers[key], offer)
             }
-        if len(self._changes) > 256:
-            self._changes.clear()
         for key in sorted(causes - {self._me}):
             if any(other != key for other in ready):
-                fresh = Allowance(1 / _REMINDER, limits.CLEARED_READIES)
-                excess = not self._changes.setdefault(key, fresh).take(self._context.now)
+                excess = not self._changes.allows(key)
                 if excess and (name := self._name_of(key)) and self._reminders.allows(key):
                     self._context.tell(NoticeCode.KEEPS_CHANGING, player=name)
 

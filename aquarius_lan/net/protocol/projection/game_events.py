@@ -9,7 +9,7 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Availability, Waiting, WaitReason
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.agreed import agreed_in
-from aquarius_lan.net.protocol.context import Context, Throttle
+from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.game.phase import Phase
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.game.situation import Situation
@@ -39,7 +39,7 @@ class EventProjector:
         self._pause: Waiting | None = None
         self._autos: set[str] = set()
         self._watchers: dict[tuple[bytes, str], float] = {}
-        self._arrivals = Throttle(context, timing.SLOW)
+        self._arrivals = context.limiter(timing.SLOW)
 
     def step(self) -> None:
         replica = self._replica

@@ -40,7 +40,7 @@ class Connection:
         self._requests = obeying
         self._woken = asyncio.Event()
         self._dismissed: asyncio.Future[Refusal | None] = asyncio.Future()
-        self._throttle = limits.Throttle(limits.REQUESTS)
+        self._throttle = limits.BrowserLimiter(limits.REQUESTS)
         self._sent: Json = {}
         self._last_line: Line | None = None
         self._line_ids = count(1)
@@ -148,7 +148,7 @@ class Connection:
     async def _read(self, visitor: Visitor) -> None:
         while True:
             frame = await self._caller.recv()
-            if not self._throttle.take():
+            if not self._throttle.allows():
                 self.dismiss(Refusal(PageError.TOO_FAST))
             if self._dismissed.done():
                 return

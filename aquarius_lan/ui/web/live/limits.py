@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 
-from aquarius_lan.bounds import Allowance, forget_oldest
+from aquarius_lan.bounds import Limiter
 
 CONNECTIONS = 128
 """macOS gives a program 256 files, and the peer needs its share."""
@@ -23,9 +23,6 @@ OPEN_SECONDS = 20.0
 SEND_SECONDS = 15.0
 BEAT_SECONDS = 5.0
 PING_SECONDS = 10.0
-
-CALLERS = 1024
-"""How many callers' rates are remembered."""
 
 
 @dataclass(frozen=True)
@@ -46,25 +43,8 @@ WRONG_LINKS = Rate(0.2, 10)
 BYTES = Rate(32_768, 262_144)
 
 
-class Throttle:
-    """An allowance that keeps its own time."""
+class BrowserLimiter(Limiter):
+    """Holds each caller to one of the rates above, in real time."""
 
     def __init__(self, rate: Rate) -> None:
-        self._allowance = Allowance(rate.per_second, rate.burst)
-
-    def take(self, amount: int = 1) -> bool:
-        return self._allowance.take(time.monotonic(), amount)
-
-
-class Throttles:
-    """One for each caller. The longest silent is forgotten first."""
-
-    def __init__(self, rate: Rate) -> None:
-        self._rate = rate
-        self._known: dict[str, Throttle] = {}
-
-    def take(self, caller: str) -> bool:
-        throttle = self._known.pop(caller, None) or Throttle(self._rate)
-        self._known[caller] = throttle
-        forget_oldest(self._known, keep=CALLERS)
-        return throttle.take()
+        super().__init__(time.monotonic, 1 / rate.per_second, rate.burst)

@@ -118,9 +118,9 @@ class Requests:
 
     def __init__(self, guests: Guests) -> None:
         self._guests = guests
-        self._typed = limits.Throttles(limits.TYPED)
-        self._talk = limits.Throttles(limits.TALK)
-        self._joins = limits.Throttles(limits.JOINS)
+        self._typed = limits.BrowserLimiter(limits.TYPED)
+        self._talk = limits.BrowserLimiter(limits.TALK)
+        self._joins = limits.BrowserLimiter(limits.JOINS)
         self._lifts: tuple[object, Mapping[Cell, Sequence[MoveCard]]] = None, {}
 
     async def obey(self, request: Request, visitor: Visitor, address: str) -> Json:
@@ -141,7 +141,7 @@ class Requests:
     def _seat(self, request: Join | Claim | Take, guest: Visitor, address: str) -> None:
         if not isinstance(guest, Guest):
             raise Refusal(PageError.NOT_A_GUEST)
-        if not self._joins.take(address):
+        if not self._joins.allows(address):
             raise Refusal(PageError.TOO_FAST)
         match request:
             case Join():
@@ -191,9 +191,9 @@ class Requests:
         return await answer(viewer, ask) if ask else []
 
 
-def _spend(throttles: limits.Throttles, visitor: Visitor, address: str) -> None:
+def _spend(throttles: limits.BrowserLimiter, visitor: Visitor, address: str) -> None:
     caller = visitor.known.token if isinstance(visitor, Guest) and visitor.present else address
-    if not visitor.viewer.operator and not throttles.take(caller):
+    if not visitor.viewer.operator and not throttles.allows(caller):
         raise Refusal(PageError.TOO_FAST)
 
 

@@ -79,7 +79,7 @@ class Caller(ServerConnection):
         self._callers = callers
         self._head: bytes | None = b""
         """None once it has been handed on."""
-        self._throttle = limits.Throttle(limits.BYTES)
+        self._throttle = limits.BrowserLimiter(limits.BYTES)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -108,7 +108,7 @@ class Caller(ServerConnection):
     def data_received(self, data: bytes) -> None:
         # Each ping is answered, read or not.
         unread = self.upgraded and self.transport.get_write_buffer_size() > limits.UNREAD_BYTES
-        if unread or not self._throttle.take(len(data)):
+        if unread or not self._throttle.allows(amount=len(data)):
             self.drop()
         elif self._head is None:
             super().data_received(data)
@@ -152,8 +152,8 @@ class Server:
         self._answer = answer
         self._converse = converse
         self._callers: list[Caller] = []
-        self._requests = limits.Throttles(limits.HTTP)
-        self._wrong_links = limits.Throttles(limits.WRONG_LINKS)
+        self._requests = limits.BrowserLimiter(limits.HTTP)
+        self._wrong_links = limits.BrowserLimiter(limits.WRONG_LINKS)
 
     async def serve(self, listener: socket.socket) -> None:
         """Until it is cancelled. Then it hangs up on everybody."""
@@ -201,7 +201,7 @@ class Server:
         """None lets the socket open."""
         hosts, origins = request.headers.get_all("Host"), request.headers.get_all("Origin")
         secret, slash, name = path[1:].partition("/")
-        if not self._requests.take(caller.address):
+        if not self._requests.allows(caller.address):
             return _too_many()
         # Under any other name, a foreign site that points it here could read the answers.
         if len(hosts) != 1 or hosts[0] not in _own_names(Address.of(*caller.local_address[:2])):
@@ -209,7 +209,7 @@ class Server:
         if (origins or name == _SOCKET) and origins != [f"http://{hosts[0]}"]:
             return refused(HTTPStatus.FORBIDDEN, _("Only the table's own page may ask that."))
         if not path.startswith("/") or not hmac.compare_digest(secret, self._secret):
-            if not self._wrong_links.take(caller.address):
+            if not self._wrong_links.allows(caller.address):
                 return _too_many()
             text = _("This link is wrong or has expired. Scan the code on the laptop again.")
             return refused(HTTPStatus.NOT_FOUND, text)

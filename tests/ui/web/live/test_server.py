@@ -151,7 +151,7 @@ def test_pages_are_limited(served):
 
 @pytest.mark.extended
 def test_a_page_that_does_not_read_holds_up_nobody_and_is_closed(served, monkeypatch):
-    monkeypatch.setattr(limits.Throttle, "take", lambda *_: True)
+    monkeypatch.setattr(limits.BrowserLimiter, "allows", lambda *_, **__: True)
     monkeypatch.setattr(limits, "SEND_SECONDS", 2.0)
     ada = served.phone().join("Ada")
     deaf = open_socket(served.link, max_queue=1)

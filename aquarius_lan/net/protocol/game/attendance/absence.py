@@ -18,7 +18,6 @@ from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.statements import Motion, MotionKind
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.protocol import timing
-from aquarius_lan.net.protocol.context import Throttle
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.messages import BreakCall, GameProgress, PauseState, after
 
@@ -50,7 +49,7 @@ class Absence:
         self._away_since: dict[int, float] = {}
         self._outage_at = -math.inf
         self._pause_at = -math.inf
-        self._announcements = Throttle(channel.context, _REPEAT_AFTER)
+        self._announcements = channel.context.limiter(_REPEAT_AFTER)
 
     @property
     def motions(self) -> tuple[Motion, ...]:

@@ -21,7 +21,6 @@ from aquarius_lan.fair.names import name_key
 from aquarius_lan.fair.signer import Signer
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.status import LeaveStatus
-from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.lobby.names import unique_name
 from aquarius_lan.net.protocol.messages import Acceptance, Bequest, Invitation
@@ -51,7 +50,7 @@ class Leaving:
         self._channel = channel
         self._wish: _ToBots | _ToWatcher | None = None
         self._delivered_at: float | None = None
-        self._resends = Retries(channel.context)
+        self._resends = channel.context.retries()
 
     @property
     def under_way(self) -> bool:
@@ -166,7 +165,7 @@ class Inheriting:
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel
         self.accepted_at: float | None = None
-        self._answers = Retries(channel.context)
+        self._answers = channel.context.retries()
 
     def may_accept(self, state: Match, key: bytes, seat: int) -> bool:
         """Return whether to accept an invitation to this seat from the laptop with this key.

@@ -21,14 +21,14 @@ QUIET_SECONDS = 10
 class Nudges:
     def __init__(self, channel: GameChannel) -> None:
         self._channel = channel
-        self._quiet_until = 0.0
+        self._rings = channel.context.limiter(QUIET_SECONDS)
 
     def nudge(self, state: Match, seat: int | None) -> None:
         """Nudge the player whose turn it is, in the name of our `seat`, or else of this laptop."""
         channel, target = self._channel, _awaited(state)
         if target is None or target == seat:
             raise Refusal(CommandError.NOBODY_TO_NUDGE)
-        if (wait := self._quiet_until - channel.context.now) > 0:
+        if (wait := self._rings.wait()) > 0:
             raise Refusal(CommandError.NUDGE_TOO_SOON, seconds=math.ceil(wait))
         ring = Ring(state.engine.number, seat if seat in range(len(state.players)) else None)
         channel.broadcast(ring, public=True)
@@ -41,9 +41,8 @@ class Nudges:
         we show the laptop's name.
         """
         context, target = self._channel.context, _awaited(state)
-        if target is None or ring.number != state.engine.number or context.now < self._quiet_until:
+        if target is None or ring.number != state.engine.number or not self._rings.allows():
             return
-        self._quiet_until = context.now + QUIET_SECONDS
         people = (one.name for one in state.holders if one.seat == ring.seat and one.peer in peers)
         by = next(people, None) or state.name_of(peers[0])
         context.emit(Nudged(target, state.players[target], by))

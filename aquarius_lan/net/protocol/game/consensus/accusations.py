@@ -13,7 +13,6 @@ from aquarius_lan.fair.audit.evidence import proves, signers_at, state_at
 from aquarius_lan.fair.log.evidence import Evidence, Rival
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import limits
-from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
 from aquarius_lan.net.protocol.game.consensus.settling import Settling
@@ -45,7 +44,7 @@ class Accusations:
         self._split_since: float | None = None
         self._weighing: set[int | None] = set()
         self._queue: dict[int | None, list[Evidence]] = {}
-        self._resends = Retries(channel.context, 2)
+        self._resends = channel.context.retries(2)
 
     @property
     def halted(self) -> bool:

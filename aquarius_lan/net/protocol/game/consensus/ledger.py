@@ -20,7 +20,6 @@ from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.fair.log.statements import Commit
 from aquarius_lan.fair.wire import MAX_PEERS
 from aquarius_lan.net.protocol import limits, timing
-from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.messages import Fetch, Log
 
@@ -67,8 +66,10 @@ class Ledger:
         They claim to be heirs, and the part that we lack would show whether that is true.
         """
         self._asked = 0
-        self._fetches = Retries(channel.context)
-        self._for_watchers = limits.WatcherBytes()
+        self._fetches = channel.context.retries()
+        rate = limits.WATCHER_BYTES_PER_SECOND
+        self._for_a_watcher = channel.context.per_second(rate / limits.WATCHER_SHARE)
+        self._for_all_watchers = channel.context.per_second(rate)
 
     @property
     def state(self) -> Match:
@@ -216,7 +217,10 @@ class Ledger:
         channel = self._channel
         if commits and (
             key in channel.player_keys
-            or self._for_watchers.take(key, channel.context.now, _size(commits))
+            or (
+                self._for_a_watcher.allows(key, size := _size(commits))
+                and self._for_all_watchers.allows(amount=size)
+            )
         ):
             channel.reply(key, Log(commits))
 

@@ -26,7 +26,6 @@ from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.evidence import Evidence, TwoVotes
 from aquarius_lan.fair.log.statements import Commit, Head, Vote
 from aquarius_lan.fair.wire import MAX_PEERS
-from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.election import Election
 from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
@@ -74,7 +73,7 @@ class Ordering:
         """
         self._unfair_term: int | None = None
         self._quiet_term = 0
-        self._resends = Retries(channel.context, 2)
+        self._resends = channel.context.retries(2)
 
     def restore(self, voted: Voted | None) -> None:
         """Continue after a restart, with the last vote that our files hold."""

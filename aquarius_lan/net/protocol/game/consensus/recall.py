@@ -16,7 +16,6 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from aquarius_lan.fair.log.statements import Head, Vote
-from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.election import Election
 from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
@@ -50,7 +49,7 @@ class Recall:
         """
         self._reminders: dict[bytes, Reminder] = {}
         self._majority_at: float | None = None
-        self._answers = Retries(channel.context)
+        self._answers = channel.context.retries()
 
     def begin(self) -> None:
         self.nonce = self._channel.context.entropy(32)

@@ -15,7 +15,6 @@ from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import BadEntry, Evidence
 from aquarius_lan.fair.log.match import SET_UP, Match
 from aquarius_lan.fair.signer import Signer
-from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.messages import Submit
 
@@ -40,7 +39,7 @@ class Rounds:
         """
         self._parts: dict[tuple[int, bytes], Entry] = {}
         self._complete_at: dict[bytes, float] = {}
-        self._resends = Retries(channel.context, 2)
+        self._resends = channel.context.retries(2)
 
     def takes(self, entry: Entry) -> bool:
         return self._channel.body.FORMAT.rounds and entry.kind in SET_UP.values()

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable
 from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.parcels import Parcel
-from aquarius_lan.net.protocol.context import Retries
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
 from aquarius_lan.net.protocol.messages import SealedShares
@@ -33,7 +32,7 @@ class Sharing:
         self._accuse = accuse
         self._released: Match | None = None
         self._given: dict[int, frozenset[int]] = defaultdict(frozenset)
-        self._retries = Retries(channel.context)
+        self._retries = channel.context.retries()
 
     def follow_roster(self) -> None:
         """Forget what we have given out, because an heir has none of the shares that the leaver

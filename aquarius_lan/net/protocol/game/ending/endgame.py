@@ -16,7 +16,7 @@ from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.statements import Seed
 from aquarius_lan.league.results import Result, result_of
 from aquarius_lan.net.api.codes import NoticeCode
-from aquarius_lan.net.protocol.context import Gauge, Retries
+from aquarius_lan.net.protocol.context import Gauge
 from aquarius_lan.net.protocol.effects import Publish
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.accusations import Accusations
@@ -50,7 +50,7 @@ class Endgame:
         self._audit_gauge: Gauge | None = None
         self.report: Report | None = None
         self._judged_at = 0.0
-        self._retries = Retries(channel.context)
+        self._retries = channel.context.retries()
         self._audited: tuple[int, int] | None = None
 
     @property
