@@ -15,13 +15,9 @@ from aquarius_lan.league.results import BY_NAME, VOID, Participant, Result, full
 _GAMES_BETWEEN_COPIES = 500
 
 
-@dataclass(frozen=True)
-class Player:
-    id: str
-    name: str
-    """The latest."""
-    bot: bool
-    level: str
+class Player(Participant, frozen=True, kw_only=True):
+    """A participant as they last played at the table, with their totals over all its games."""
+
     rating: int
     won: int
     played: int
@@ -91,7 +87,15 @@ class Tally:
 
     def standings(self) -> Standings:
         players = [
-            Player(who, e.name, e.bot, e.level, self.rating(who), self._won[who], self._played[who])
+            Player(
+                who,
+                e.name,
+                e.bot,
+                e.level,
+                rating=self.rating(who),
+                won=self._won[who],
+                played=self._played[who],
+            )
             for who, e in self._latest.items()
         ]
         players.sort(key=lambda player: (-player.rating, -player.won, player.id))

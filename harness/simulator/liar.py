@@ -158,7 +158,7 @@ class Liar:
             m.Fetch: lambda: m.Fetch(rng.randint(0, head.index)),
             m.Log: lambda: m.Log(tuple(commits[-2:])),
             m.SealedShares: self._false_shares,
-            m.Ring: lambda: m.Ring(self._laptop.turn, seat),
+            m.NudgeCall: lambda: m.NudgeCall(self._laptop.turn, seat),
             m.Reminder: lambda: m.Reminder(
                 next((it.recall for it in channel.progress_of.values() if it.recall), bytes(32)),
                 head.index,

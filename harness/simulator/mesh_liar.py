@@ -27,15 +27,15 @@ def bend(sim, liar, lie):
     sim.tamper = tamper
 
 
-def bend_offer(sim, liar, **changes):
-    """A change is a value, or a function of the receiver and the true offer."""
+def bend_bid(sim, liar, **changes):
+    """A change is a value, or a function of the receiver and the true bid."""
 
     def lie(receiver, message):
-        if not getattr(message, "offer", None):
+        if not getattr(message, "bid", None):
             return message
-        offer = message.offer
-        new = {name: to(receiver, offer) if callable(to) else to for name, to in changes.items()}
-        return replace(message, offer=replace(offer, **new))
+        bid = message.bid
+        new = {name: to(receiver, bid) if callable(to) else to for name, to in changes.items()}
+        return replace(message, bid=replace(bid, **new))
 
     bend(sim, liar, lie)
 

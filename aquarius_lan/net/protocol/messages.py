@@ -38,7 +38,7 @@ MAX_COUNT = (1 << 32) - 1
 MAX_LAPTOPS = limits.NON_PLAYERS + 2 * MAX_PEERS
 MAX_MOTIONS = 12 * MAX_PEERS
 ECHO_KEY_BYTES = 8
-OFFER_ID_BYTES = 8
+BID_ID_BYTES = 8
 TICKET_BYTES = 12
 
 T = TypeVar("T")
@@ -110,7 +110,7 @@ class NightSoFar(Packed, frozen=True):
     """Of the last games, oldest first."""
 
 
-class Offer(Packed, frozen=True):
+class Bid(Packed, frozen=True):
     """A laptop's part of the next game's draft."""
 
     table: Name
@@ -128,10 +128,10 @@ class Offer(Packed, frozen=True):
     removed: Keys
     """Whom it has sent away, or would like to."""
     sees: Annotated[
-        tuple[tuple[Bytes32, Annotated[bytes, Meta(max_length=OFFER_ID_BYTES)]], ...],
+        tuple[tuple[Bytes32, Annotated[bytes, Meta(max_length=BID_ID_BYTES)]], ...],
         Meta(max_length=MAX_LAPTOPS),
     ]
-    """The id of each other laptop's offer, as it has heard it."""
+    """The id of each other laptop's bid, as it has heard it."""
     willing: tuple[Bytes32, Tickets] | None = None
     """The id of a draft, and those of its people who are ready while others are not."""
     ready: tuple[Bytes32, Signature] | None = None
@@ -214,7 +214,7 @@ class Present(Packed, frozen=True):
 
     name: Name
     key: Bytes32
-    place: Count | None
+    position: Count | None
     """How many are before them in the queue, as the sender has it. None if they sit out."""
 
 
@@ -225,7 +225,7 @@ class Heartbeat(Packed, frozen=True, tag=2):
     """Milliseconds at this table."""
     hears: Keys
     """Whose messages reach it directly."""
-    offer: Offer | None
+    bid: Bid | None
     progress: GameProgress | None
     echoes: Annotated[tuple[Echo, ...], Meta(max_length=MAX_LAPTOPS)] = ()
     people: Annotated[tuple[Present, ...], Meta(max_length=limits.SEATS_AT_A_LAPTOP)] = ()
@@ -347,7 +347,7 @@ class Bequest(Packed, frozen=True, tag=23):
     sealed: Annotated[bytes, Meta(max_length=256)]
 
 
-class Ring(Packed, frozen=True, tag=24):
+class NudgeCall(Packed, frozen=True, tag=24):
     """`nudge`, for the turn with this number."""
 
     number: Count
@@ -385,7 +385,7 @@ GameMessage = (
     | Invitation
     | Acceptance
     | Bequest
-    | Ring
+    | NudgeCall
     | Reminder
 )
 

@@ -30,8 +30,8 @@ from aquarius_lan.net.protocol.lifecycle import Lifecycle
 from aquarius_lan.net.protocol.links.greeting import GREETING, Listing
 from aquarius_lan.net.protocol.links.handshake import Handshake
 from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
-from aquarius_lan.net.protocol.lobby.company import Attendee
 from aquarius_lan.net.protocol.lobby.names import unique_name
+from aquarius_lan.net.protocol.lobby.seating import Attendee
 from aquarius_lan.net.protocol.projection import game_status
 from aquarius_lan.net.protocol.record_messages import ExchangeMessage, Holds
 from aquarius_lan.net.protocol.saved import Saved, next_boot
@@ -208,7 +208,7 @@ class Node:
         if self._closed or not self._beat_due:
             return []
         waiting = context.drain()
-        self._send_heartbeat(saved.offer, saved.progress)
+        self._send_heartbeat(saved.bid, saved.progress)
         self._news_sent = None  # A heartbeat that waits has now been outdated by its stamp.
         sends = [effect for effect in context.drain() if isinstance(effect, Send)]
         for effect in waiting:
@@ -323,19 +323,15 @@ class Node:
         now, mesh, lifecycle = self._context.now, self._mesh, self.lifecycle
         if not mesh.remotes:
             return
-        offer = lifecycle.lobby.offer() if lifecycle.in_lobby else None
+        bid = lifecycle.lobby.bid() if lifecycle.in_lobby else None
         replica = lifecycle.announced
         names = lifecycle.lobby.seats.name, lifecycle.lobby.company.own_people()
-        news = mesh.changes, offer, names, replica and replica.news()
+        news = mesh.changes, bid, names, replica and replica.news()
         if self._beat_due or (news != self._news_sent and self._extra_beats.take(now)):
             self._news_sent = news
-            self.last_heartbeat = self._send_heartbeat(
-                offer, replica.progress() if replica else None
-            )
+            self.last_heartbeat = self._send_heartbeat(bid, replica.progress() if replica else None)
 
-    def _send_heartbeat(
-        self, offer: m.Offer | None, progress: m.GameProgress | None
-    ) -> m.Heartbeat:
+    def _send_heartbeat(self, bid: m.Bid | None, progress: m.GameProgress | None) -> m.Heartbeat:
         now, mesh = self._context.now, self._mesh
         self._heartbeat_at = now
         age = min(int(now * 1000), m.MAX_COUNT)
@@ -343,7 +339,7 @@ class Node:
         echoes = self._context.delays.echoes(stamp, now)
         lobby = self.lifecycle.lobby
         name, people = lobby.seats.name, lobby.company.own_people()
-        heartbeat = m.Heartbeat(stamp, name, age, mesh.hears(), offer, progress, echoes, people)
+        heartbeat = m.Heartbeat(stamp, name, age, mesh.hears(), bid, progress, echoes, people)
         mesh.heartbeat(heartbeat)
         return heartbeat
 

@@ -110,6 +110,6 @@ def test_a_laptop_that_rings_on_and_on_is_heard_once_and_under_its_own_name(sim)
     ada, _, slow = thinking(sim)
     seat = slow.status().game.to_play
     for _time in range(QUIET_SECONDS - 1):
-        ada.peer.channel.broadcast(messages.Ring(slow.turn, seat))
+        ada.peer.channel.broadcast(messages.NudgeCall(slow.turn, seat))
         sim.run(1)
     assert slow.seen(events.Nudged) == [events.Nudged(seat, slow.name, ada.name)]

@@ -24,7 +24,7 @@ from aquarius_lan.net.protocol import effects, limits
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links import relays
 from aquarius_lan.net.protocol.links.greeting import GREETING, GreetingHeader, Hello
-from harness.simulator.mesh_liar import MeshLiar, bend, bend_offer, read
+from harness.simulator.mesh_liar import MeshLiar, bend, bend_bid, read
 from tests.net.protocol.scenes import (
     gathered,
     greeting_from,
@@ -194,7 +194,7 @@ def test_a_laptop_that_waits_for_a_seat_can_neither_remove_nor_change_the_rules(
         with refused(CommandError.TABLE_FULL):
             fay.command(command)
     wish = m.Proposals(m.Proposal(m.MAX_COUNT, SHORT), m.Proposal(m.MAX_COUNT, 2))
-    bend_offer(sim, fay, removed=tuple(map(key, five)), arrivals=((key(fay),),), proposals=wish)
+    bend_bid(sim, fay, removed=tuple(map(key, five)), arrivals=((key(fay),),), proposals=wish)
     for laptop in five:
         sim.transmit(fay, laptop, wire.encode(m.Bye(fay.node._mesh.stamp(), removed=True)))
     late = sim.add("Gus").start()
@@ -213,10 +213,10 @@ def test_a_latecomer_that_claims_to_be_first_takes_no_earlier_seat_and_no_name(s
     tobin = sim.add("Ada", bots=4).start()
 
     def lie(_, message):
-        if not getattr(message, "offer", None):
+        if not getattr(message, "bid", None):
             return message
-        offer = replace(message.offer, arrivals=((key(tobin),),), removed=(key(ada), key(bo)))
-        return replace(message, age=m.MAX_COUNT, offer=offer)
+        bid = replace(message.bid, arrivals=((key(tobin),),), removed=(key(ada), key(bo)))
+        return replace(message, age=m.MAX_COUNT, bid=bid)
 
     bend(sim, tobin, lie)
     sim.run(3)
@@ -238,7 +238,7 @@ def test_most_players_can_remove_whoever_came_first(sim):
 def test_a_standing_wish_does_not_eject_a_player_who_is_out_of_sight_for_a_moment(sim):
     ada, bo, tobin = gathered(sim, "Ada", "Bo", "Tobin")
     [eve] = gathered(sim, "Eve", seats=())
-    bend_offer(sim, tobin, removed=(key(ada),))
+    bend_bid(sim, tobin, removed=(key(ada),))
     for laptop in ada, bo:
         laptop.freeze()
         sim.run(5)
@@ -253,9 +253,9 @@ def test_a_laptop_that_hides_from_its_senior_cannot_have_a_newcomer_eject_her(si
     lie = {"arrivals": ((key(tobin),), (key(ada),)), "removed": (key(ada),)}
 
     def two_faced(receiver, message):
-        if not getattr(message, "offer", None):
+        if not getattr(message, "bid", None):
             return message
-        return replace(message, offer=None if receiver is ada else replace(message.offer, **lie))
+        return replace(message, bid=None if receiver is ada else replace(message.bid, **lie))
 
     bend(sim, tobin, two_faced)
     sim.run(2)
@@ -276,7 +276,7 @@ def test_a_watcher_can_be_removed(sim):
 def test_a_removed_laptop_that_stays_cannot_turn_a_newcomer_against_the_table(sim):
     ada, bo, tobin = gathered(sim, "Ada", "Bo", "Tobin")
     tobin.node.lifecycle.lobby.dismissed = lambda by: None
-    bend_offer(sim, tobin, removed=(key(ada), key(bo)))
+    bend_bid(sim, tobin, removed=(key(ada), key(bo)))
     ada.command(commands.Remove("Tobin"))
     sim.run(1)
     [cy] = gathered(sim, "Cy")
@@ -286,7 +286,7 @@ def test_a_removed_laptop_that_stays_cannot_turn_a_newcomer_against_the_table(si
 @pytest.mark.parametrize("count", [m.MAX_COUNT - 1, m.MAX_COUNT])
 def test_a_count_at_its_limit_does_not_outlast_its_author(sim, count):
     ada, bo, tobin = gathered(sim, "Ada", "Bo", "Tobin")
-    bend_offer(sim, tobin, proposals=m.Proposals(m.Proposal(count, RULE_SETS["arena"])))
+    bend_bid(sim, tobin, proposals=m.Proposals(m.Proposal(count, RULE_SETS["arena"])))
     sim.run(1)
     bo.command(commands.ProposeSetting(RULES, RULE_SETS["first"]))
     ada.command(commands.Remove("Tobin"))
@@ -308,7 +308,7 @@ def test_a_wish_that_is_taken_back_at_once_leaves_the_old_rules(sim):
 
 
 @pytest.mark.parametrize("lie", ["copied key", "weak key", "table", "name", "person", "bot"])
-def test_an_offer_that_no_game_could_start_with_gets_no_seat(sim, lie):
+def test_an_bid_that_no_game_could_start_with_gets_no_seat(sim, lie):
     tobin, ada, bo = gathered(sim, "Tobin", "Ada", "Bo", rules=SHORT)
     [own] = tobin.node.lifecycle.lobby.seats.entrants
     changes = {
@@ -319,14 +319,14 @@ def test_an_offer_that_no_game_could_start_with_gets_no_seat(sim, lie):
         "person": {"entrants": (replace(own, holder=ada.node.lifecycle.lobby.seats.person()),)},
         "bot": {"entrants": (replace(own, seat=Seat("Tobin", bot=True)),)},
     }
-    bend_offer(sim, tobin, **changes[lie])
+    bend_bid(sim, tobin, **changes[lie])
     sim.run(1)
     assert sorted(play(sim, [ada, bo]).players) == ["Ada", "Bo"]
 
 
 def test_a_bad_signature_is_not_shown_as_ready(sim):
     ada, tobin = gathered(sim, "Ada", "Tobin")
-    bend_offer(sim, tobin, ready=lambda _, offer: offer.ready and (offer.ready[0], bytes(64)))
+    bend_bid(sim, tobin, ready=lambda _, bid: bid.ready and (bid.ready[0], bytes(64)))
     tobin.command(commands.Ready())
     sim.run(1)
     assert [player.ready for player in ada.status().lobby.players] == [False, False]
@@ -345,7 +345,7 @@ def test_a_laptop_that_keeps_clearing_ready_is_named(sim, field, place):
             m.Proposal(place, changed(SHORT, chain=3 + int(sim.now) % 2))
         ),
     }
-    bend_offer(sim, tobin, **{field: lies[field]})
+    bend_bid(sim, tobin, **{field: lies[field]})
     for _ in range(8):
         sim.run(1)
         honest[0].command(commands.Ready())
@@ -355,7 +355,7 @@ def test_a_laptop_that_keeps_clearing_ready_is_named(sim, field, place):
 
 def test_a_laptop_that_tells_each_something_else_is_named(sim):
     ada, bo, tobin = gathered(sim, "Ada", "Bo", "Tobin")
-    bend_offer(sim, tobin, nonce=lambda receiver, _: key(receiver))
+    bend_bid(sim, tobin, nonce=lambda receiver, _: key(receiver))
     sim.run(8)
     assert told(ada, NoticeCode.HEARD_DIFFERENTLY) == [{"player": "Bo", "players": ("Tobin",)}]
     assert told(bo, NoticeCode.HEARD_DIFFERENTLY) == [{"player": "Ada", "players": ("Tobin",)}]
@@ -366,7 +366,7 @@ def test_a_laptop_that_shows_itself_to_one_player_only_is_named_and_removed_ther
     bend(
         sim,
         tobin,
-        lambda to, it: replace(it, offer=None) if to is bo and isinstance(it, m.Heartbeat) else it,
+        lambda to, it: replace(it, bid=None) if to is bo and isinstance(it, m.Heartbeat) else it,
     )
     sim.run(8)
     assert {"player": "Bo", "players": ("Tobin",)} in told(ada, NoticeCode.HEARD_DIFFERENTLY)
@@ -512,7 +512,7 @@ def test_random_lies_stall_frame_split_and_eject_nobody(sim, scene, seed):
 
 @pytest.mark.extended
 def test_the_random_liar_reaches_every_field(sim):
-    kinds = Hello, m.Heartbeat, m.Offer, m.Directory, m.Relay, m.Bye, m.ChatLine, m.Chartered
+    kinds = Hello, m.Heartbeat, m.Bid, m.Directory, m.Relay, m.Bye, m.ChatLine, m.Chartered
     kinds += m.Entrant, m.Present, m.Proposals, m.Proposal
     unreached = {f"{kind.__name__}.{name}" for kind in kinds for name in kind.__struct_fields__}
     # A greeting is sent only a few times in a scene, so its fields can take several seeds.

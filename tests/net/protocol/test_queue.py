@@ -16,7 +16,7 @@ from aquarius_lan.net.api.settings import (
 )
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol import messages as m
-from harness.simulator.mesh_liar import bend_offer
+from harness.simulator.mesh_liar import bend_bid
 from harness.simulator.storm import fast
 from tests.net.protocol.scenes import gathered, playing, refused, seated, verified, waiting_for
 
@@ -203,7 +203,7 @@ def test_a_laptop_cannot_talk_its_people_to_the_front_of_the_queue(sim):
     ada, bo = gathered(sim, "Ada", "Bo")
     guests(sim, ada, "Cy", "Dee", "Eli", "Fay")
     tobin = sim.add("Tobin").start()
-    bend_offer(sim, tobin, queue=lambda _, offer: offer.queue[::-1])
+    bend_bid(sim, tobin, queue=lambda _, bid: bid.queue[::-1])
     guests(sim, tobin, "Uma")
     sim.run(2)
     assert ada.status().waiting == bo.status().waiting == ("Fay", "Tobin", "Uma")
@@ -212,14 +212,14 @@ def test_a_laptop_cannot_talk_its_people_to_the_front_of_the_queue(sim):
 def test_a_laptop_that_calls_its_people_ready_and_never_signs_does_not_look_ready(sim):
     ada, tobin = gathered(sim, "Ada", "Tobin")
     draft = ada.node.lifecycle.lobby._draft.game
-    bend_offer(sim, tobin, willing=lambda _, offer: (draft, sum(offer.queue, ())))
+    bend_bid(sim, tobin, willing=lambda _, bid: (draft, sum(bid.queue, ())))
     sim.run(1)
     assert ready(ada) == []
 
 
 def test_a_laptop_that_keeps_changing_the_serial_is_named(sim):
     ada, tobin = gathered(sim, "Ada", "Tobin")
-    bend_offer(sim, tobin, serial=lambda *_: int(sim.now))
+    bend_bid(sim, tobin, serial=lambda *_: int(sim.now))
     ada.command(commands.Ready())
     sim.run(8)
     assert [it.details for it in ada.seen(NoticeCode.KEEPS_CHANGING)] == [{"player": "Tobin"}]
@@ -246,7 +246,7 @@ def test_one_laptop_cannot_move_the_others_into_another_night(sim):
     ada, bo = gathered(sim, "Ada", "Bo", rules=SHORT)
     play(sim, [ada, bo])
     tobin = sim.add("Tobin").start()
-    bend_offer(sim, tobin, night=m.NightSoFar(bytes(32), m.MAX_COUNT, ("Ada",)))
+    bend_bid(sim, tobin, night=m.NightSoFar(bytes(32), m.MAX_COUNT, ("Ada",)))
     sim.run(2)
     terms = ada.node.lifecycle.lobby._draft.body.agreement
     assert "Tobin" in seated(ada) and (terms.night, terms.number) == (terms_of(ada).night, 1)

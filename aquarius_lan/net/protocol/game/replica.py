@@ -487,7 +487,7 @@ class Replica:
                     # A vote in their log may contradict one that we hold, which would prove a
                     # cheat.
                     ordering.on_vote(vote)
-            case m.Ring() if self.phase is Phase.PLAY:
+            case m.NudgeCall() if self.phase is Phase.PLAY:
                 self._nudges.hear(self.state, peers, body)
             case m.Seeds():
                 self._endgame.on_seeds(body)

@@ -57,7 +57,7 @@ class RemoteLaptop:
     addresses: tuple[Address, ...] = ()
     senior: bool = False
     """It was at the table when we came."""
-    offered: bool = False
+    has_bid: bool = False
     """It has asked for a seat at some time, so it is more than a spectator."""
     chats: relays.Window = field(default_factory=relays.Window)
     relayed_chat: bool = False
@@ -299,7 +299,7 @@ class Mesh:
                 if sender.heartbeat is None:
                     self._meet(sender, message)
                 sender.heartbeat = message
-                sender.offered |= message.offer is not None
+                sender.has_bid |= message.bid is not None
         elif isinstance(message, ChatLine):
             if message.stamp in sender.chats:
                 return None

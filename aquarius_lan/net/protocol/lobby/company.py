@@ -2,37 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 
 from aquarius_lan.fair.log.agreement import Bot, Holder, Person
+from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.status import OwnSeat
 from aquarius_lan.net.protocol.links.mesh import Mesh
-from aquarius_lan.net.protocol.lobby.arrivals import Arrivals
 from aquarius_lan.net.protocol.lobby.names import unique_name
 from aquarius_lan.net.protocol.lobby.own_seats import OwnSeats
 from aquarius_lan.net.protocol.lobby.queue import Queue, ticket
 from aquarius_lan.net.protocol.lobby.readiness import seats_in
-from aquarius_lan.net.protocol.lobby.seating import Seating
-from aquarius_lan.net.protocol.messages import Present
+from aquarius_lan.net.protocol.lobby.seating import Attendee, Seating
+from aquarius_lan.net.protocol.messages import MAX_LAPTOPS, Present
 from aquarius_lan.net.protocol.saved_lobby import SavedQueue
 
 
-@dataclass(frozen=True)
-class Attendee:
-    laptop: bytes
-    name: str
-    person: bytes | None = None
-    """None for a bot, and for a laptop that only watches."""
-    player: str | None = None
-    """The name of the seat that they have."""
-    bot: bool = False
+class Arrivals:
+    def __init__(self, mesh: Mesh, me: bytes) -> None:
+        self._mesh = mesh
+        self._me = me
+        self.regulars: frozenset[bytes] = frozenset()
+        """Those that have played here, and so count as earlier than all that have not."""
 
-    @property
-    def watches(self) -> bool:
-        return self.player is None and not self.bot
+    def played(self, laptops: Iterable[bytes]) -> None:
+        here = self.regulars & {self._me, *self._mesh.remotes}
+        self.regulars = here.union(laptops)
+
+    def found(self, key: bytes) -> bool:
+        """Whether it was here when we came. After a restart, so were we."""
+        return self._mesh.boot > 1 if key == self._me else self._mesh.remotes[key].senior
+
+    def rank(self, key: bytes) -> tuple[bool, float]:
+        if self.found(key):
+            return key not in self.regulars, -1.0
+        at = 0.0 if key == self._me else 1 + self._mesh.remotes[key].noticed
+        return key not in self.regulars, at
+
+    def in_order(self, others: Iterable[bytes]) -> list[bytes]:
+        """Those and ourselves."""
+        return sorted([self._me, *others], key=lambda key: (self.rank(key), key))[:MAX_LAPTOPS]
+
+    def groups(self, others: Iterable[bytes]) -> tuple[tuple[bytes, ...], ...]:
+        return tuple(tuple(group) for _, group in groupby(self.in_order(others), self.rank))
 
 
 class Company:
@@ -54,7 +69,7 @@ class Company:
         self._remembered = {key: people for key, people in queue.people if key != self._me}
 
     def step(self) -> None:
-        """A laptop that is out of sight for a moment keeps its people's places."""
+        """A laptop that is out of sight for a moment keeps its people's positions."""
         own = [(one.seat.name, one.person, one.sits_out) for one in self._seats]
         heard = {
             key: remote.heartbeat.people
@@ -65,7 +80,7 @@ class Company:
             return
         self._heard, self._own = (own, heard), None
         wanting = {self._me: tuple(key for _, key, out in own if key and not out)} | {
-            laptop: tuple(one.key for one in people if one.place is not None)
+            laptop: tuple(one.key for one in people if one.position is not None)
             for laptop, people in heard.items()
         }
         if self._remembered is None:
@@ -103,17 +118,11 @@ class Company:
         return self._own
 
     def in_lobby(self, seating: Seating) -> list[Attendee]:
-        offered = [
-            Attendee(
-                one.laptop,
-                one.seat.name,
-                _key(one.holder),
-                one.seat.name if one in seating.players else None,
-                one.seat.bot,
-            )
+        in_bids = [
+            replace(one, player=one.name) if one in seating.players else one
             for one in seating.candidates
         ]
-        return self._with_others(offered, set(), self._laptops(in_lobby=True))
+        return self._with_others(in_bids, set(), self._laptops(in_lobby=True))
 
     def in_game(self, match: Match) -> list[Attendee]:
         """A laptop that has left is on its way out. A person who stays at one keeps their name."""
@@ -143,7 +152,7 @@ class Company:
         names = {(it.laptop, _key(it.holder)): it.name for it in match.holdings}
         sitting = {one.person for one in seated}
         return [
-            Attendee(laptop.key, name, one.key)
+            Attendee(laptop.key, Seat(name), one.key)
             for laptop in dict.fromkeys(match.roster.laptops)
             for one in self._people(laptop.key)
             if one.key not in sitting and (name := names.get((laptop.name, one.key)))
@@ -151,14 +160,14 @@ class Company:
 
     def waiting(self, attendees: list[Attendee]) -> tuple[str, ...]:
         """During a game. Where we cannot tell two people apart, we take their own word."""
-        ahead, places = self.queue.ahead, {}
+        ahead, positions = self.queue.ahead, {}
         for one in attendees:
             if one.player is None and one.person:
                 held = ticket(one.laptop, one.person)
-                own = (it.place for it in self._people(one.laptop) if it.key == one.person)
+                own = (it.position for it in self._people(one.laptop) if it.key == one.person)
                 if held in ahead:
-                    places[one.name] = ahead[held], next(own, None) or 0, held
-        return tuple(sorted(places, key=places.__getitem__))
+                    positions[one.name] = ahead[held], next(own, None) or 0, held
+        return tuple(sorted(positions, key=positions.__getitem__))
 
     def own_seats(
         self, attendees: list[Attendee], game: Match | None, in_lobby: bool
@@ -194,13 +203,16 @@ class Company:
             return list(self._in_version_1(match))
         if not match.holdings:
             return [
-                Attendee(laptop, seat.name, _key(holder), seat.name, seat.bot)
+                Attendee(laptop, seat, _key(holder), seat.name)
                 for laptop, seat, holder in seats_in(match.charter.body)
             ]
         laptops = match.roster.laptops
         return [
             Attendee(
-                laptops[it.peer].key, it.name or it.player, _key(it.holder), it.player, not it.name
+                laptops[it.peer].key,
+                Seat(it.name or it.player, bot=not it.name),
+                _key(it.holder),
+                it.player,
             )
             for it in match.holders
         ]
@@ -211,7 +223,7 @@ class Company:
             people = iter(one.key for one in self._people(member.key))
             for seat in member.seats:
                 person = None if seat.bot else next(people, None)
-                yield Attendee(member.key, seat.name, person, seat.name, seat.bot)
+                yield Attendee(member.key, seat, person, seat.name)
 
     def _with_others(
         self, named: list[Attendee], past: set[str], laptops: dict[bytes, str]
@@ -226,7 +238,7 @@ class Company:
             if not others and not any(one.laptop == laptop for one in named):
                 others = {None: name}
             for person, wanted in others.items():
-                attendees.append(Attendee(laptop, unique_name(wanted, taken), person))
+                attendees.append(Attendee(laptop, Seat(unique_name(wanted, taken)), person))
                 taken.add(name_key(attendees[-1].name))
         return attendees
 

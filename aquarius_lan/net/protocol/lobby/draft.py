@@ -1,11 +1,13 @@
-"""The next game's draft, as a pure function of the offers in the lobby.
+"""The next game's draft, as a pure function of the bids in the lobby.
 
-Laptops that see the same offers get the same bytes, so nobody has to lead the lobby, and nothing
+Laptops that see the same bids get the same bytes, so nobody has to lead the lobby, and nothing
 is lost when anyone leaves it. Each adds its own nonce, so none can be made to reuse a game id.
 """
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from aquarius_lan.fair import wire
@@ -15,13 +17,14 @@ from aquarius_lan.fair.log.charter import CharterBody2, Member
 from aquarius_lan.fair.log.turn_order import next_opener
 from aquarius_lan.fair.log.versions import V2
 from aquarius_lan.fair.names import clean_name
+from aquarius_lan.league.scorebook import NextGame
 from aquarius_lan.net.api.settings import (
     RULES,
 )
 from aquarius_lan.net.protocol.agreed import IN_AGREEMENT
-from aquarius_lan.net.protocol.lobby.night import choose_night
 from aquarius_lan.net.protocol.lobby.proposals import standing
 from aquarius_lan.net.protocol.lobby.seating import Seating
+from aquarius_lan.net.protocol.messages import NightSoFar
 
 
 @dataclass(frozen=True)
@@ -34,23 +37,40 @@ class Draft:
 
 def draw_up(table: str, seating: Seating) -> Draft:
     roster = sorted(seating.seated)
-    offers = [seating.offers[key] for key in roster]
+    bids = [seating.bids[key] for key in roster]
     players = sorted(seating.players, key=lambda one: one.laptop)
     members = tuple(
-        Member(key, offer.box_key, tuple(one.seat for one in players if one.laptop == key))
-        for key, offer in zip(roster, offers, strict=True)
+        Member(key, bid.box_key, tuple(one.seat for one in players if one.laptop == key))
+        for key, bid in zip(roster, bids, strict=True)
     )
-    nonce = wire.digest("nonce", *(offer.nonce for offer in offers))
-    night = choose_night(offer.night for offer in offers)
+    nonce = wire.digest("nonce", *(bid.nonce for bid in bids))
+    night = choose_night(bid.night for bid in bids)
     agreement = Agreement(
-        holders=tuple(one.holder for one in players),
-        serial=max((offer.serial for offer in offers), default=0),
+        holders=tuple(one.holder for one in players if one.holder),
+        serial=max((bid.serial for bid in bids), default=0),
         night=night.id if night else nonce,
         number=night.games if night else 0,
         opener=next_opener([one.seat.name for one in players], night.openers if night else ()),
         **{setting.name: standing(seating, setting.name) for setting in IN_AGREEMENT},
     )
-    table = clean_name(seating.offers[seating.seated[0]].table if roster else table)
+    table = clean_name(seating.bids[seating.seated[0]].table if roster else table)
     body = CharterBody2(V2.number, table, standing(seating, RULES.name), nonce, members, agreement)
     data = wire.encode(body)
     return Draft(seating, body, data, charter.game_id(data))
+
+
+def choose_night(nights: Iterable[NightSoFar | None]) -> NightSoFar | None:
+    """The one that most laptops are in, as far as any of them has got in it."""
+    known = [night for night in nights if night is not None]
+    laptops = Counter(night.id for night in known)
+    return max(
+        known,
+        key=lambda night: (laptops[night.id], night.games, len(night.openers), night.id),
+        default=None,
+    )
+
+
+def night_before(next_game: NextGame) -> NightSoFar | None:
+    """None asks for a new night."""
+    night = next_game.night
+    return NightSoFar(night, next_game.number, next_game.opened) if night else None

@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.context import Context
-from aquarius_lan.net.protocol.lobby.offers import offer_id, own_part
+from aquarius_lan.net.protocol.lobby.bids import bid_id, own_part
 from aquarius_lan.net.protocol.lobby.proposals import DEFAULTS, proposal_of, proposer, standing
 from aquarius_lan.net.protocol.lobby.seating import Seating
-from aquarius_lan.net.protocol.messages import Offer
+from aquarius_lan.net.protocol.messages import Bid
 
 _REMINDER = 30.0
 
@@ -26,19 +26,19 @@ class Holdups:
         self._reminders = context.limiter(_REMINDER)
 
     def note(self, seating: Seating) -> None:
-        """The offers have changed."""
-        now, offers = self._context.now, seating.offers
+        """The bids have changed."""
+        now, bids = self._context.now, seating.bids
         patience = self._context.waits.lobby_silence
         self._wished = {key: at for key, at in self._wished.items() if now - at < patience}
-        ours = {key: offer_id(offer) for key, offer in offers.items()}
+        ours = {key: bid_id(bid) for key, bid in bids.items()}
         disputes = {}
         for witness in seating.seated:
-            offer = offers[witness]
+            bid = bids[witness]
             for topic in DEFAULTS:
-                if (proposal := proposal_of(offer, topic)) and proposal.count:
+                if (proposal := proposal_of(bid, topic)) and proposal.count:
                     self._wished[witness, topic] = now
             if self._me in seating.seated and witness != self._me:
-                theirs = dict(offer.sees)
+                theirs = dict(bid.sees)
                 for key in (ours.keys() | theirs.keys()) - {witness}:
                     if ours.get(key) != theirs.get(key):
                         disputes[witness, key] = self._disputes.get((witness, key), now)
@@ -48,21 +48,21 @@ class Holdups:
         """The draft has changed under those who were `ready`."""
         changed = {
             key
-            for key in {*old.offers, *new.offers}
-            if own_part(old.offers.get(key)) != own_part(new.offers.get(key))
+            for key in {*old.bids, *new.bids}
+            if own_part(old.bids.get(key)) != own_part(new.bids.get(key))
         }
         causes = changed & {*old.seated, *new.seated}
         topics = [topic for topic in DEFAULTS if standing(old, topic) != standing(new, topic)]
         for topic in topics:
             if (by := proposer(new, topic)) is not None:
-                proposal = proposal_of(new.offers[by], topic)
+                proposal = proposal_of(new.bids[by], topic)
                 wishers = {key for key, about in self._wished if about == topic}
                 # Without a wish of its own, it may only be following one that was withdrawn.
                 if (proposal and proposal.count) or wishers <= {by}:
                     causes.add(by)
         if not causes and not topics:
             causes = changed or {
-                key for key, offer in new.offers.items() if _reordered(old.offers[key], offer)
+                key for key, bid in new.bids.items() if _reordered(old.bids[key], bid)
             }
         for key in sorted(causes - {self._me}):
             if any(other != key for other in ready):
@@ -71,7 +71,7 @@ class Holdups:
                     self._context.tell(NoticeCode.KEEPS_CHANGING, player=name)
 
     def step(self, seating: Seating) -> None:
-        """Two laptops that hear different offers for long would wait for each other for ever."""
+        """Two laptops that hear different bids for long would wait for each other for ever."""
         now, patience = self._context.now, 2 * self._context.waits.lobby_silence
         for witness in seating.seated:
             about = [
@@ -88,8 +88,8 @@ class Holdups:
                 )
 
 
-def _reordered(old: Offer, new: Offer) -> bool:
+def _reordered(old: Bid, new: Bid) -> bool:
     """People come and go in its queue on their own laptops' word, which is no fault of its."""
-    before, now = ([one for group in offer.queue for one in group] for offer in (old, new))
+    before, now = ([one for group in bid.queue for one in group] for bid in (old, new))
     moved = [one for one in before if one in now] != [one for one in now if one in before]
     return moved or old.arrivals != new.arrivals

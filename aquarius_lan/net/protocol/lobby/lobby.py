@@ -1,4 +1,4 @@
-"""From the offers to a charter: keeps our own offer and the draft up to date, and signs it.
+"""From the bids to a charter: keeps our own bid and the draft up to date, and signs it.
 
 The peer signs once all its seated people are ready. Whoever holds every member's signature has a
 charter, and the game's set-up can start.
@@ -7,14 +7,14 @@ charter, and the game's set-up can start.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import Enum, auto
 from typing import Any
 
 from msgspec.structs import replace
 
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
+from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS, RULE_SETS, RuleSet
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.match import Match
@@ -27,25 +27,22 @@ from aquarius_lan.net.api.settings import (
     RULES,
     Setting,
 )
-from aquarius_lan.net.api.status import LobbyStatus
+from aquarius_lan.net.api.status import LobbySeat, LobbyStatus
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
-from aquarius_lan.net.protocol.lobby import display, offers
-from aquarius_lan.net.protocol.lobby.arrivals import Arrivals
-from aquarius_lan.net.protocol.lobby.company import Attendee, Company
-from aquarius_lan.net.protocol.lobby.draft import draw_up
+from aquarius_lan.net.protocol.lobby import bids
+from aquarius_lan.net.protocol.lobby.company import Arrivals, Company
+from aquarius_lan.net.protocol.lobby.draft import Draft, draw_up, night_before
 from aquarius_lan.net.protocol.lobby.holdups import Holdups
-from aquarius_lan.net.protocol.lobby.night import night_before
 from aquarius_lan.net.protocol.lobby.own_seats import OwnSeats
 from aquarius_lan.net.protocol.lobby.proposals import OwnProposals, proposer
 from aquarius_lan.net.protocol.lobby.queue import ticket
-from aquarius_lan.net.protocol.lobby.readiness import Readiness, Rematch
+from aquarius_lan.net.protocol.lobby.readiness import Readiness, Rematch, Signatures
 from aquarius_lan.net.protocol.lobby.removals import Removals
-from aquarius_lan.net.protocol.lobby.seating import Seating
-from aquarius_lan.net.protocol.lobby.signatures import Signatures
-from aquarius_lan.net.protocol.messages import Offer
+from aquarius_lan.net.protocol.lobby.seating import Attendee, Seating
+from aquarius_lan.net.protocol.messages import Bid
 from aquarius_lan.net.protocol.saved_lobby import Brought, Party, SavedLobby
 
 
@@ -112,7 +109,7 @@ class Lobby:
         self._unseated_at = 0.0
         """When we last had no seat, or else when we came."""
         self._draft = draw_up(self._options.table, Seating({}))
-        self._offer: Offer | None = None
+        self._bid: Bid | None = None
         self._inputs: object = None
         self._told: LobbyStatus | None = None
         self._hold: Holdback | None = None
@@ -159,12 +156,12 @@ class Lobby:
             self.reception,
         )
 
-    def offer(self) -> Offer | None:
-        if self._offer is None:
+    def bid(self) -> Bid | None:
+        if self._bid is None:
             return None
         willing = () if self._signatures.own else tuple(self._willing())
         return replace(
-            self._offer,
+            self._bid,
             ready=self._signatures.own,
             willing=(self._draft.game, willing) if willing else None,
         )
@@ -174,7 +171,7 @@ class Lobby:
 
     def dismissed(self, by: RemoteLaptop) -> None:
         """That laptop has sent us away."""
-        if by.key in self._seating.offers:
+        if by.key in self._seating.bids:
             senior = not self.seats or self._arrivals.rank(by.key) < self._arrivals.rank(self._me)
             self._removals.dismissed(by.key, senior)
 
@@ -227,7 +224,7 @@ class Lobby:
         return self._signatures.charter(self._draft)
 
     def _starts_without_us(self) -> bool:
-        """Then its players' offers go one by one, and the seats that look free are not."""
+        """Then its players' bids go one by one, and the seats that look free are not."""
         return self._context.now - self._unseated_at < self._context.waits.alone and any(
             heartbeat.progress is not None and self.waited_for(heartbeat.progress.game)
             for _, heartbeat in self._mesh.live()
@@ -318,7 +315,7 @@ class Lobby:
 
     def status(self) -> LobbyStatus:
         draft, seating = self._draft, self._seating
-        players = display.lobby_seats(
+        players = _lobby_seats(
             draft, self._me, self._signers(), self._willing(), self._context.delays.round_trip
         )
         return LobbyStatus(
@@ -336,7 +333,7 @@ class Lobby:
 
     def _refresh(self) -> None:
         self.company.step()
-        others = offers.gather(self._mesh, self._options.table)
+        others = bids.gather(self._mesh, self._options.table)
         if others:
             self._company_at = self._context.now
         if self._inputs_with(others) == self._inputs:
@@ -344,26 +341,26 @@ class Lobby:
         seating = self._seat(others)
         self._proposals.follow(seating)
         self._replace_copied_keys(seating)
-        if self._offer != self._own_offer(others):
+        if self._bid != self._own_bid(others):
             seating = self._seat(others)
         self._inputs = self._inputs_with(others)
         self._redraft(seating)
 
-    def _inputs_with(self, others: dict[bytes, Offer]) -> object:
+    def _inputs_with(self, others: dict[bytes, Bid]) -> object:
         history = self._context.scorebook.next_game()
         wishes = self._proposals.mine, self._removals.unwanted
         return others, self.seats.entrants, self.company.queue.groups, history, wishes
 
-    def _seat(self, others: dict[bytes, Offer]) -> Seating:
-        self._offer = self._own_offer(others)
-        return Seating(others | {self._me: self._offer} if self._offer else others)
+    def _seat(self, others: dict[bytes, Bid]) -> Seating:
+        self._bid = self._own_bid(others)
+        return Seating(others | {self._me: self._bid} if self._bid else others)
 
-    def _own_offer(self, others: dict[bytes, Offer]) -> Offer | None:
+    def _own_bid(self, others: dict[bytes, Bid]) -> Bid | None:
         if not self.seats:
             return None
         came = [key for key in self._arrivals.in_order(others) if key in others]
         next_game = self._context.scorebook.next_game()
-        return Offer(
+        return Bid(
             table=self._options.table,
             box_key=self._identity.box_key,
             entrants=self.seats.entrants,
@@ -374,7 +371,7 @@ class Lobby:
             queue=self.company.queue.groups,
             proposals=self._proposals.mine,
             removed=self._removals.unwanted,
-            sees=tuple((key, offers.offer_id(others[key])) for key in came),
+            sees=tuple((key, bids.bid_id(others[key])) for key in came),
         )
 
     def _replace_copied_keys(self, seating: Seating) -> None:
@@ -396,7 +393,7 @@ class Lobby:
             self._passed_over.append(draft.game)
         self._holdups.blame(old.seating, seating, ready)
         rules = draft.body.rules
-        odd = display.hides_a_deck(rules) and not display.hides_a_deck(old.body.rules)
+        odd = _hides_a_deck(rules) and not _hides_a_deck(old.body.rules)
         if odd and proposer(seating, RULES.name) != self._me:
             self._context.tell(NoticeCode.ODD_DECK, rules=rules.name)
         cleared = self._readiness.redrafted(old, draft)
@@ -464,3 +461,41 @@ class Lobby:
         wanted = people or self.ready_at or any(one.ticket for one in seating.players)
         if wanted and len(self._willing()) == len(people):
             self._signatures.sign(self._draft)
+
+
+def _lobby_seats(
+    draft: Draft,
+    me: bytes,
+    signed: Collection[bytes],
+    own_willing: Collection[bytes],
+    round_trip: Callable[[bytes], float | None],
+) -> tuple[LobbySeat, ...]:
+    """`signed` are laptops, and `own_willing` the tickets of our people who are ready."""
+    ready = [one for one in draft.seating.players if one.laptop in signed]
+    for key in draft.seating.seated:
+        said = (draft.game, own_willing) if key == me else draft.seating.bids[key].willing
+        if said and said[0] == draft.game:
+            ready += _ready_unsigned(draft, key, said[1])
+    return tuple(
+        LobbySeat(
+            one.seat.name,
+            one.seat.hair,
+            one.seat.bot,
+            one.laptop == me,
+            one in ready,
+            round_trip(one.laptop),
+        )
+        for one in draft.seating.players
+    )
+
+
+def _ready_unsigned(draft: Draft, laptop: bytes, willing: Collection[bytes]) -> list[Attendee]:
+    """A laptop that has not signed never looks wholly ready, whatever it says."""
+    people = [one for one in draft.seating.players if one.laptop == laptop and one.ticket]
+    ready = [one for one in people if one.ticket in willing]
+    return ready if ready != people else []
+
+
+def _hides_a_deck(rules: RuleSet) -> bool:
+    """Screens show only the name of the rules, which must not stand for another deck."""
+    return rules.name not in RULE_SETS or RULE_SETS[rules.name].deck != rules.deck

@@ -12,17 +12,17 @@ from aquarius_lan.net.api.settings import (
     Settings,
 )
 from aquarius_lan.net.protocol.agreed import agreed_in
-from aquarius_lan.net.protocol.lobby.offers import offer_id
+from aquarius_lan.net.protocol.lobby.bids import bid_id
 from aquarius_lan.net.protocol.lobby.seating import Seating
-from aquarius_lan.net.protocol.messages import Offer, Proposal, Proposals, after
+from aquarius_lan.net.protocol.messages import Bid, Proposal, Proposals, after
 from aquarius_lan.net.protocol.saved_lobby import SavedProposals
 
 DEFAULTS = Settings.of().values
 """The default of each setting that can be proposed. A `topic` below is such a setting's name."""
 
 
-def proposal_of(offer: Offer, topic: str) -> Proposal[Any] | None:
-    proposal: Proposal[Any] | None = getattr(offer.proposals, topic)
+def proposal_of(bid: Bid, topic: str) -> Proposal[Any] | None:
+    proposal: Proposal[Any] | None = getattr(bid.proposals, topic)
     return proposal
 
 
@@ -31,14 +31,14 @@ def proposer(seating: Seating, topic: str) -> bytes | None:
     ranks = {
         key: (proposal.count, at if proposal.count else -at)
         for at, key in enumerate(seating.seated)
-        if (proposal := proposal_of(seating.offers[key], topic))
+        if (proposal := proposal_of(seating.bids[key], topic))
     }
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def standing(seating: Seating, topic: str) -> Any:
     by = proposer(seating, topic)
-    proposal = proposal_of(seating.offers[by], topic) if by else None
+    proposal = proposal_of(seating.bids[by], topic) if by else None
     return proposal.value if proposal else DEFAULTS[topic]
 
 
@@ -63,7 +63,7 @@ class OwnProposals:
         self.mine = Proposals(**{topic: Proposal(0, value) for topic, value in agreed})
 
     def propose(self, seating: Seating, topic: str, value: object) -> None:
-        theirs = (proposal_of(offer, topic) for offer in self._others(seating))
+        theirs = (proposal_of(bid, topic) for bid in self._others(seating))
         count = max((proposal.count for proposal in theirs if proposal), default=0)
         self._set(topic, Proposal(after(count), value))
 
@@ -76,13 +76,13 @@ class OwnProposals:
             if by is not None and by != me:
                 if me in seating.seated or not wishes:
                     self._set(topic, Proposal(0, standing(seating, topic)))
-            elif wishes and others and me in seating.offers:
-                settled, heard = Proposal(0, mine.value), (me, offer_id(seating.offers[me]))
+            elif wishes and others and me in seating.bids:
+                settled, heard = Proposal(0, mine.value), (me, bid_id(seating.bids[me]))
                 if all(proposal_of(one, topic) == settled and heard in one.sees for one in others):
                     self._set(topic, settled)
 
     def _set(self, topic: str, proposal: Proposal[Any]) -> None:
         self.mine = replace(self.mine, **{topic: proposal})
 
-    def _others(self, seating: Seating) -> list[Offer]:
-        return [seating.offers[key] for key in seating.seated if key != self._me]
+    def _others(self, seating: Seating) -> list[Bid]:
+        return [seating.bids[key] for key in seating.seated if key != self._me]

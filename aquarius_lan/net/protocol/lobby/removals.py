@@ -46,7 +46,7 @@ class Removals:
 
     def step(self, seating: Seating, regulars: Container[bytes]) -> bool:
         """Carry out one removal, if any is due. The `regulars` played the last game."""
-        named = {key for offer in seating.offers.values() for key in offer.removed}
+        named = {key for bid in seating.bids.values() for key in bid.removed}
         removals = [
             removal
             for key in sorted(named & self._mesh.remotes.keys())
@@ -66,7 +66,7 @@ class Removals:
         return False
 
     def dismissed(self, by: bytes, senior: bool) -> None:
-        """A laptop with an offer has sent us away."""
+        """A laptop with a bid has sent us away."""
         self._dismissers.add(by)
         if len(self._dismissers) > 1 or senior:
             self._dismissed_at = self._context.now
@@ -80,7 +80,7 @@ class Removals:
         return recent and self._deserted()
 
     def _deserted(self) -> bool:
-        return not any(heartbeat.offer for _, heartbeat in self._mesh.live())
+        return not any(heartbeat.bid for _, heartbeat in self._mesh.live())
 
     def _carried(self, removal: Removal) -> bool:
         """A majority of one may only mean that the other voters are out of our sight."""
@@ -93,9 +93,9 @@ class Removals:
             return True
         remotes, target = self._mesh.remotes, removal.target
         spectator = remotes[target].heartbeat and not (
-            remotes[target].offered or target in regulars
+            remotes[target].has_bid or target in regulars
         )
-        if target not in seating.offers and not spectator:
+        if target not in seating.bids and not spectator:
             return False
         return any(
             self._context.now - remotes[key].met > self._mesh.waits_for(key).look_around

@@ -13,7 +13,7 @@ from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.events import Nudged
 from aquarius_lan.net.protocol.game.channel import GameChannel
-from aquarius_lan.net.protocol.messages import Ring
+from aquarius_lan.net.protocol.messages import NudgeCall
 
 QUIET_SECONDS = 10
 
@@ -30,11 +30,11 @@ class Nudges:
             raise Refusal(CommandError.NOBODY_TO_NUDGE)
         if (wait := self._rings.wait()) > 0:
             raise Refusal(CommandError.NUDGE_TOO_SOON, seconds=math.ceil(wait))
-        ring = Ring(state.engine.number, seat if seat in range(len(state.players)) else None)
+        ring = NudgeCall(state.engine.number, seat if seat in range(len(state.players)) else None)
         channel.broadcast(ring, public=True)
         self.hear(state, channel.own_peers, ring)
 
-    def hear(self, state: Match, peers: tuple[int, ...], ring: Ring) -> None:
+    def hear(self, state: Match, peers: tuple[int, ...], ring: NudgeCall) -> None:
         """Ring for a nudge from the laptop that acts for `peers`.
 
         That laptop can nudge only in the name of one of its own people. If it names any other seat,

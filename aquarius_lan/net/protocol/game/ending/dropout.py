@@ -72,7 +72,7 @@ def of_player(channel: GameChannel) -> Dropout | None:
     if keeps_table(channel):
         return None
     if any(
-        heartbeat.offer is not None or (heartbeat.progress and not channel.is_here(heartbeat))
+        heartbeat.bid is not None or (heartbeat.progress and not channel.is_here(heartbeat))
         for heartbeat in channel.heartbeats().values()
     ):
         return Dropout(Notice(NoticeCode.OLD_GAME_SHELVED, {"game": channel.game_id.hex()}))

@@ -1,4 +1,4 @@
-"""Which of the other laptops' offers count."""
+"""Which of the other laptops' bids count."""
 
 from __future__ import annotations
 
@@ -9,34 +9,34 @@ from aquarius_lan.fair.crypto.keys import can_seal_to
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.protocol.links.mesh import Mesh
-from aquarius_lan.net.protocol.messages import MAX_LAPTOPS, OFFER_ID_BYTES, Entrant, Offer
+from aquarius_lan.net.protocol.messages import BID_ID_BYTES, MAX_LAPTOPS, Bid, Entrant
 
 
-def gather(mesh: Mesh, table: str) -> dict[bytes, Offer]:
-    """A laptop whose offer no game could start with is a watcher."""
-    offers = {}
+def gather(mesh: Mesh, table: str) -> dict[bytes, Bid]:
+    """A laptop whose bid no game could start with is a watcher."""
+    bids = {}
     for remote, heartbeat in mesh.live(in_lobby=True):
-        key, offer = remote.key, heartbeat.offer
-        if offer is None or (remote.closed and mesh.silence(key) > mesh.waits_for(key).redial):
+        key, bid = remote.key, heartbeat.bid
+        if bid is None or (remote.closed and mesh.silence(key) > mesh.waits_for(key).redial):
             continue
-        if _fit(table, key, offer.table, offer.box_key, offer.entrants) and mesh.may_own(
-            remote, offer.box_key
+        if _fit(table, key, bid.table, bid.box_key, bid.entrants) and mesh.may_own(
+            remote, bid.box_key
         ):
-            offers[key] = offer
-    return offers
+            bids[key] = bid
+    return bids
 
 
-def offer_id(offer: Offer) -> bytes:
+def bid_id(bid: Bid) -> bytes:
     """Of all that bears on the draft."""
-    said = wire.encode((own_part(offer), offer.arrivals, offer.queue, offer.proposals))
-    return wire.digest("offer", said)[:OFFER_ID_BYTES]
+    said = wire.encode((own_part(bid), bid.arrivals, bid.queue, bid.proposals))
+    return wire.digest("bid", said)[:BID_ID_BYTES]
 
 
-def own_part(offer: Offer | None) -> tuple[object, ...] | None:
+def own_part(bid: Bid | None) -> tuple[object, ...] | None:
     """What follows from no other laptop's word."""
-    if offer is None:
+    if bid is None:
         return None
-    return offer.table, offer.box_key, offer.entrants, offer.nonce, offer.serial, offer.night
+    return bid.table, bid.box_key, bid.entrants, bid.nonce, bid.serial, bid.night
 
 
 @lru_cache(maxsize=2 * MAX_LAPTOPS)
