@@ -125,7 +125,9 @@ class Absence:
                 self._note(state, signer.peer, tuple(signer.motion(state, *w) for w in wishes))
 
     def entry(self, state: Match) -> Entry | None:
-        """Return the entry that enacts a motion, if a majority has signed one for the current head."""
+        """Return the entry that enacts a motion, if a majority has signed one for the
+        current head.
+        """
         tallies: dict[Wish, dict[int, Motion]] = {}
         for motions in self._motions.values():
             for motion in motions:

@@ -26,7 +26,9 @@ A change of holder thus counts as a new turn, and the new holder gets the whole 
 
 
 class Clock:
-    """The turn clock. Its `status` stays None until `step`, which only a game with a clock calls."""
+    """The turn clock. Its `status` stays None until `step`, which only a game with a
+    clock calls.
+    """
 
     def __init__(self, channel: GameChannel) -> None:
         self.status: ClockStatus | None = None

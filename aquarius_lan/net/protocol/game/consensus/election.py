@@ -48,7 +48,9 @@ class Election:
 
     @property
     def opened_by(self) -> tuple[Complaint, ...]:
-        """The complaints of a majority about the previous term, which prove that this one is open."""
+        """The complaints of a majority about the previous term, which prove that this one
+        is open.
+        """
         return self._promised.complaints
 
     def save(self) -> None:

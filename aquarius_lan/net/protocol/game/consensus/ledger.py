@@ -136,7 +136,9 @@ class Ledger:
         return any((one.kind, one.author) == (entry.kind, entry.author) for one in idle)
 
     def catch_up(self) -> bool:
-        """Commit the next fetched entry if its check is done, and return whether one was committed."""
+        """Commit the next fetched entry if its check is done, and return whether one was
+        committed.
+        """
         while self._arrived and self._arrived[0].index <= self.state.index:
             self._arrived.popleft()
         if not self._arrived:

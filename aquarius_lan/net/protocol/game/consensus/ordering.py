@@ -34,7 +34,9 @@ from aquarius_lan.net.protocol.saved import Voted
 
 
 class Ordering:
-    """Proposes, votes and commits. A laptop makes one choice, and signs it for each of its peers."""
+    """Proposes, votes and commits. A laptop makes one choice, and signs it for each of
+    its peers.
+    """
 
     def __init__(
         self,
@@ -290,7 +292,9 @@ class Ordering:
         return returning if rested else None
 
     def _crowded_out(self) -> bool:
-        """Return whether the host just let a repeated return in too soon, or before another entry."""
+        """Return whether the host just let a repeated return in too soon, or before
+        another entry.
+        """
         ledger, (index, since, wanted) = self._ledger, self._pressed
         hasty = (
             wanted or self._channel.context.now - since < self._channel.majority_waits.commit / 2
@@ -399,7 +403,9 @@ class Ordering:
         return Voted(self._election.term, self._ledger.state.index + 1, entry) if entry else None
 
     def _inherited(self, reports: list[TermReport]) -> Entry | None:
-        """Return the next entry that was voted for in the highest term, according to the reports."""
+        """Return the next entry that was voted for in the highest term, according to the
+        reports.
+        """
         index = self._ledger.state.index
         votes = [report.voted for report in reports if report.voted and report.index == index]
         return max(votes, key=lambda voted: voted[0])[1] if votes else None

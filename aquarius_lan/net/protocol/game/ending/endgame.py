@@ -158,7 +158,9 @@ class Endgame:
         return Seeds(tuple(self._seeds), tuple(self._settling.heads.values()))
 
     def _due(self) -> bool:
-        """Return whether to audit now, because we have all the material or have waited long enough."""
+        """Return whether to audit now, because we have all the material or have waited
+        long enough.
+        """
         channel, now = self._channel, self._channel.context.now
         if self._accusations.halted:
             return now - self._accusations.found_at >= channel.context.waits.gather_evidence
