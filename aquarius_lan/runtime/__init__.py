@@ -1,7 +1,10 @@
-"""Runs a peer's logic on real sockets, files and time.
+"""Runs a laptop's logic, the `Node`, with real sockets, files and time.
 
-A front end holds a `session`. Behind it, on a thread of its own, the `driver` feeds queued `inputs`
-to the node and carries out its effects: writes through `storage`, and the rest through `lan`, which
-joins the `transport` to `discovery`. `log_lines` picks what goes into the log, and the
-`scorekeeper` brings the node the results of stored games.
+- `session` is what a front end holds. It starts the driver on a thread of its own.
+- `driver` feeds inputs to the node and carries out its effects, using `storage` for files.
+- `inputs` is the queue in which sockets and threads leave what they have for the node.
+- `lan` carries out the effects on the network. It joins `transport`, which keeps encrypted links to
+  other laptops, to `discovery`, which finds them.
+- `scorekeeper` gives the node the results of stored games, and works out the standings.
+- `log_lines` decides what is written to the log file.
 """

@@ -1,14 +1,15 @@
-"""A peer's logic, joined to the clock, the disk and the network.
+"""Joins the node, which does no I/O, to the clock, the disk and the network.
 
-Sockets and threads only queue inputs. One task feeds them to the node in batches and carries out
-what it asks, so a batch costs one flush to disk, and a fault in the logic ends `run` rather than
-being logged from a callback.
+Sockets and threads only put inputs into a queue. A single task feeds them to the node in batches,
+and carries out the effects that the node asks for. A whole batch thus costs one flush to disk. A
+bug in the node also ends `run` with its error, where in a callback it would only be logged.
 
-Only the disk's own thread touches files. While a write is under way the node listens but takes no
-step, and all that leaves is its last saved heartbeat, again and again.
+The driver touches files only on a thread that it keeps for the disk. While it waits for a write,
+the node still receives messages but takes no step. The only thing sent meanwhile is the last
+heartbeat whose contents are saved, repeated so that a slow disk does not look like absence.
 
-While the disk refuses a write, or hangs, the node stands still and its links are closed. So nothing
-unsaved is sent, nothing piles up, and the others go on as if this laptop slept.
+If the disk refuses a write or hangs, the node is stopped and its links are closed. That way nothing
+unsaved is sent and nothing piles up, and the others play on as if this laptop were asleep.
 """
 
 from __future__ import annotations
@@ -71,18 +72,21 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 LOOK_SECONDS = 0.25
-"""How often the status is compared with the last one shown, when no event says to.
+"""How often the status is compared with the last one shown, when there is no event to prompt it.
 
-While the node is calm and the status stands still, once with each round of chores will do.
+While the node is calm and the status does not change, it is compared only once with each round of
+chores.
 """
 CHORE_SECONDS = 1.0
 HUNG_SECONDS = 30.0
-"""A disk that takes longer than this over one write counts as refusing it."""
+"""A disk that takes longer than this for one write is treated as having refused it."""
 _LAST_WRITE_SECONDS = 5.0
 _USUAL_WRITE_SECONDS = 0.02
 
 
 class News(NamedTuple):
+    """The events that the front end has not seen yet, with the status that they led to."""
+
     events: tuple[Event, ...]
     status: Status
     address: str | None
@@ -90,7 +94,11 @@ class News(NamedTuple):
 
 
 class Driver:
-    """Any thread may call `command`, `take_news` and `stop`. The rest is for the one in `run`."""
+    """Runs one node.
+
+    Any thread may call `command`, `take_news` and `stop`. Everything else belongs to the thread
+    that calls `run`.
+    """
 
     def __init__(self, options: Options, network: Network | None) -> None:
         self._options = options
@@ -117,7 +125,9 @@ class Driver:
         self._on_news: Callable[[], None] = lambda: None
 
         self._lock = threading.RLock()
-        """Held around every call to the node, and for what follows. Never across a wait."""
+        """Guards every call to the node, and the attributes below. It is never held across an
+        await.
+        """
         self._loop: asyncio.AbstractEventLoop | None = None
         self._node: Node | None = None
         self._stalled: Refusal | None = None
@@ -126,7 +136,10 @@ class Driver:
         self._news = News((), Status(options.table, None, None, ()), None)
 
     def command(self, command: Command) -> Status:
-        """Returns the status after it. Raises a `Refusal`, and then nothing has changed."""
+        """Give the node a command, and return the status after it.
+
+        Raises a `Refusal` if the command is not allowed, in which case nothing has changed.
+        """
         with self._lock:
             self._quitting |= isinstance(command, Quit)
             if self._node is not None and self._stalled is None:
@@ -145,13 +158,16 @@ class Driver:
         return news
 
     def stop(self) -> None:
-        """End `run` now, with no goodbye to the table."""
+        """Make `run` end now, without saying goodbye to the other laptops."""
         with self._lock:
             self._stopping = True
             self._call(self._ended.set)
 
     async def run(self, on_news: Callable[[], None]) -> None:
-        """Until the peer closes or is stopped. `on_news` must not wait."""
+        """Run until the node closes or `stop` is called.
+
+        `on_news` is called on this thread when `take_news` has something new, so it must not block.
+        """
         with self._lock:
             self._loop, self._on_news = asyncio.get_running_loop(), on_news
         try:
@@ -177,7 +193,8 @@ class Driver:
             self._node = node
         while not self._closed:
             await self._step(node)
-            # Heartbeats wake an idle peer often enough, so the alarm is only for the gaps.
+            # Incoming heartbeats usually wake us often enough. The alarm is put off at each step,
+            # so that it fires only when nothing has arrived for a whole tick.
             if self._alarm is not None:
                 self._alarm.cancel()
             wake = self._inputs.waiting
@@ -191,7 +208,8 @@ class Driver:
         network = self._network
         if network is None:
             return (await self._make_node(await self._resume()))[0]
-        from aquarius_lan.runtime import lan  # Solo play does without ZeroMQ and zeroconf.
+        # This is imported late, so that solo play does not have to load ZeroMQ and zeroconf.
+        from aquarius_lan.runtime import lan
 
         lan.check(network)
         saved = None
@@ -199,7 +217,9 @@ class Driver:
             try:
                 table = await lan.table_at(network.join, network.interface)
             except Refusal:
-                # Every laptop may have been off, and this the first one back.
+                # Nobody answers at that address. All laptops may have been off and ours be the
+                # first one back, so we take the table's name from our unfinished game if we have
+                # one.
                 if (saved := await self._resume()) is None:
                     raise
                 table = saved.record.charter.body.table
@@ -240,7 +260,8 @@ class Driver:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         self._show()
-        # A write that is cut short is no worse than a crash, which a saved game survives.
+        # We wait only a limited time for the last writes. One that is cut short is no worse than a
+        # crash, and a saved game survives that.
         last = [self._disk.do(self._publish_late), self._disk.do(self._store.close)]
         self._disk.close()
         if self._lan is not None:
@@ -313,7 +334,8 @@ class Driver:
                 case Discard(game):
                     await self._on_disk(node, partial(self._store.discard, game))
                 case Create() | Append():
-                    pass  # Saved before the rest of their batch.
+                    # The schedule has put these among the writes, which were saved above.
+                    pass
                 case _:
                     self._emit(effect)
 
@@ -330,7 +352,7 @@ class Driver:
             await self._on_disk(node, self._store.lobbies.touch)
 
     async def _save_lobby(self, node: Node) -> None:
-        """A failure is told once, and then tried again with each round of chores."""
+        """Save the lobby. A failure is reported once, and retried with each round of chores."""
         if self._lobby is None or self._stalled is not None:
             self._lobby_unsaved = self._lobby is not None
             return
@@ -343,9 +365,10 @@ class Driver:
             self._lobby_unsaved = True
 
     async def _on_disk(self, node: Node, job: Callable[[], T]) -> T:
-        """Wait for the job, and stay at the table meanwhile."""
+        """Run a job on the disk's thread, and keep sending heartbeats until it is done."""
         began, submitted = time.monotonic(), self._disk.submit(job)
-        with suppress(TimeoutError):  # A short wait is cheaper here than through the loop.
+        # Most writes are quick, and blocking briefly costs less than a trip through the event loop.
+        with suppress(TimeoutError):
             submitted.exception(_USUAL_WRITE_SECONDS)
         if submitted.done():
             return submitted.result()
@@ -368,6 +391,7 @@ class Driver:
         return done.result()
 
     def _stall(self, error: OSError | None) -> None:
+        """Stop the node and go offline because of this error. With None, carry on again."""
         if (error is None) == (self._stalled is None):
             return
         if self._lan is not None:
@@ -396,7 +420,9 @@ class Driver:
         self._inputs.put(lambda node, now: node.completed(result, now))
 
     async def _answer_from_disk(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
-        """Run a job on the disk's thread while the node goes on, and queue its result."""
+        """Run a job on the disk's thread while the node goes on, and queue its result for
+        the node.
+        """
         answer = partial(then, await self._disk.do(job))
         self._look_at = 0
         self._inputs.put(lambda node, now: node.completed(answer, now))
@@ -413,7 +439,9 @@ class Driver:
         self._emit(Judged(effect.report, path))
 
     def _file(self, game: bytes, record: bytes, result: Result | None = None) -> Path:
-        """A record with no `result` is audited at the next start."""
+        """Store a finished record. If its `result` is not given, it is audited at the
+        next start.
+        """
         self._scores.archive.mark(game)
         path = self._store.publish(game, record)
         if result is not None:
@@ -436,7 +464,7 @@ class Driver:
         return replace(node.status(), standings=self._scores.standings)
 
     def _show(self) -> None:
-        """Hand the front end the events so far, and the status that they led to."""
+        """Hand the front end the events so far, together with the status that they led to."""
         with self._lock:
             shown = self._news
             self._news = news = News(

@@ -1,4 +1,8 @@
-"""What sockets and threads have for the node, queued until the driver's task takes a batch."""
+"""The queue in which sockets and threads leave their inputs for the node.
+
+Nothing reaches the node from a socket's callback. The driver's task takes the whole queue at once,
+so that many inputs can share one step and one flush to disk.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A peer's whole presence on the network: its port, its links, its advert, and `--join`."""
+"""Everything that a laptop does on the network: its port, its links, its advert and `--join`."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ from aquarius_lan.runtime.transport.interfaces import (
 from aquarius_lan.runtime.transport.links import Transport
 
 JOIN_SECONDS = 5.0
-"""The friend who read out the address may still be starting."""
+"""How long `--join` keeps trying, since the laptop at that address may still be starting."""
 _JOIN_PAUSE = 0.1
 _REJOIN_PAUSE = 1.0
 _HOPELESS = (StartError.UNKNOWN_HOST, StartError.JOIN_NOT_A_TABLE)
@@ -47,7 +47,7 @@ def check(network: Network) -> None:
 
 
 async def table_at(typed: str, interface: str | None) -> str:
-    """The name of the table whose laptop is at this address."""
+    """Ask the laptop at this typed address for the name of its table."""
     laptop = await _locate_patiently(typed, interface)
     return clean_name((await probe.ask_greeting(laptop, interface)).table)
 
@@ -64,6 +64,8 @@ async def _locate_patiently(typed: str, interface: str | None) -> probe.ReachedL
 
 
 class Lan:
+    """Carries out the node's network effects, and turns what the network does into its inputs."""
+
     def __init__(
         self,
         network: Network,
@@ -74,7 +76,11 @@ class Lan:
         contacts: SavedContacts,
         resumed: bool,
     ) -> None:
-        """`contacts` is what the last run knew of the network. It left a game if `resumed`."""
+        """Open the port, and start dialling the laptops that we knew.
+
+        `contacts` holds the port and the addresses from the last run of the program. `resumed` says
+        that we are continuing a game that it left unfinished.
+        """
         self._network = network
         self._key = identity.box_key
         self._table = table
@@ -83,7 +89,7 @@ class Lan:
         self._resumed = resumed
         self._told: set[IoNotice] = set()
         try:
-            # The others are still dialling the old port.
+            # We prefer the port of the last run, because the others are still dialling it.
             listening = listener.listen(network.interface, network.port or contacts.port or None)
         except Refusal:
             if network.port:
@@ -118,18 +124,23 @@ class Lan:
             case Keep():
                 self.transport.keep(effect.link)
             case Drop():
-                # A laptop that fell silent, or was turned away, gets another try.
+                # The node drops a laptop that fell silent or was turned away. That laptop will not
+                # repeat its advert, so we replay it after a pause to give it another try.
                 if self.transport.has_met(effect.link):
                     loop = asyncio.get_running_loop()
                     loop.call_later(_REJOIN_PAUSE, self._announcer.recall, effect.link)
                 self.transport.drop(effect.link)
 
     async def advertise(self) -> None:
-        """Until cancelled."""
+        """Advertise this laptop and listen for others, until the task is cancelled."""
         await self._announcer.run()
 
     async def join(self, typed: str) -> None:
-        """Until cancelled. Raises a `Refusal` if the address leads nowhere at first."""
+        """Reach the laptop at a typed address, and again whenever we are alone, until cancelled.
+
+        Raises a `Refusal` if that laptop is at another table. It also does so if the first attempt
+        reaches nobody, unless we have found other laptops or are resuming a game.
+        """
         interface = self._network.interface
         try:
             await self._introduce(await _locate_patiently(typed, interface))
@@ -138,7 +149,7 @@ class Lan:
                 raise
             if self.alone:
                 self._tell_once(IoNotice.JOIN_PENDING, address=typed)
-        # That laptop may start again, with a new key.
+        # That laptop may be restarted with a new key, so we ask for its key each time.
         while True:
             await asyncio.sleep(_REJOIN_PAUSE)
             if self.alone:
@@ -166,8 +177,10 @@ class Lan:
     async def _introduce(self, laptop: probe.ReachedLaptop) -> None:
         key, address = laptop.key, laptop.address
         if key == self._key:
-            return  # Everyone may type the same line, the laptop that it names too.
-        # On a slow link each handshake takes seconds, so the real one does not wait for this check.
+            # The address is our own. That is allowed, so that everyone can type the same command.
+            return
+        # On a slow link each handshake takes seconds. So the node starts its own at once, while we
+        # check the table's name over a second connection.
         self._inputs.discovered(key, (address,), True)
         table = (await probe.ask_greeting(laptop, self._network.interface)).table
         if name_key(table) != name_key(self._table):

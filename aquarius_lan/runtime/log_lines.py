@@ -1,7 +1,8 @@
-"""What a peer puts into the log: links, elections, refusals and timings.
+"""Decides what a laptop writes to its log file: links, elections, refusals and timings.
 
-Each line is made of fields that are named here. No event, effect or refusal is ever written whole,
-since some hold a hand, a goal or a key. Chat is left out too.
+Players may send that file to others, so each line is built from fields that are named here. An
+event, effect or refusal is never written whole, because some of them hold a hand, a goal or a key.
+Chat is left out too.
 """
 
 from __future__ import annotations

@@ -1,6 +1,7 @@
-"""Feeds a peer's scorebook from the disk, and keeps the all-time standings, on a thread of its own.
+"""Fills the node's scorebook from stored records, and works out the all-time standings.
 
-The peer waits only for tonight's games, which are few. The rest comes when it is ready.
+Reading and auditing a long history is slow, so it is done on a thread of its own. At its start the
+node waits only for tonight's games, which are few. The other results reach it as they become ready.
 """
 
 from __future__ import annotations
@@ -20,11 +21,14 @@ from aquarius_lan.storage.history import is_old
 
 _AUDITS_AT_ONCE = 5
 _BREATHER_SECONDS = 5.0
-"""Between audits of old games, while a game is being played."""
+"""The pause between audits of old games while a game is being played, to leave it the processor."""
 _AGEING_SECONDS = 60.0
 _FEW_GAMES = 500
 _LULL_SECONDS = 1.0
-"""Records come in bursts. More than a few games are rated again only once the burst is over."""
+"""How long no new result must come before more than `_FEW_GAMES` games are rated again.
+
+Records arrive in bursts, and this saves rating a long history once for each of them.
+"""
 
 
 class Scorekeeper:
@@ -40,7 +44,11 @@ class Scorekeeper:
         self._changed = asyncio.Event()
 
     def open(self, options: Options, node: Node) -> None:
-        """Before the node's first step, since its first offer places the next game."""
+        """Load tonight's results.
+
+        This must happen before the node's first step, because its first bid already says which
+        night and serial number the next game should have.
+        """
         self.archive = Archive(options.table, private=options.password is not None)
         self.archive.open_tonight()
         node.scorebook.add(*self.archive.known())

@@ -1,8 +1,9 @@
-"""One running peer, as a front end sees it.
+"""One running laptop, as a front end sees it.
 
-The peer has a thread and an event loop of its own, and never waits for the front end's. So nothing
-that a front end does, be it a drawing, an import, or a write to a terminal or a file, can hold up
-a heartbeat. Events cross over together with the status that they led to.
+The node has a thread and an event loop of its own, and never waits for those of the front end. So
+nothing that a front end does can delay a heartbeat, whether it draws, imports a module, or writes
+to a terminal or a file. Events cross from one thread to the other together with the status that
+they led to, so a listener never sees a status that is older than its event.
 """
 
 from __future__ import annotations
@@ -27,33 +28,44 @@ _log = logging.getLogger(__name__)
 
 
 class Session:
-    """Call it on one event loop's thread. The listener and `on_change` are called there too."""
+    """Takes a front end's commands, and gives it events and the current status.
+
+    Call all its methods on the thread of one event loop. The listener and `on_change` are called on
+    that thread too.
+    """
 
     def __init__(
         self, options: Options, network: Network | None, listener: Callable[[Event], None]
     ) -> None:
-        """`network` is None for solo. With `join`, an empty table name takes the one there."""
+        """Prepare a session, which does nothing until `run`.
+
+        `network` is None for solo play. If it has a `join` address and the table's name in
+        `options` is empty, we use the name of the table at that address.
+        """
         self.on_change: Callable[[], None] | None = None
-        """Called when `status()` or `address` may show something new."""
+        """Called whenever `status()` or `address` may have something new to show."""
         self._listener = listener
         self._driver = Driver(options, network)
         self._news = self._driver.take_news()
 
     @property
     def address(self) -> str | None:
-        """This laptop's best `HOST:PORT`. None for solo, and until the port is open."""
+        """This laptop's best `HOST:PORT`. It is None in solo play, and until the port is open."""
         return self._news.address
 
     @property
     def join_addresses(self) -> tuple[str, ...] | None:
-        """Those that a friend could use, the likeliest first. None where `address` is."""
+        """The addresses that others could give to `--join`, the likeliest to work first.
+
+        It is None whenever `address` is None.
+        """
         return self._news.join_addresses
 
     def status(self) -> Status:
         return self._news.status
 
     def command(self, command: Command) -> None:
-        """Raises a `Refusal`, and then nothing has changed."""
+        """Carry out a command, or raise a `Refusal`, in which case nothing has changed."""
         try:
             self._news = self._news._replace(status=self._driver.command(command))
         except Refusal as refusal:
@@ -61,9 +73,10 @@ class Session:
             raise
 
     async def run(self) -> None:
-        """Until after `Closed`. Cancelling it leaves a game that can be resumed.
+        """Run until the `Closed` event has been delivered.
 
-        Raises a `Refusal` if the network cannot be used as asked.
+        If the task is cancelled, a running game stays on disk and can be resumed. Raises a
+        `Refusal` if the network cannot be used as asked.
         """
         here = asyncio.get_running_loop()
         woken = asyncio.Event()

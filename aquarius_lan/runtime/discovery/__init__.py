@@ -1,5 +1,7 @@
-"""Finding tables on the network, and finding out why none is found.
+"""Finds the tables on the network, or the reason why none is found.
 
-The `announcer` keeps `mdns` going, and a `probe` asks a laptop that was heard for its greeting.
-`listing` makes the list of tables from both. `doctor` tries each step, and ends with a `link_test`.
+- `mdns` sends and hears adverts, and `announcer` keeps it going as the network changes.
+- `probe` asks one laptop for its key and its greeting.
+- `listing` makes the list of tables from the adverts and the greetings.
+- `doctor` tries each step in turn to see which one fails, and ends with a `link_test`.
 """

@@ -1,7 +1,8 @@
-"""Keeping mDNS going while the laptop roams and sleeps.
+"""Keeps mDNS going while the laptop changes networks or sleeps.
 
-It speaks unasked only at its start and after its network has changed, at doubling intervals
-(RFC 6762, sections 5.2 and 8.3). Meeting does not wait for that: whoever comes later speaks first.
+The announcer sends packets unasked only from its start, and again from each change of the network,
+at intervals that double each time (RFC 6762, sections 5.2 and 8.3). The long intervals do not delay
+a meeting, because a laptop that starts later announces itself and asks at once.
 """
 
 from __future__ import annotations
@@ -29,12 +30,15 @@ FIRST_GAP = 1.0
 _LONGEST_GAP = 3600.0
 _ANNOUNCEMENTS = 8
 _SPREAD = (0.02, 0.12)
-"""Seconds to wait after a change of the network, which every laptop may see in the same instant."""
+"""The range of seconds to wait after the network changes.
+
+Every laptop may see the change in the same instant, and they should not all send at once.
+"""
 
 
 @dataclass(frozen=True)
 class OwnAdvert:
-    """What this peer advertises, at whichever addresses it has."""
+    """What this laptop advertises, apart from its addresses, which may change."""
 
     key: bytes
     table: bytes
@@ -48,6 +52,8 @@ class Observer(Protocol):
 
 
 class Announcer:
+    """Tells `observer` of the adverts that it hears, and sends `own_advert` if there is one."""
+
     def __init__(
         self, only: str | None, observer: Observer, own_advert: OwnAdvert | None = None
     ) -> None:
@@ -60,10 +66,13 @@ class Announcer:
         self._discoveries: list[Discovery] = []
         self._asked = 0.0
         self.round_trip: float | None = None
-        """From the first question to the first direct answer, so never less than the true one."""
+        """The seconds from our first question to the first direct answer.
+
+        That answer may be to a later question, so this is never less than the true round trip.
+        """
 
     async def run(self) -> None:
-        """Until cancelled."""
+        """Run mDNS, and restart it whenever the network changes, until the task is cancelled."""
         found = interfaces(self._only)
         try:
             while True:
@@ -80,7 +89,9 @@ class Announcer:
             await self._close(goodbye=True)
 
     def recall(self, key: bytes) -> None:
-        """Tell the observer again where this key is said to be. Its laptop will not repeat that."""
+        """Give the observer this key's advert again, since its laptop will not repeat it
+        unasked.
+        """
         for advert in self._adverts.values():
             if advert.key == key and any(one.lists(advert) for one in self._discoveries):
                 self._observer.heard(advert)
@@ -91,8 +102,9 @@ class Announcer:
         if (own_advert := self._own_advert) and (hosts := advertised(found)):
             addresses = tuple(Address.of(host, own_advert.port) for host in hosts)
             own = Advert(self._instance, own_advert.key, own_advert.table, self._counter, addresses)
-        # Those who hear an advert dial it at once. With none to send, ask for direct answers too:
-        # a multicast one may be held back for over a second.
+        # If we have an advert, the laptops that hear it dial us at once. If we have none, we depend
+        # on their answers. We then ask for direct ones too, because a multicast answer may be held
+        # back for over a second.
         versions = by_version(found)
         for some, unicast in product(versions, (False,) if own else (False, True)):
             try:
@@ -130,9 +142,14 @@ class Announcer:
             await self._discoveries.pop().close(goodbye)
 
     async def _until_change(self, found: tuple[Interface, ...]) -> tuple[Interface, ...]:
-        """Sleep can end multicast memberships and keep the addresses, so it counts as a change."""
+        """Wait until this laptop's addresses change, and return the new ones.
+
+        Waking from sleep counts as a change, because sleep can end our multicast memberships while
+        the addresses stay the same.
+        """
         for polls in count(1):
-            # The monotonic clock stops during sleep. A wall clock that is set costs one restart.
+            # We detect sleep with the wall clock, because the monotonic clock stops during it. If
+            # someone sets the wall clock, that costs only one needless restart of mDNS.
             before = time.time()
             await asyncio.sleep(POLL_SECONDS)
             latest = await _off_the_loop(lambda: interfaces(self._only))
@@ -158,5 +175,7 @@ class Announcer:
 
 
 async def _off_the_loop(scan: Callable[[], tuple[Interface, ...]]) -> tuple[Interface, ...]:
-    """Windows can take a tenth of a second to list its adapters."""
+    """Run the scan, in a thread on Windows, where listing the adapters can take a tenth of a
+    second.
+    """
     return await asyncio.to_thread(scan) if sys.platform == "win32" else scan()

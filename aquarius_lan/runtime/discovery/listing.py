@@ -1,4 +1,8 @@
-"""The tables on this network. mDNS lists a killed peer for minutes, so each laptop is asked."""
+"""Lists the tables on this network.
+
+mDNS goes on listing a program for minutes after it was killed. So an advert only tells us whom to
+ask, and a table is listed only while one of its laptops answers with a greeting.
+"""
 
 from __future__ import annotations
 
@@ -21,15 +25,22 @@ from aquarius_lan.runtime.discovery.mdns import Advert
 from aquarius_lan.runtime.transport.interfaces import Interface, check_interface
 
 LISTEN_SECONDS = 0.9
-"""For adverts. A table that has been heard is then waited for as long as its link needs."""
+"""How long we listen for adverts. A table that we hear then gets as long as its link needs."""
 EMPTY_SECONDS = 0.7
-"""More, while nothing has been heard: for a slow answer, or that to the second question."""
+"""How much longer we listen if we have heard nothing.
+
+That leaves time for a slow answer, or for the answer to our second question.
+"""
 REFRESH_SECONDS = 1.0
 _STEP_SECONDS = 0.05
 _PROMPT_SECONDS = 0.3
-"""A laptop that has not greeted by now is asked for its key, to tell a slow one from a lost one."""
+"""A laptop that has not greeted us after this long is asked for its key.
+
+That exchange is much shorter, and tells us whether the laptop is slow or cannot be reached.
+"""
 _SEARCH_SECONDS = 90.0
-"""Anyone can advertise new tables without end."""
+"""The longest that a search takes. It needs a limit, since anyone can keep advertising new tables.
+"""
 _SILENT_SECONDS = 3.0
 _MISSED_GREETINGS = 6
 _FORGET_SECONDS = 60.0
@@ -40,23 +51,23 @@ _LAPTOPS = 512
 
 @dataclass
 class SeenLaptop:
-    """One laptop, which may never have answered."""
+    """A laptop that we have heard of. It may never have answered us."""
 
     addresses: tuple[Address, ...]
     table: bytes = b""
-    """The digest in its advert."""
+    """The digest of its table's name, from its advert."""
     seen: float = 0
     answer: tuple[GreetingHeader, Address] | None = None
     answered: float = 0
     asked: float | None = None
-    """Since when a greeting is due."""
+    """When we asked for the greeting that we are waiting for, if we are waiting for one."""
     takes: float = 0
-    """How long its greetings have lately taken, at worst."""
+    """The longest that its greetings have lately taken to arrive, in seconds."""
     attempt: asyncio.Task[None] | None = None
-    """Runs for as long as there is hope of the greeting that is due."""
+    """A task that runs for as long as the awaited greeting may still come."""
 
     def current(self, now: float) -> bool:
-        """Whether its last greeting still counts."""
+        """Return whether its last greeting is recent enough for its table to be listed."""
         lasts = min(_SILENT_SECONDS + _MISSED_GREETINGS * self.takes, _FORGET_SECONDS)
         return self.answer is not None and now - self.answered < lasts
 
@@ -65,12 +76,14 @@ class SeenLaptop:
 
 
 def merge(greetings: list[tuple[GreetingHeader, Address]]) -> list[ListedTable]:
-    """One table for each name, version and running game, from each laptop's greeting and address.
+    """Turn each laptop's greeting and address into a list of tables.
 
-    Names come from strangers, so they are cleaned here.
+    There is one table for each name, version and running game. The names come from strangers, so
+    they are cleaned here.
     """
     tables: dict[object, ListedTable] = {}
-    # The laptop that has sat there longest spells the name.
+    # Laptops may spell one table's name differently. We prefer the spelling of the one that has
+    # been there longest.
     for greeting, address in sorted(greetings, key=lambda pair: -pair[0].age):
         name, game = clean_name(greeting.table), b""
         table = ListedTable(name, (), "", False, False, greeting.version, address, PROTOCOL_VERSION)
@@ -96,7 +109,7 @@ def merge(greetings: list[tuple[GreetingHeader, Address]]) -> list[ListedTable]:
 
 
 class TableFinder:
-    """Keeps the list current for as long as its `async with` lasts."""
+    """Keeps the list of tables up to date for as long as its `async with` block lasts."""
 
     def __init__(
         self,
@@ -146,9 +159,11 @@ class TableFinder:
         return merge([s.answer for s in self.seen_laptops.values() if s.answer and s.current(now)])
 
     def unanswered(self) -> list[SeenLaptop]:
-        """The laptops of the tables that are being heard, and of which none answers."""
+        """Return the laptops of those tables that are advertised, but of which no laptop
+        answers.
+        """
         now, seen_laptops = time.monotonic(), self.seen_laptops.values()
-        # A spectator that has found no table yet answers too, and lists none.
+        # A watcher that has not found its table yet also answers, but its greeting lists no table.
         listed = {
             s.table for s in seen_laptops if s.answer and s.current(now) and merge([s.answer])
         }
@@ -156,7 +171,9 @@ class TableFinder:
         return [s for s in heard if s.table not in listed and not s.current(now)]
 
     async def settled(self) -> None:
-        """Until every table that is heard has answered, or cannot be expected to."""
+        """Wait until every table that we have heard of has answered, or can no longer be expected
+        to.
+        """
         with suppress(TimeoutError):
             async with asyncio.timeout(_SEARCH_SECONDS):
                 await asyncio.wait([self._listening])
@@ -170,10 +187,10 @@ class TableFinder:
         self._probe.transport.moved(found)
 
     def no_mdns(self, reason: str) -> None:
-        """No table is found then, and the advice for that is `doctor`, which names the cause."""
+        """Do nothing. No table will be found, and the player is then advised to run `doctor`."""
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        # One that has failed stays, and raises at the exit.
+        # Finished tasks are forgotten, except one that failed, whose error `__aexit__` raises.
         self._tasks = {
             t for t in self._tasks if not t.done() or (not t.cancelled() and t.exception())
         }
@@ -182,7 +199,9 @@ class TableFinder:
         return task
 
     async def _listen(self) -> None:
-        """In steps, so that a stall of this laptop does not count as listening."""
+        """Wait for adverts in short steps, so that a stall of this laptop does not use up
+        the time.
+        """
         for _ in range(round(self._listen_seconds / _STEP_SECONDS)):
             await asyncio.sleep(_STEP_SECONDS)
         for _ in range(round(EMPTY_SECONDS / _STEP_SECONDS)):
@@ -230,7 +249,8 @@ class TableFinder:
             if seen_laptop.attempt is not None:
                 seen_laptop.attempt.cancel()
             seen_laptop.answered, seen_laptop.asked, seen_laptop.attempt = now, None, None
-            # A table's laptops answer together, and one redraw will do for them all.
+            # The laptops of a table answer at about the same time, so we wait a moment and redraw
+            # once for all of them.
             if self._update is None:
                 self._update = asyncio.get_running_loop().call_later(0.02, self._compare)
 
@@ -255,11 +275,13 @@ class TableFinder:
 class Search:
     tables: list[ListedTable]
     unanswered: bool
-    """Another table was heard."""
+    """True if we also heard of a table that did not answer."""
 
 
 async def search(network: Network, wait: float | None = None) -> Search:
-    """For as long as it takes, or else for exactly `wait` seconds."""
+    """Look for tables for as long as they need to answer, or for exactly `wait` seconds
+    if given.
+    """
     async with TableFinder(network) as finder:
         await (finder.settled() if wait is None else asyncio.sleep(wait))
         return Search(finder.tables(), bool(finder.unanswered()))

@@ -1,8 +1,9 @@
-"""Advertising this peer over mDNS, and hearing the others.
+"""Advertises this laptop over mDNS, and hears the adverts of others.
 
-An advert is only a hint of where a key may be. It says nothing about whether the peer still runs,
-and anyone can forge one: the CURVE handshake decides. So it holds no names, only a key, a digest
-of the table's name and a counter against stale updates.
+An advert is only a hint of where a key may be found. It does not show that the program is still
+running, and anyone can forge one. The CURVE handshake is what proves who is there. So an advert
+holds no names. It has only the key, a digest of the table's name, and a counter that lets us ignore
+an old advert that arrives after a newer one.
 """
 
 from __future__ import annotations
@@ -50,33 +51,36 @@ from aquarius_lan.runtime.transport.interfaces import (
 
 SERVICE = "_aquarius._tcp.local."
 _MEMBERSHIPS = 20
-"""Linux lets a socket join a group on this many interfaces."""
+"""Linux lets one socket join a multicast group on at most this many interfaces."""
 _CACHED_RECORDS = 1000
 _CACHED_TEXT_BYTES = 1024
 _RESPONSE_GAP = 1.0
-"""RFC 6762, section 6: no record is multicast again within a second."""
+"""RFC 6762, section 6, forbids multicasting the same record again within a second."""
 _KNOWN_ANSWERS = 32
 _KNOWN_SECONDS = 60
-"""Half the life of an advert's addresses. After it they are worth hearing again."""
+"""For this long after hearing an advert, we tell its laptop that it need not answer us.
+
+That is half the lifetime of the advert's addresses, after which they are worth hearing again.
+"""
 _POINTER_SECONDS = 4500
 _GROUP_V6 = "ff02::fb"
 _RESPONSE = 0x8400
 _PTR, _IN = 12, 1
 _MACOS: bool = sys.platform == "darwin"
 
-# zeroconf logs odd packets with tracebacks, which would land in the middle of the screen.
+# zeroconf logs odd packets with tracebacks, which would otherwise be printed over the game.
 logging.getLogger("zeroconf").propagate = False
 
 
 @dataclass(frozen=True)
 class Advert:
     instance: str
-    """Random, and new at each start."""
+    """The advert's mDNS name, which is random and new at each start of the program."""
     key: bytes
     table: bytes
     counter: int
     addresses: tuple[Address, ...]
-    """At least one, and all with the same port."""
+    """Where the laptop listens. There is at least one address, and all have the same port."""
 
 
 def table_tag(table: str) -> bytes:
@@ -84,7 +88,10 @@ def table_tag(table: str) -> bytes:
 
 
 def question(name: str = SERVICE) -> DNSOutgoing:
-    """Asks for multicast answers. The random id keeps it from passing for another's repeat."""
+    """Make a query that asks for multicast answers.
+
+    Its id is random, so that a receiver does not drop it as a repeat of another laptop's query.
+    """
     out = DNSOutgoing(0, multicast=False, id_=secrets.randbelow(1 << 16))
     out.add_question(DNSQuestion(name, _PTR, _IN))
     return out
@@ -100,7 +107,7 @@ def join_group(ear: socket.socket, interface: Interface) -> None:
 
 
 def multicast(sender: socket.socket, interface: Interface, packet: bytes) -> None:
-    """Send from this interface, wherever the default route leads."""
+    """Send the packet from this interface, even if the default route leads elsewhere."""
     if interface.host.version == 6:
         sender.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_MULTICAST_IF, interface.index)
         sender.sendto(packet, (_GROUP_V6, MDNS_GROUP[1], 0, interface.index))
@@ -110,9 +117,9 @@ def multicast(sender: socket.socket, interface: Interface, packet: bytes) -> Non
 
 
 def by_version(found: tuple[Interface, ...]) -> list[tuple[Interface, ...]]:
-    """Where mDNS is spoken, over IPv4 and over IPv6, the likelier first.
+    """Group the interfaces for mDNS into IPv4 and IPv6, with the likelier version first.
 
-    Each has sockets of its own, so that a system's faults with one leave the other working.
+    Each version gets its own sockets, so that a system's trouble with one leaves the other working.
     """
     versions: dict[int, dict[object, Interface]] = {}
     for one in map(for_multicast, found):
@@ -124,12 +131,15 @@ def by_version(found: tuple[Interface, ...]) -> list[tuple[Interface, ...]]:
 
 
 def for_multicast(interface: Interface) -> Interface:
-    """IPv6's loopback carries none, so IPv4's stands in."""
+    """Return the interface to multicast on. IPv6's loopback has no multicast, so IPv4's is used."""
     return Interface(interface.name, LOOPBACK) if interface.address == "::1" else interface
 
 
 def not_permitted(found: tuple[Interface, ...]) -> bool:
-    """Without local network access, macOS fails even multicast with "No route to host"."""
+    """Return whether macOS denies this program access to the local network.
+
+    We can tell because even a multicast then fails with "No route to host".
+    """
     real = [i for i in found if i.connected and not i.loopback and not i.virtual]
     if _MACOS and real:
         try:
@@ -141,7 +151,7 @@ def not_permitted(found: tuple[Interface, ...]) -> bool:
 
 
 class _Responder(zeroconf.Zeroconf):
-    """zeroconf, with a check on all that it sends."""
+    """A zeroconf instance that checks everything it sends, to limit how often and to whom."""
 
     def __init__(self, found: tuple[Interface, ...], local_only: bool, unicast: bool) -> None:
         self._local_only = local_only
@@ -162,17 +172,23 @@ class _Responder(zeroconf.Zeroconf):
     def withdraw(self, goodbye: bool) -> None:
         if self._quiet is not None:
             self._quiet.cancel()
-        # Saying goodbye once, not three times, spares the exit a quarter of a second.
+        # zeroconf would say goodbye three times. Doing it once makes the exit 0.25 s quicker.
         farewell = self.generate_unregister_all_services()
         if farewell is not None and goodbye:
             super().async_send(farewell)
 
     def _may_answer(self, asker: str) -> bool:
-        """Even on loopback zeroconf hears the LAN, and its IPv6 socket hears IPv4 too."""
+        """Return whether to send a direct answer to this address.
+
+        Even when it is bound to loopback, zeroconf hears questions from the LAN, and its IPv6
+        socket also hears IPv4 questions. Neither kind may be answered.
+        """
         return not asker.startswith("::ffff:") and (is_loopback(asker) or not self._local_only)
 
     def _release(self) -> None:
-        """Announcements and answers share one packet, whatever provokes them."""
+        """Send all held announcements and answers as one packet, and hold further ones for a
+        second.
+        """
         self._quiet = None
         if self._held:
             out = DNSOutgoing(_RESPONSE)
@@ -184,7 +200,7 @@ class _Responder(zeroconf.Zeroconf):
 
 
 class Discovery(zeroconf.RecordUpdateListener):
-    """mDNS on interfaces of one IP version. When they change, close this and open another."""
+    """Runs mDNS on interfaces of one IP version. If they change, close this and open a new one."""
 
     def __init__(
         self,
@@ -193,9 +209,10 @@ class Discovery(zeroconf.RecordUpdateListener):
         heard: Callable[[Advert], None],
         unicast: bool = False,
     ) -> None:
-        """Raises `OSError` or `RuntimeError` where there can be no mDNS.
+        """Open the sockets. Raises `OSError` or `RuntimeError` if mDNS cannot run here.
 
-        With `unicast`, this asks from a port of its own, and hears only the answers to that.
+        With `unicast`, this asks from a port of its own, and hears only the answers sent to that
+        port.
         """
         super().__init__()
         self._only = only
@@ -205,12 +222,15 @@ class Discovery(zeroconf.RecordUpdateListener):
         self._cached: deque[DNSRecord] = deque()
         self._own: AsyncServiceInfo | None = None
         self._known: dict[str, float] = {}
-        """When each advert was last heard."""
+        """When each advert was last heard, by its name."""
         self._responder = _Responder(found, only is not None and is_loopback(only), unicast)
         self._responder.async_add_listener(self, None)
 
     async def start(self, own: Advert | None = None) -> None:
-        """Raises `TimeoutError` if this laptop stalled for longer than zeroconf waits."""
+        """Wait until zeroconf is running, and then register our own advert if we have one.
+
+        Raises `TimeoutError` if this laptop stalled for longer than zeroconf is willing to wait.
+        """
         try:
             await self._responder.async_wait_for_start()
         except zeroconf.NotRunningException as error:
@@ -224,12 +244,13 @@ class Discovery(zeroconf.RecordUpdateListener):
                 parsed_addresses=[str(address.host) for address in own.addresses],
                 properties={"key": own.key.hex(), "table": own.table.hex(), "n": str(own.counter)},
             )
-            # A random name needs no probing for conflicts, which would take over a second.
-            # zeroconf's own way to register would also announce three times within a second.
+            # We add the advert directly. zeroconf's usual way would first probe for a conflict,
+            # which takes over a second and is needless for a random name. It would also announce
+            # three times within a second.
             self._responder.registry.async_add(self._own)
 
     def ask(self) -> None:
-        """Those who are known already are named, and need not answer (RFC 6762, section 7.1)."""
+        """Ask who is there. The query lists those we know, who need not answer (RFC 6762, 7.1)."""
         out, now = question(), time.monotonic()
         names = [name for name, heard in self._known.items() if now - heard < _KNOWN_SECONDS]
         for name in {*names, *([self._own.name] if self._own else [])}:
@@ -241,7 +262,9 @@ class Discovery(zeroconf.RecordUpdateListener):
             self._responder.async_send(self._responder.generate_service_broadcast(self._own, None))
 
     def lists(self, advert: Advert) -> bool:
-        """Whether it has neither expired nor been withdrawn."""
+        """Return whether this advert is still in force, having neither expired nor been
+        withdrawn.
+        """
         records = self._responder.cache.entries_with_name(f"{advert.instance}.{SERVICE}")
         return any(isinstance(record, DNSText) for record in records)
 
@@ -285,7 +308,10 @@ class Discovery(zeroconf.RecordUpdateListener):
         return None
 
     def _trim_cache(self) -> None:
-        """zeroconf keeps every record of every device, for as long as its sender asks."""
+        """Limit zeroconf's cache.
+
+        By itself it keeps every record from every device, for as long as the sender asks it to.
+        """
         stale: list[DNSRecord] = []
         for record in self._fresh:
             if isinstance(record, DNSText) and len(record.text) > _CACHED_TEXT_BYTES:

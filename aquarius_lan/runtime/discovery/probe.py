@@ -1,4 +1,7 @@
-"""Looking at a laptop without sitting down: its key, and the greeting that it gives to anyone."""
+"""Looks at another laptop without joining its table.
+
+Anyone may ask a laptop for its key, and with that key read the greeting that describes its table.
+"""
 
 from __future__ import annotations
 
@@ -32,20 +35,26 @@ from aquarius_lan.runtime.transport.links import Transport
 from aquarius_lan.runtime.transport.listener import ANSWER, QUESTION
 
 ANSWER_SECONDS = 3.0
-"""The least that is ever waited for an answer."""
+"""The shortest time that we ever wait for an answer."""
 _LONGEST_SECONDS = 60.0
 _ANSWER_TRIPS = 20
-"""Enough for TCP to send a packet four times, doubling its pause each time."""
+"""The round trips added to that wait: enough for TCP to send a packet four times.
+
+TCP doubles its pause before each new try.
+"""
 _GREETING_ANSWERS = 3
-"""A greeting takes six round trips, so it is given the time of several answers."""
+"""A greeting takes six round trips, so it is given as much time as this many plain answers."""
 _CONNECT_SECONDS = 3.5
-"""Long enough to learn the cause: Windows takes 2 s to report a refusal, and ARP 3 s to fail."""
+"""How long we try to connect, which must be long enough to learn why it fails.
+
+Windows takes 2 s to report a refusal, and ARP takes 3 s to find that no host has the address.
+"""
 _CONNECT_TRIPS = 12
 _LONGEST_CONNECT_SECONDS = 20.0
 _UNMEASURED_SECONDS = 0.4
-"""The round trip that is allowed for, where nothing has been heard yet."""
+"""The round trip that we assume before we have measured one."""
 ANSWERED = (StartError.JOIN_REFUSED, StartError.JOIN_NOT_A_TABLE)
-"""The failures in which the host is there, and no table is."""
+"""The failures which show that a computer is at the address, but that no table is."""
 _CALLS = 4
 _CALL_PAUSE = 1.0
 _NO_ROUTE = (errno.EHOSTUNREACH, errno.ENETUNREACH, errno.EHOSTDOWN, errno.ENETDOWN)
@@ -53,12 +62,12 @@ _NO_ROUTE = (errno.EHOSTUNREACH, errno.ENETUNREACH, errno.EHOSTDOWN, errno.ENETD
 
 @dataclass(frozen=True)
 class ReachedLaptop:
-    """A laptop that has told its key."""
+    """A laptop that has told us its key."""
 
     key: bytes
     address: Address
     round_trip: float
-    """As that exchange went, so lost packets and a busy laptop count too."""
+    """The round trip of that exchange, including any delay from lost packets or a busy laptop."""
 
     @property
     def greeting_seconds(self) -> float:
@@ -66,17 +75,19 @@ class ReachedLaptop:
 
 
 def patience(round_trip: float) -> float:
-    """How long a link with this round trip may stay silent while an answer is due."""
+    """Return how long to wait for an answer on a link with this round trip."""
     return min(ANSWER_SECONDS + _ANSWER_TRIPS * round_trip, _LONGEST_SECONDS)
 
 
 class Probe:
-    """Dials under a key of its own, reads one greeting, and hangs up."""
+    """Dials laptops under a throwaway key, reads one greeting from each, and hangs up."""
 
     def __init__(
         self, interface: str | None, greeted: Callable[[bytes, GreetingHeader, str], None]
     ):
-        """`greeted` gets the laptop's key, its greeting and the host that answered."""
+        """`greeted` is called with a laptop's key, its greeting and the IP address that
+        answered.
+        """
         self._greeted = greeted
         self.transport = Transport(Identity(secrets.token_bytes(32)), interface, self)
 
@@ -104,14 +115,15 @@ def check_join(address: str, interface: str | None) -> tuple[str, int]:
         host = "::1" if own and own.version == 6 else LOOPBACK
     if interface and own:
         other_kind = numeric is not None and numeric.host.version != own.version
-        # Even looking up a name would send something out.
+        # With a loopback interface a host name is refused too, because even looking it up would
+        # send a packet out of this computer.
         if other_kind or (own.is_loopback and not is_loopback(host)):
             raise Refusal(StartError.NOT_LOOPBACK, address=brief(address), interface=interface)
     return host, port
 
 
 async def resolve(typed: str, interface: str | None) -> tuple[Address, ...]:
-    """What a `HOST:PORT` that a person typed stands for."""
+    """Return the addresses that a typed `HOST:PORT` stands for, or raise a `Refusal`."""
     host, port = check_join(typed, interface)
     found: list[Address] = []
     with suppress(OSError, ValueError):
@@ -132,7 +144,10 @@ async def locate(typed: str, interface: str | None) -> ReachedLaptop:
 async def reach(
     addresses: Sequence[Address], interface: str | None, round_trip: float | None = None
 ) -> ReachedLaptop:
-    """Whichever address answers first. Raises a `Refusal` that says how the first one failed."""
+    """Ask all these addresses for a key, and return the first laptop that answers.
+
+    If none does, this raises a `Refusal` that says how the first address failed.
+    """
     trip = _UNMEASURED_SECONDS if round_trip is None else round_trip
     seconds = min(_CONNECT_SECONDS + _CONNECT_TRIPS * trip, _LONGEST_CONNECT_SECONDS)
     scopes = scopes_of(interfaces(interface)) if any(a.needs_scope for a in addresses) else ()
@@ -140,7 +155,8 @@ async def reach(
     async def call(address: Address) -> ReachedLaptop:
         if not (ways := scoped([address], scopes)):
             raise Refusal(StartError.JOIN_NO_ROUTE, address=str(address))
-        # Once the host has spoken behind one adapter, the silence of the others means nothing.
+        # A link-local address is tried through every adapter. Once the host has answered through
+        # one, even with a refusal, there is no point in waiting for the others.
         return await _first_of(
             (_call_repeatedly(one, interface, seconds) for one in ways), ANSWERED
         )
@@ -151,7 +167,9 @@ async def reach(
 async def ask_key(
     address: Address, interface: str | None, connect_seconds: float = _CONNECT_SECONDS
 ) -> ReachedLaptop:
-    """One call. Raises a `Refusal` that says how the laptop failed to answer."""
+    """Ask for the key once. Raises a `Refusal` that says in what way the laptop failed to
+    answer.
+    """
     loop = asyncio.get_running_loop()
     answer, began = b"", time.monotonic()
     try:
@@ -168,7 +186,8 @@ async def ask_key(
     took = time.monotonic() - began
     if len(answer) == len(ANSWER) + 32 and answer.startswith(ANSWER):
         return ReachedLaptop(answer[len(ANSWER) :], address, took / 2)
-    # A table, too, hangs up without a word if the question is very late.
+    # Our own program also hangs up without a word if the question reaches it very late. So a late
+    # hang-up does not show that something else is listening there.
     late = not answer and took > ANSWER_SECONDS
     raise Refusal(
         StartError.JOIN_SILENT if late else StartError.JOIN_NOT_A_TABLE, address=str(address)
@@ -191,7 +210,10 @@ async def ask_greeting(laptop: ReachedLaptop, interface: str | None) -> Greeting
 async def _call_repeatedly(
     address: Address, interface: str | None, seconds: float
 ) -> ReachedLaptop:
-    """A new call does not wait out the back-off of one whose packets were lost."""
+    """Ask for the key several times, starting a new call each second while the others still run.
+
+    If a call's packets are lost, TCP waits ever longer to resend them, and a new call is quicker.
+    """
     failed = asyncio.Event()
 
     async def call(delay: float) -> ReachedLaptop:
@@ -202,7 +224,7 @@ async def _call_repeatedly(
         try:
             return await ask_key(address, interface, seconds - delay)
         except Refusal as refusal:
-            # "No route" may only mean that ARP's three packets were lost.
+            # "No route" may only mean that ARP's three packets were lost, so later calls still try.
             if refusal.code is not StartError.JOIN_NO_ROUTE:
                 failed.set()
             raise
@@ -213,7 +235,11 @@ async def _call_repeatedly(
 async def _first_of(
     calls: Iterable[Coroutine[Any, Any, ReachedLaptop]], final: Sequence[StartError] = ()
 ) -> ReachedLaptop:
-    """The first to succeed or to fail in a `final` way, or else the first in the list."""
+    """Run the calls together, and return the first laptop that is reached.
+
+    A failure with a `final` code is raised at once. If all calls fail in other ways, the failure of
+    the first in the list is raised.
+    """
     tasks = [asyncio.create_task(call) for call in calls]
     try:
         waiting = set(tasks)

@@ -1,6 +1,9 @@
-"""Encrypted links to other peers, by key.
+"""Encrypted links to other laptops, each of which is known by its public key.
 
-The `listener` accepts TCP sockets, and the `dialler` opens them from this laptop's `interfaces`.
-Each becomes a `connection`, where a `pump` moves bytes to and from a ZeroMQ socket that speaks
-`curve`. `links` makes one link of all the connections to a key.
+- `listener` accepts TCP connections, and `dialler` opens them.
+- `interfaces` lists this laptop's addresses, and says which others may be dialled.
+- `connection` joins one TCP socket to one ZeroMQ socket, with a `pump` for each direction.
+- `curve` makes those ZeroMQ sockets, which encrypt with CURVE.
+- `links` treats all the connections to one key as a single link. The rest of the program uses its
+  `Transport`.
 """

@@ -1,14 +1,15 @@
-"""One TCP connection, carrying one ZeroMQ socket's CURVE session.
+"""One TCP connection, which carries the encrypted CURVE session of one ZeroMQ socket.
 
-On the wire this is plain ZMTP between two DEALERs. But the TCP socket is ours, and its bytes are
-passed to libzmq over a private local one. Left to itself, libzmq buffers an endless multipart
-message until memory runs out, cannot hang up on one caller, and cannot tell `--join` its key.
-Here it is given at most one message's worth of bytes beyond what it has delivered.
+On the wire this is ordinary ZMTP, ZeroMQ's protocol, between two DEALER sockets. But we own the TCP
+socket, and pass its bytes to libzmq through a private local socket. We do that because libzmq by
+itself would buffer an endless multipart message until memory ran out, cannot hang up on one caller,
+and cannot tell `--join` our key. Here it is never given more than one message's worth of bytes
+beyond what it has delivered to us.
 
-An empty message says "I am here". The side that was dialled sends the first.
+An empty message means "I am here". The side that was dialled sends the first one.
 
-The handshake's duration gives the round trip, with whatever loss adds to it, and every wait for
-the other end is a fixed part plus some round trips.
+The duration of the handshake tells us the round trip, including any delay that lost packets add.
+Every wait for the other end is a fixed time plus some number of those round trips.
 """
 
 from __future__ import annotations
@@ -29,24 +30,30 @@ from aquarius_lan.runtime.transport.interfaces import LOOPBACK
 from aquarius_lan.runtime.transport.pump import Pump
 
 FLUSH_SECONDS = 0.3
-"""Of silence, after last words. A dead peer must not hold up the exit."""
+"""How long a closing connection may be silent before we give up on delivering our last messages.
+
+It is short, because a laptop that has died must not delay our exit.
+"""
 LONGEST_FLUSH_SECONDS = 5.0
 LONGEST_ROUND_TRIP = 3.0
-"""The other end can make its link seem slow, so it gains no more patience than this gives."""
+"""The longest round trip that we believe, since the other end can make its link seem slow."""
 UNSENT_BYTES = 2 * 1024 * 1024
-"""Messages to a peer that does not read are lost from here on."""
+"""Once this much is waiting for a laptop that does not read, further messages to it are dropped."""
 _FLUSH_TRIPS = 6
 _HANDSHAKE_TRIPS = 3
-"""From the first byte heard by the caller. Until then the other program may have been asleep."""
+"""The round trips in a handshake, counted from the first byte that the caller hears.
+
+The time before that byte is left out, because the other program may have been asleep.
+"""
 _HANDSHAKE_BYTES = 1024
 _EMPTIES_PER_CHECK = 100
 
-# Linux's numbers, which Python has no names for.
+# These are Linux's numbers for two TCP options that Python has no names for.
 _THIN_LINEAR_TIMEOUTS = 16
 _RTO_MAX_MS = 44
 _LEAST_RTO_MAX = 1.0
 
-# Plain integers: pyzmq's enums cost more than the calls that they are passed to.
+# These are plain integers, because pyzmq's enums cost more than the calls that take them.
 _EVENTS, _POLLIN, _DONTWAIT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.DONTWAIT)
 
 
@@ -56,10 +63,16 @@ class ConnectionEvents(Protocol):
 
 
 class Connection:
+    """A connection, which accepts only short greetings until `trust` is called."""
+
     def __init__(
         self, curve: Curve, outer: socket.socket, dialled: bytes | None, events: ConnectionEvents
     ) -> None:
-        """Takes over `outer`, unless it raises `OSError` or `ZMQError`."""
+        """Take over the TCP socket `outer`.
+
+        `dialled` is the key that we called, or None if the other end called us. If this raises
+        `OSError` or `ZMQError`, the caller still has to close the socket.
+        """
         self._loop = asyncio.get_running_loop()
         self._events = events
         self._outer = outer
@@ -70,7 +83,9 @@ class Connection:
         self._shaking_hands = True
         self._answered: float | None = None
         self.round_trip = 0.0
-        """It grows as the handshake proceeds, and is known with the first message."""
+        """Our estimate in seconds. It grows during the handshake, and is known with the first
+        message.
+        """
         self.key = dialled
         self.outgoing = dialled is not None
         self.host = Address.of(*outer.getpeername()[:2]).host
@@ -80,7 +95,7 @@ class Connection:
         self.closing = False
         self.closed = False
         self.decided = asyncio.Event()
-        """Set once this is trusted or closed."""
+        """An event that is set once this connection is either trusted or closed."""
         _tune(outer)
         with ExitStack() as undo:
             self._inner = undo.enter_context(socket.socket(_local_family()))
@@ -94,7 +109,7 @@ class Connection:
             self.send(b"")
 
     def trust(self) -> None:
-        """Take messages of full size, not only greetings."""
+        """Accept messages of full size from now on, and not only greetings."""
         if not self.trusted and self._pumps is not None:
             self.trusted = True
             self._pumps[0].allow(limits.MESSAGE_BYTES - limits.GREETING_BYTES)
@@ -109,7 +124,8 @@ class Connection:
             return
         self._unsent += wire_size(len(data))
         self.spoke = self._loop.time()
-        # The socket signals only changes, and sending may have swallowed the signal.
+        # A ZeroMQ socket signals only that its state has changed, and sending can consume that
+        # signal. So we check for ourselves whether a message is waiting.
         if self._readable():
             self._loop.call_soon(self._deliver)
 
@@ -121,14 +137,18 @@ class Connection:
         _limit_back_off(self._outer, round_trip)
 
     def excuse(self, seconds: float) -> None:
-        """This laptop stood still for so long, which says nothing about the other."""
+        """Do not count these seconds against the other end, because it was we who stood still."""
         self.heard = min(self.heard + seconds, self._loop.time())
         self.opened = min(self.opened + seconds, self.heard)
         self._answered = self._answered and self._answered + seconds
         self._stalled = False
 
     def check(self) -> None:
-        """Called a few times a second. A full window with no message in it is past a limit."""
+        """Close the connection if the other end is sending a message that is too long.
+
+        This is called a few times a second. If the bytes that we allow are used up at two calls in
+        a row, and no message came out in between, then the message is over the limit.
+        """
         self._empties = 0
         full = self._pumps is not None and self._pumps[0].room <= 0
         if full and self._stalled:
@@ -136,7 +156,7 @@ class Connection:
         self._stalled = full
 
     def close_gently(self) -> None:
-        """Deliver nothing more, and close once the other end has had what was sent."""
+        """Deliver no more incoming messages, and close once the other end has received ours."""
         if not self.closing and not self.closed:
             self.closing = True
             deadline = self._loop.time() + LONGEST_FLUSH_SECONDS
@@ -159,7 +179,11 @@ class Connection:
         self._events.lost(self)
 
     def _flush(self, deadline: float) -> None:
-        """Closed early, the socket would answer the next heartbeat with a reset, and not resend."""
+        """Close once the other end has fallen silent, or at the deadline.
+
+        If we closed at once, our system would answer the other end's next heartbeat with a reset,
+        and would no longer resend any of our last packets that were lost.
+        """
         if self.silent_for(FLUSH_SECONDS, _FLUSH_TRIPS) or self._loop.time() > deadline:
             self.close()
         elif not self.closed:
@@ -189,14 +213,17 @@ class Connection:
             self.round_trip = min((self.heard - self._answered) / trips, LONGEST_ROUND_TRIP)
 
     def _sent(self, count: int) -> None:
-        # libzmq's own handshake passes here too, before anything of ours is waited for.
+        # The count can go below zero, because libzmq's own handshake passes through here too. That
+        # is over before we wait for any bytes of ours.
         self._unsent = max(0, self._unsent - count)
         if self.closing and not self._unsent:
             with suppress(OSError):
                 self._outer.shutdown(socket.SHUT_WR)
 
     def _hung_up(self) -> None:
-        """Let libzmq decrypt what it has. It then hangs up in turn."""
+        """Let libzmq decrypt what it has received. It then hangs up too, which leads to
+        `_finish`.
+        """
         try:
             self._inner.shutdown(socket.SHUT_WR)
         except OSError:
@@ -214,7 +241,8 @@ class Connection:
             try:
                 frame = self._dealer.recv(_DONTWAIT, copy=False)
             except zmq.Again:
-                return  # libzmq has hung up in between.
+                # libzmq has hung up since we saw that the socket was readable.
+                return
             data = frame.bytes
             self._empties += not data
             if frame.more or self._empties > _EMPTIES_PER_CHECK or self._pumps is None:
@@ -236,7 +264,10 @@ def _local_family() -> socket.AddressFamily:
 
 
 def _listen_privately(listener: socket.socket) -> str:
-    """The endpoint for libzmq to connect to. It is closed again after that one connection."""
+    """Listen on a local address, and return the endpoint for libzmq to connect to.
+
+    The listening socket is closed again after that one connection.
+    """
     if listener.family == socket.AF_INET:
         listener.bind((LOOPBACK, 0))
         endpoint = f"tcp://{LOOPBACK}:{listener.getsockname()[1]}"
@@ -250,6 +281,7 @@ def _listen_privately(listener: socket.socket) -> str:
 
 
 def _tune(connected: socket.socket) -> None:
+    """Set the socket options that suit a thin stream of small messages."""
     connected.setblocking(False)
     if connected.family in (socket.AF_INET, socket.AF_INET6):
         _try_option(connected, socket.TCP_NODELAY, 1)
@@ -258,15 +290,18 @@ def _tune(connected: socket.socket) -> None:
 
 
 def _limit_back_off(connected: socket.socket, round_trip: float) -> None:
-    """TCP doubles its wait at each loss, to ease congestion. Wi-Fi loses frames without any.
+    """Limit how long TCP waits before it resends a lost packet.
 
-    Only Linux, from 6.15, lets a program limit that. Elsewhere a redial has to overtake it.
+    TCP doubles that wait at each loss, because it takes loss to mean congestion. But Wi-Fi loses
+    frames without any congestion. Only Linux 6.15 and later lets a program limit the wait. On other
+    systems, the transport gets around it by dialling a new connection.
     """
     if sys.platform == "linux":
         _try_option(connected, _RTO_MAX_MS, int(1000 * max(_LEAST_RTO_MAX, 2 * round_trip)))
 
 
 def _try_option(connected: socket.socket, option: int, value: int) -> None:
-    # An older kernel lacks the option, and macOS refuses any on a socket that has been reset.
+    # These options are only an improvement. An older kernel may lack one, and macOS refuses every
+    # option on a socket that has been reset.
     with suppress(OSError):
         connected.setsockopt(socket.IPPROTO_TCP, option, value)

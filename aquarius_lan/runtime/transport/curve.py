@@ -1,4 +1,4 @@
-"""ZeroMQ sockets that speak CURVE with this peer's keys."""
+"""Makes ZeroMQ sockets that use CURVE, ZeroMQ's encryption, with this laptop's keys."""
 
 from __future__ import annotations
 
@@ -11,23 +11,29 @@ from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.net.protocol import limits
 
 _SEALING = 33
-"""What CURVE adds to a message: a command name, a nonce, a tag and flags."""
+"""The bytes that CURVE adds to a message: a command name, a nonce, a tag and flags."""
 _NEVER_MS = 10**9
 
 
 def wire_size(length: int) -> int:
-    """The bytes that a message of this length takes on a connection."""
+    """Return how many bytes a message of this length takes on a connection."""
     sealed = length + _SEALING
     return sealed + (2 if sealed < 256 else 9)
 
 
 def sender(frame: zmq.Frame) -> bytes:
-    """The key that the handshake proved. A routing id would be whatever the sender says."""
+    """Return the sender's key, as the handshake proved it.
+
+    We do not use ZeroMQ's routing id, because a sender can set that to anything.
+    """
     return bytes.fromhex(str(frame.get("User-Id")))
 
 
 class Curve:
-    """A ZeroMQ context with its ZAP handler, which is up before any socket exists."""
+    """A ZeroMQ context, with the ZAP handler that libzmq asks whether to accept each caller.
+
+    The handler is running before any socket exists, so that no caller can get past it.
+    """
 
     def __init__(self, identity: Identity) -> None:
         self.key = identity.box_key
@@ -40,16 +46,21 @@ class Curve:
         self._name_callers()
 
     def socket(self, server_key: bytes | None) -> zmq.Socket[bytes]:
-        """For one connection: as the client of `server_key`, or with None as the server."""
+        """Make the socket for one connection, as a client of `server_key` or, with None,
+        a server.
+        """
         dealer = self._context.socket(zmq.DEALER)
         dealer.set(zmq.LINGER, 0)
         dealer.set(zmq.MAXMSGSIZE, limits.MESSAGE_BYTES + _SEALING)
-        # Connections bound both queues in bytes; a count of messages would bound nothing.
+        # `Connection` limits both queues in bytes. ZeroMQ's own limits count messages of any size,
+        # which would not bound the memory, so they are turned off.
         dealer.set(zmq.SNDHWM, 0)
         dealer.set(zmq.RCVHWM, 0)
-        # Turning reconnection off would also discard a leaver's unread last words.
+        # We never want libzmq to reconnect. But turning that off would also discard the unread last
+        # messages of a laptop that hangs up, so we set a very long interval instead.
         dealer.set(zmq.RECONNECT_IVL, _NEVER_MS)
-        # Its own limit is a fixed 30 s. The transport's follows the link.
+        # libzmq allows a fixed 30 s for a handshake. We turn that off, because the transport has a
+        # limit that follows the speed of the link.
         dealer.set(zmq.HANDSHAKE_IVL, 0)
         dealer.set(zmq.CURVE_SECRETKEY, z85.encode(self._secret))
         if server_key is None:
@@ -65,7 +76,10 @@ class Curve:
         self._context.destroy(linger=0)
 
     def _name_callers(self) -> None:
-        """Any key may connect. Whether it may sit down is for the table's own handshake."""
+        """Accept every caller, and label its messages with its key.
+
+        Whether that laptop may join the table is decided later, by the table's own handshake.
+        """
         while int(self._zap.get(zmq.EVENTS)) & zmq.POLLIN:
             version, request, *_, key = self._zap.recv_multipart()
             self._zap.send_multipart([version, request, b"200", b"", key.hex().encode(), b""])

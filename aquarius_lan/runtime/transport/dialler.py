@@ -1,4 +1,4 @@
-"""Trying every address of every wanted key, again and again, until one answers."""
+"""Dials every address of every key that we want a link to, repeatedly, until one answers."""
 
 from __future__ import annotations
 
@@ -20,12 +20,22 @@ from aquarius_lan.runtime.transport.interfaces import (
 
 CONNECT_SECONDS = 1.0
 LONGEST_CONNECT_SECONDS = 4.0
-"""An address that does not answer in time is given twice as long, up to this. Then the wait starts
-short again, since TCP's own tries grow too rare to notice a laptop that is back."""
+"""The longest that one attempt to connect may take.
+
+An address that does not answer in time gets twice as long at the next attempt, up to this limit.
+Then the wait starts short again, because within a long attempt TCP retries too rarely to notice
+quickly that a laptop is back.
+"""
 IPV6_DELAY = 0.25
-"""Where a laptop has IPv4 too. Most have both, and one handshake is enough."""
+"""How long to wait before dialling the IPv6 address of a laptop that also has an IPv4 address.
+
+Most laptops have both, and one handshake is enough.
+"""
 TARGETS = 256
-"""Keys being dialled. Anyone can advertise keys, so those that never answered make room."""
+"""The most keys that are dialled at once.
+
+Anyone can advertise keys, so those that have never been admitted are dropped first.
+"""
 _ATTEMPTS = 128
 _STRANGER_ATTEMPTS = 96
 _FIRST_PAUSE = 0.1
@@ -36,7 +46,7 @@ _LONGEST_STRANGER_PAUSE = 3.0
 async def connect(
     address: Address, interface: str | None, seconds: float = LONGEST_CONNECT_SECONDS
 ) -> socket.socket:
-    """Raises `OSError`, which includes `TimeoutError`."""
+    """Open a TCP connection. Raises `OSError`, which includes `TimeoutError`."""
     if not may_dial(address, interface):
         raise PermissionError(f"{address} may not be dialled")
     outer = socket.socket(family(address.host))
@@ -56,7 +66,10 @@ async def connect(
 class _Target:
     addresses: tuple[Address, ...] = ()
     answered: Address | None = None
-    """The address that last passed the handshake, which no rumour can displace."""
+    """The address that last passed the handshake.
+
+    It is always dialled, so a false advert cannot make us lose a laptop that we have reached.
+    """
     due: float = 0
     pause: float = _FIRST_PAUSE
     patience: dict[Address, float] = field(default_factory=dict)
@@ -64,6 +77,8 @@ class _Target:
 
 
 class Dialler:
+    """Keeps dialling each wanted key for as long as `needed` says that it lacks a working link."""
+
     def __init__(
         self,
         interface: str | None,
@@ -77,9 +92,12 @@ class Dialler:
         self._targets: dict[bytes, _Target] = {}
         self._attempts: set[asyncio.Task[None]] = set()
         self.admitted: set[bytes] = set()
-        """Keys that have passed the table's handshake."""
+        """The keys that have passed the table's handshake."""
         self.own: tuple[Address, ...] = ()
-        """Two laptops often have the very same Docker address."""
+        """Our own addresses, which are never dialled.
+
+        Another laptop may well advertise one of them, since many have the very same Docker address.
+        """
         self.scopes: tuple[int, ...] = ()
 
     def want(self, key: bytes, addresses: tuple[Address, ...]) -> None:
@@ -100,16 +118,20 @@ class Dialler:
             attempt.cancel()
 
     def addresses(self) -> dict[bytes, tuple[Address, ...]]:
-        """Where the friends were last said to be."""
+        """Return the addresses that we were last given for each admitted laptop."""
         return {key: t.addresses for key, t in self._targets.items() if key in self.admitted}
 
     def hurry(self) -> None:
-        """The network has changed, so past failures say nothing."""
+        """Dial everything again without a pause, because the network has changed since it
+        failed.
+        """
         for target in self._targets.values():
             target.due, target.pause = 0, _FIRST_PAUSE
 
     def poll(self) -> None:
-        """The longest overdue go first, so that no key is starved."""
+        """Dial the keys that are due, the longest overdue first, so that every key gets
+        its turn.
+        """
         for key in sorted(self._targets, key=lambda key: self._targets[key].due):
             self.poll_one(key)
 

@@ -1,4 +1,4 @@
-"""This laptop's addresses, and which addresses of others it may dial."""
+"""Lists this laptop's own addresses, and decides which addresses of others it may dial."""
 
 from __future__ import annotations
 
@@ -24,9 +24,13 @@ MDNS_GROUP = ("224.0.0.251", 5353)
 _OFFERS = 3
 _SCOPES = 4
 _TRANSLATOR = IPv4Network("192.0.0.0/29")
-"""On a network with IPv6 alone, a laptop may give itself such an address for its old programs."""
+"""The addresses that a laptop on an IPv6-only network may give itself for programs that need IPv4.
 
-# An adapter's kind is guessed from its name. Windows describes an adapter in words.
+No other laptop can reach them.
+"""
+
+# We guess an adapter's kind from its name. The patterns have whole words too, because Windows names
+# an adapter with a description.
 _INTERNAL = re.compile(
     r"^(docker|br-|veth|virbr|lxc|lxd|cni|podman|flannel|cali|vmnet|vboxnet|vnic|bridge)"
     r"|^(awdl|llw|anpi)|hyper-v virtual|vmware virtual|virtualbox"
@@ -40,28 +44,31 @@ _WIFI = re.compile(
 
 
 class Medium(IntEnum):
-    """What an address leads to. The lower, the likelier that friends with laptops are there."""
+    """What kind of network an address is on. Other players are likelier to be on the lower ones."""
 
     WIFI = auto()
     CABLE = auto()
     SELF_ASSIGNED = auto()
-    """Link-local: a network with no router, such as a cable between two laptops, or none."""
+    """A link-local address. There is no router, as on a cable between two laptops, or no network.
+    """
     TUNNEL = auto()
     INTERNAL = auto()
-    """To containers and virtual machines."""
+    """The network leads only to containers and virtual machines on this computer."""
     LOOPBACK = auto()
 
 
 @dataclass(frozen=True)
 class Interface:
+    """One address of one of this laptop's network adapters."""
+
     name: str
     address: str
     connected: bool = True
-    """An adapter can keep its address while it is switched off or has no cable."""
+    """False if the adapter is switched off or has no cable. It can keep its address even then."""
     default: bool = False
-    """The default route leads out of it."""
+    """Whether the system's default route leads out of this adapter."""
     index: int = 0
-    """The system's number for the adapter."""
+    """The number by which the system knows the adapter."""
 
     @property
     def host(self) -> Host:
@@ -69,14 +76,18 @@ class Interface:
 
     @property
     def kind(self) -> Medium:
-        """A guess, so it decides only what people are told. The program tries every address."""
+        """Our guess at what this address leads to.
+
+        It may be wrong, so it mainly decides what people are told. Programs try every address.
+        """
         name = self.name.lower()
         if self.loopback:
             return Medium.LOOPBACK
         if self.host in _TRANSLATOR:
             return Medium.INTERNAL
         if _INTERNAL.search(name):
-            # A bridge or a virtual switch can have the real adapter in it.
+            # A bridge or a virtual switch can contain the real adapter. If it has the default
+            # route, we assume that it does.
             return Medium.CABLE if self.default else Medium.INTERNAL
         if _TUNNEL.search(name):
             return Medium.TUNNEL
@@ -102,7 +113,7 @@ def family(host: Host) -> socket.AddressFamily:
 
 
 def interfaces(only: str | None = None) -> tuple[Interface, ...]:
-    """This laptop's addresses, the likeliest to reach a friend first."""
+    """Return this laptop's addresses, with the likeliest to reach another player first."""
     wanted = None if only is None else parse_host(only)
     if wanted is not None and wanted.is_loopback:
         return (Interface("lo", str(wanted)),)
@@ -115,7 +126,8 @@ def interfaces(only: str | None = None) -> tuple[Interface, ...]:
             address, scope = (ip.ip, 0) if isinstance(ip.ip, str) else (ip.ip[0], ip.ip[2])
             index = scope or adapter.index or 0
             one = Interface(adapter.nice_name, address, ip.nice_name not in down, routed, index)
-            # Every container and tunnel has a link-local address, and no friend behind it.
+            # Every container and tunnel has a link-local IPv6 address with no player behind it, so
+            # we leave those out.
             idle = ":" in address and (local or (scope and one.virtual))
             if (not idle if only is None else one.host == wanted) and _is_ready(one):
                 found[address, scope] = one
@@ -127,7 +139,9 @@ def interfaces(only: str | None = None) -> tuple[Interface, ...]:
 
 
 def _is_ready(interface: Interface) -> bool:
-    """A new IPv6 address is listed a second or two before it can be used."""
+    """Return whether the address can be used. A new IPv6 address is listed a second or
+    two early.
+    """
     if ":" in interface.address:
         try:
             with socket.socket(socket.AF_INET6, socket.SOCK_DGRAM) as trial:
@@ -138,14 +152,17 @@ def _is_ready(interface: Interface) -> bool:
 
 
 def _disconnected() -> set[str]:
-    """The names of the adapters that are down, where the system tells."""
+    """Return the names of the adapters that are down, or none if the system does not tell us."""
     with suppress(OSError):
         return {name for name, state in psutil.net_if_stats().items() if not state.isup}
     return set()
 
 
 def _default_source() -> str | None:
-    """The address that the system sends from by default. Connecting over UDP sends nothing."""
+    """Return the address that the system sends from by default.
+
+    We find it by connecting a UDP socket, which picks a route but sends nothing.
+    """
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unsent:
         unsent.connect(MDNS_GROUP)
         return str(unsent.getsockname()[0])
@@ -159,10 +176,14 @@ def check_interface(address: str | None) -> None:
 
 
 def advertised(found: tuple[Interface, ...]) -> tuple[str, ...]:
-    """What to tell other programs. Loopback serves only when two share an offline laptop."""
+    """Return the addresses to tell other programs.
+
+    Loopback is among them only if there is nothing else, so that two programs on one offline
+    computer can still meet.
+    """
     connected = [interface for interface in found if interface.connected]
     outward = [interface for interface in connected if not interface.loopback]
-    # An adapter has several IPv6 addresses in one network, for privacy. One of them will do.
+    # For privacy, an adapter often has several IPv6 addresses in one network. One is enough.
     networks: dict[tuple[int, bytes], str] = {}
     for interface in outward or connected or found:
         networks.setdefault((interface.index, interface.host.packed[:8]), interface.address)
@@ -170,13 +191,13 @@ def advertised(found: tuple[Interface, ...]) -> tuple[str, ...]:
 
 
 def offered(found: tuple[Interface, ...]) -> tuple[Interface, ...]:
-    """What to tell people: the few that a friend could use. There may be none."""
+    """Return the few addresses to show to people, for use with `--join`. There may be none."""
     connected = [interface for interface in found if interface.connected]
     ordinary = [interface for interface in connected if interface.kind <= Medium.CABLE]
     unusual = [interface for interface in connected if interface.kind <= Medium.TUNNEL]
     offers: list[Interface] = []
     for one in ordinary or unusual:
-        # IPv6 is long to type, so it is offered only where the adapter has nothing as good.
+        # An IPv6 address is long to type, so we show it only if the adapter has nothing as good.
         others = (o for o in offers if o.name == one.name and not o.host.is_link_local)
         if one.host.version == 4 or not any(others):
             offers.append(one)
@@ -184,7 +205,10 @@ def offered(found: tuple[Interface, ...]) -> tuple[Interface, ...]:
 
 
 def may_dial(address: Address, interface: str | None) -> bool:
-    """Addresses come from strangers. Told to use loopback, nothing may leave this laptop."""
+    """Return whether we may connect to this address, which may have come from a stranger.
+
+    It must name a single host. If we were told to use loopback, nothing may leave this computer.
+    """
     host = address.host
     if not host.is_loopback and (host.is_multicast or host.is_unspecified or host.is_reserved):
         return False
@@ -196,13 +220,16 @@ def may_dial(address: Address, interface: str | None) -> bool:
 
 
 def scopes_of(found: tuple[Interface, ...]) -> tuple[int, ...]:
-    """The adapters behind which a link-local address may be."""
+    """Return the numbers of the adapters through which a link-local IPv6 host might be reached."""
     usable = (i for i in found if i.connected and i.host.version == 6 and not i.loopback)
     return tuple(dict.fromkeys(interface.index for interface in usable))[:_SCOPES]
 
 
 def scoped(addresses: Iterable[Address], scopes: Sequence[int]) -> list[Address]:
-    """What to dial. Nobody can say which adapter leads to a link-local host: all are tried."""
+    """Return the addresses to dial, with each link-local one repeated for every adapter.
+
+    A link-local address does not say which adapter leads to it, so we have to try them all.
+    """
     return [
         one
         for address in addresses
@@ -211,7 +238,7 @@ def scoped(addresses: Iterable[Address], scopes: Sequence[int]) -> list[Address]
 
 
 def own_address(interface: str, port: int) -> Address:
-    """What to bind to, for one of this laptop's addresses."""
+    """Return the address to bind a socket to, for one of this laptop's interfaces."""
     address = Address.of(interface, port)
     found = interfaces(interface) if address.needs_scope else ()
     return _own(found[0], port) if found else address

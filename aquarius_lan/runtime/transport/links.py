@@ -1,11 +1,12 @@
-"""Links: one for each key, over whichever connections exist, whoever opened them.
+"""Keeps one link to each key, over whichever connections exist and whoever opened them.
 
-A connection can go half-dead without a word, as when a lid closes or an address changes. So a
-silent link is dialled afresh while the old connection stays, and the one that proves alive is
-used. Nothing waits for TCP to give up, or to come back from its back-off.
+A connection can die without any notice, for example when a lid closes or an address changes. So
+when a link falls silent we dial it again while keeping the old connection, and use whichever proves
+to be alive. We never wait for TCP to give up, or to end a long pause between its retries.
 
-Of several live connections, the end with the lower key chooses one and the other end follows. So
-dials that cross need no clock to settle.
+When two laptops dial each other at once, their link has two live connections. The end with the
+lower key then chooses one, and the other end uses whichever it last heard on. That settles the
+matter without any timer.
 """
 
 from __future__ import annotations
@@ -30,20 +31,28 @@ from aquarius_lan.runtime.transport.listener import Listener, least_missed
 
 SWEEP_SECONDS = 0.25
 PING_SECONDS = 0.6
-"""Of our own silence on a link, before an empty message is sent."""
+"""After sending nothing on a link for this long, we send an empty message to show that we are here.
+"""
 STALE_SECONDS, STALE_TRIPS = 1.4, 2
-"""Of silence, before a link is dialled afresh. Each wait is so many seconds plus round trips."""
-DEAD_SECONDS, DEAD_TRIPS = 10.0, 16
-"""Of silence, before a connection is closed: enough for TCP to send one segment five times.
+"""A link that has been silent for this long is dialled again.
 
-A closed link ends a deal, so this is no shorter than the deal's own patience with a stall.
+Like the waits below, it is so many seconds plus so many of the link's round trips.
+"""
+DEAD_SECONDS, DEAD_TRIPS = 10.0, 16
+"""A connection that has been silent for this long is closed.
+
+It is enough for TCP to send one segment five times. A closed link also ends a deal, so this must be
+no shorter than the time for which a deal is allowed to stall.
 """
 HANDSHAKE_SECONDS, HANDSHAKE_TRIPS = timing.HANDSHAKE, 24
-"""For a connection to pass CURVE's handshake and the table's."""
+"""How long a new connection has to pass both CURVE's handshake and the table's."""
 CONNECTIONS_PER_LINK = 3
 CONNECTIONS = 100
-"""In all. Each has three sockets, and on Windows the loop can watch 512, with the dialler's, the
-listener's and zeroconf's."""
+"""The most connections that are open at once.
+
+Each has three sockets. On Windows the event loop can watch only 512, and that must also cover the
+sockets of the dialler, the listener and zeroconf.
+"""
 _DIALLED_STRANGERS = 24
 _FILES = 2048
 
@@ -57,7 +66,7 @@ class LinkEvents(Protocol):
 @dataclass
 class _Link:
     connections: list[Connection]
-    """Sending uses the last."""
+    """The connections to this key. We send on the last one."""
     kept: bool = False
 
     @property
@@ -69,12 +78,18 @@ class _Link:
         self.connections.append(connection)
 
     def measured(self, round_trip: float) -> None:
-        """A link that gets worse goes stale and is redialled, and each handshake is a sample."""
+        """Blend a new sample into the round trip of each connection.
+
+        A link that gets worse goes stale and is dialled again, so a new handshake gives us a sample
+        just when we need one.
+        """
         for connection in self.connections:
             connection.expect((connection.round_trip + round_trip) / 2)
 
 
 class Transport:
+    """Sends and receives messages by key, and tells `events` when a link comes or goes."""
+
     def __init__(
         self,
         identity: Identity,
@@ -82,7 +97,9 @@ class Transport:
         events: LinkEvents,
         port: socket.socket | None = None,
     ) -> None:
-        """`port` is a listening socket, which this takes over."""
+        """Start the transport. `port` is a listening socket that it takes over, or None to only
+        dial.
+        """
         _allow_files()
         self._loop = asyncio.get_running_loop()
         self._events = events
@@ -107,7 +124,8 @@ class Transport:
         return str(self._links[key].connections[-1].host)
 
     def dial(self, key: bytes, addresses: tuple[Address, ...]) -> None:
-        # libzmq aborts the process on a server key of small order.
+        # libzmq aborts the whole process if it is given a server key of small order, and anyone can
+        # advertise one.
         if key != self._curve.key and len(key) == 32 and can_seal_to(key):
             self.dialler.want(key, addresses)
 
@@ -127,7 +145,7 @@ class Transport:
         self._unlink(key)
 
     def set_offline(self, offline: bool) -> None:
-        """Hang up on everyone and take no calls, or dial them all again."""
+        """Hang up on everyone and accept no calls. With False, dial them all again."""
         self.offline = offline
         self.dialler.hurry()
         if offline:
@@ -137,7 +155,9 @@ class Transport:
                 connection.close_gently()
 
     def moved(self, found: tuple[Interface, ...]) -> None:
-        """This laptop now has these addresses. A connection from any other is dead."""
+        """Take note of this laptop's current addresses, and close connections from any that it
+        lost.
+        """
         hosts = {interface.host for interface in found}
         self.dialler.scopes = scopes_of(found)
         self.dialler.hurry()
@@ -165,7 +185,8 @@ class Transport:
             connection.expect(connection.round_trip)
             if link := self._links.get(key):
                 link.measured(connection.round_trip)
-            # Of a laptop's many addresses, the first to answer wins. It hears of no other.
+            # We dial all of a laptop's addresses, and the first to answer wins. The others are
+            # closed before we send anything, so that laptop never adds them to its link.
             if connection.outgoing and not self._needs(key):
                 connection.close()
                 return
@@ -232,7 +253,9 @@ class Transport:
             least_missed(strangers).close()
 
     async def _shake_hands(self, key: bytes, outer: socket.socket) -> bool:
-        """Whether this dialled socket became a kept link."""
+        """Run the handshakes on a socket that we dialled, and return whether the node kept the
+        link.
+        """
         turn = asyncio.Semaphore() if key in self.dialler.admitted else self._strangers
         try:
             await turn.acquire()
@@ -246,7 +269,8 @@ class Transport:
             return connection is not None and connection.trusted
         finally:
             turn.release()
-            # The key was dropped in mid-handshake, and must not come back through this.
+            # If the node dropped this key during the handshake, this connection must not bring it
+            # back.
             if connection is not None and not self._carries(connection):
                 connection.close_gently()
 
@@ -272,7 +296,10 @@ class Transport:
 
 
 def _allow_files() -> None:
-    """A connection takes four or five descriptors, and macOS allows a process 256 at first."""
+    """Raise the limit on open files.
+
+    A connection takes four or five descriptors, and macOS starts a process with a limit of 256.
+    """
     if sys.platform != "win32":
         import resource
 

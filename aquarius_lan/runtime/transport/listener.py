@@ -1,7 +1,9 @@
-"""This peer's TCP port. It admits ZeroMQ, and tells its CURVE key to whoever asks.
+"""This laptop's TCP port, which serves three kinds of caller.
 
-The key is public, and mDNS carries it too. Asking is for `--join`, since nobody types a key.
-The question and its answer are the same in every version. For `doctor` it also echoes.
+A ZeroMQ caller is handed to the transport. A caller that sends `QUESTION` is told our CURVE key,
+which `--join` needs because people type only an address. The key is public, and our mDNS advert has
+it too. The question and its answer are the same in every version of the program. Finally, a caller
+that sends `ECHO` gets its bytes back, which lets `doctor` measure the link.
 """
 
 from __future__ import annotations
@@ -20,15 +22,21 @@ from aquarius_lan.runtime.transport.interfaces import family, own_address, socke
 
 QUESTION = b"aquarius-lan key?\r\n"
 ANSWER = b"aquarius-lan key:"
-"""Followed by the key's 32 bytes."""
+"""The start of our reply to `QUESTION`. The 32 bytes of the key follow it."""
 ECHO = b"aquarius-lan echo\r\n"
-"""As long as `QUESTION`. It is sent back, and so is what follows it, up to `ECHO_BYTES`."""
+"""The request for an echo, which has the same length as `QUESTION`.
+
+We send it back, and then whatever follows it, up to `ECHO_BYTES`.
+"""
 ECHO_BYTES = 16 * 1024
 CALLERS = 32
-"""Connections that have not sent their first byte, or that are being echoed."""
+"""The most connections that may be waiting to send their first byte, or be in an echo."""
 _ZMTP_START = b"\xff"
 _FIRST_BYTE_SECONDS = 30
-"""Nothing is known of the link yet. It is `CALLERS` that keeps a crowd out, not this."""
+"""How long a caller may take to send its first byte.
+
+This is generous, because we know nothing about its link yet. `CALLERS` is what limits a flood.
+"""
 _ECHO_SECONDS = 180
 _BACKLOG = 128
 
@@ -36,7 +44,10 @@ T = TypeVar("T")
 
 
 def least_missed(hosts: Mapping[T, str]) -> T:
-    """Who makes room: the oldest from the busiest host, so that a flood evicts only itself."""
+    """Choose the caller to drop when there are too many.
+
+    It is the oldest one from the address that has the most, so a flood pushes out only itself.
+    """
     counts = Counter(hosts.values())
     return max(hosts, key=lambda one: counts[hosts[one]])
 
@@ -54,7 +65,8 @@ def listen(interface: str | None, port: int | None) -> socket.socket:
 
 
 def _bind(interface: str | None, port: int) -> socket.socket:
-    # `create_server` sets SO_REUSEADDR except on Windows, where it would let two share the port.
+    # `create_server` sets SO_REUSEADDR, so that a restart can use the port again. It leaves that
+    # out on Windows, where the option would let two programs share the port.
     if interface is not None:
         own = own_address(interface, port)
         return socket.create_server(socket_address(own), family=family(own.host), backlog=_BACKLOG)
@@ -89,13 +101,16 @@ class Listener:
             self._loop.add_reader(self._socket.fileno(), self._accept)
 
     def _accept(self) -> None:
-        """One caller for each turn of the loop, so that a flood leaves the game its share."""
+        """Accept one caller for each turn of the event loop, so that a flood cannot starve the
+        game.
+        """
         try:
             caller, (host, *_) = self._socket.accept()
         except (BlockingIOError, ConnectionError):
             return
         except OSError:
-            # Out of file descriptors. The port stays readable, so waiting on it would spin.
+            # We have run out of file descriptors. The port stays readable, so we stop watching it
+            # for a moment, or the loop would spin.
             self._loop.remove_reader(self._socket.fileno())
             self._loop.call_later(0.1, self._open)
             return
@@ -125,7 +140,10 @@ class Listener:
         self._send_away(caller)
 
     def _echo(self, caller: socket.socket, left: int) -> None:
-        """It all fits in the socket's buffer, so a caller that does not read holds up nothing."""
+        """Send back what the caller has sent.
+
+        A whole echo fits into the socket's buffer, so a caller that does not read cannot block us.
+        """
         with suppress(OSError):
             data = caller.recv(left)
             if data and caller.send(data) == len(data) < left:

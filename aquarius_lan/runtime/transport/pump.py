@@ -1,4 +1,4 @@
-"""Moving bytes from one socket to another, holding at most one read in between."""
+"""Moves bytes from one socket to another, and holds no more than one read in between."""
 
 from __future__ import annotations
 
@@ -10,7 +10,11 @@ _CHUNK = 64 * 1024
 
 
 class Pump:
-    """Reads only while the sink takes what it is given, and while there is `room`."""
+    """Copies from `source` to `sink`.
+
+    It reads only while the sink accepts what it is given, and only as many bytes as `room` allows.
+    The caller adds room with `allow`, and so decides how much the other end can make us hold.
+    """
 
     def __init__(
         self,

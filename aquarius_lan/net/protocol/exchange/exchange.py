@@ -1,4 +1,4 @@
-"""Joins the exchange of records to a peer, and keeps it out of a game's way."""
+"""Joins the exchange of records to the node, and keeps it from slowing a game down."""
 
 from __future__ import annotations
 
@@ -21,15 +21,17 @@ from aquarius_lan.net.protocol.record_messages import (
 
 
 class Occupation(NamedTuple):
-    """What the peer's game needs of the network now."""
+    """What this laptop's current game needs of the network just now."""
 
     game: bytes | None = None
-    """The game that it plays or watches with others, until its verdict."""
+    """The id of the game that we play or watch with others, until it has its verdict."""
     dealing: bool = False
-    """The set-up and the shuffles are long messages, and everyone waits for them."""
+    """True during the set-up and the shuffles, whose long messages everyone is waiting for."""
 
 
 class Exchange:
+    """Routes the exchange's messages, and announces our digest on the links that have room."""
+
     def __init__(self, context: Context, mesh: Mesh, table: str) -> None:
         self._context = context
         self._mesh = mesh
@@ -42,7 +44,13 @@ class Exchange:
     def open(
         self, shares: Callable[[bytes], bool], unaudited: frozenset[bytes] = frozenset()
     ) -> None:
-        """The scorebook now has all stored games but these. Until then nothing is exchanged."""
+        """Start exchanging records. Until the first call, nothing is sent or answered.
+
+        The caller has put every stored game into the scorebook, except for the `unaudited` ones,
+        which we must not fetch because we have them already. `shares` says whether a game may be
+        passed on: one from a private table may not, at a table without a password. It must answer
+        from memory.
+        """
         self._unaudited = unaudited
         if self._parts is None:
             context, mesh = self._context, self._mesh
@@ -79,7 +87,11 @@ class Exchange:
         return game in self._unaudited or game == self._occupation.game
 
     def _free(self) -> list[bytes]:
-        """The laptops whose links can spare the room. No third laptop has to pass a record on."""
+        """Return the laptops whose links have room for the exchange.
+
+        Only direct links count, so that no third laptop has to relay a record. During a deal no
+        link has room, and during the rest of a game only the fast ones have.
+        """
         if self._occupation.dealing:
             return []
         direct = self._mesh.hears()

@@ -1,6 +1,7 @@
-"""Goes through one laptop's list at a time, and fetches the records that we lack.
+"""Goes through one laptop's list of games at a time, and fetches the records that we lack.
 
-Only one question is ever out, so the exchange cannot fill a link, however slow that is.
+We ask the next question only once the last one is answered or overdue. The exchange therefore
+cannot fill a link, however slow that link is.
 """
 
 from __future__ import annotations
@@ -29,27 +30,32 @@ from aquarius_lan.net.protocol.record_messages import (
 
 @dataclass
 class _Turn:
+    """How far we have come with the one laptop that we are fetching from."""
+
     key: bytes
     digest: bytes
     began: float
     next_page: int | None = 0
     games: deque[Listed] = field(default_factory=deque)
     data: bytearray = field(default_factory=bytearray)
-    """Of the first of `games`."""
+    """The pieces that have arrived so far of the first record in `games`."""
     asked: AskPage | AskPiece | None = None
     asked_at: float = 0.0
     tries: int = 0
     whole: bool = True
-    """False once a game has been put off."""
+    """False once we have put off or missed a game, so that this list must be gone through again."""
 
 
 class Fetching:
+    """Gives each laptop whose digest differs from ours a turn, and audits what it sends."""
+
     def __init__(self, context: Context, mesh: Mesh, table: str) -> None:
         self._context = context
         self._mesh = mesh
         self._table = table
         self._digests: dict[bytes, bytes] = {}
-        """Each laptop's digest, in the order in which they get their turns."""
+        """The digest of each laptop that waits for a turn, in the order in which they will get one.
+        """
         self._done: dict[bytes, bytes] = {}
         self._bad: Counter[bytes] = Counter()
         self._turn: _Turn | None = None
@@ -89,9 +95,11 @@ class Fetching:
             turn.whole = False
 
     def step(self, own: bytes, free: Collection[bytes], later: Callable[[bytes], bool]) -> None:
-        """`own` is our digest, and `free` are the laptops whose links can spare the room.
+        """Ask the next question, or repeat one that is overdue.
 
-        `later` tells of a game that we shall soon have our own result for it.
+        `own` is our digest, and `free` lists the laptops whose links have room. `later` returns
+        True for a game that need not be fetched now, because we will soon have our own result for
+        it.
         """
         spent = self._records >= limits.RECORDS_PER_RUN or self._bytes >= limits.BYTES_PER_RUN
         if self._auditing or spent:
@@ -136,8 +144,10 @@ class Fetching:
         return None
 
     def _ask(self, turn: _Turn, question: AskPage | AskPiece | None) -> None:
-        """None ends the turn. A laptop that we are not done with gets another when it next says
-        what it holds."""
+        """Send the question, or end the turn if there is none.
+
+        A laptop that we have not finished with gets another turn when it next sends its digest.
+        """
         if question is None:
             self._turn = None
         elif self._questions.take(self._context.now):

@@ -1,25 +1,28 @@
-"""Bounds on the exchange of records. docs/standings.md states them."""
+"""The limits on the exchange of records. docs/standings.md states them for players."""
 
 RECORD_BYTES = 2 << 20
 LISTED_GAMES = 10_000
-"""A laptop offers its newest games, up to this many."""
+"""A laptop lists its newest games, up to this many."""
 RECORDS_PER_RUN = 500
 BYTES_PER_RUN = 64 << 20
-"""From all laptops together, good or bad, until the program is started again."""
+"""The most that we fetch until the program is started again.
+
+Like `RECORDS_PER_RUN`, it counts good and bad records from all laptops together.
+"""
 BAD_RECORDS = 3
-"""A laptop that has sent this many is asked no more."""
+"""We stop asking a laptop once it has sent this many bad records."""
 
 PIECES_PER_SECOND = 12
-"""That we ask for. A page of the list counts as a piece."""
+"""How many pieces we ask for in a second. A page of the list counts as one piece."""
 ANSWERS_PER_SECOND = 16
 ALL_ANSWERS_PER_SECOND = 48
 OPEN_RECORDS = 4
-"""In memory, for the laptops that are fetching them."""
+"""How many of our records we hold in memory for the laptops that are fetching them."""
 READS_PER_SECOND = 8
 
 FAST_ROUND_TRIP = 0.05
-"""During a game, a slower link carries nothing of the exchange."""
+"""During a game, the exchange uses only links whose round trip takes fewer seconds than this."""
 ANNOUNCE_SECONDS = 5.0
 TRIES = 4
 TURN_SECONDS = 120.0
-"""For one laptop, after which the others get theirs."""
+"""How long we fetch from one laptop before the others get their turns."""

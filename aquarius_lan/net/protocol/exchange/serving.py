@@ -1,4 +1,4 @@
-"""Answers other laptops' questions about our records."""
+"""Answers other laptops' questions about the records that we hold."""
 
 from __future__ import annotations
 
@@ -33,6 +33,8 @@ def _digest(listed: tuple[Listed, ...]) -> bytes:
 
 
 class Serving:
+    """Keeps the list of games that we pass on, and sends pages of it and pieces of records."""
+
     def __init__(self, context: Context, mesh: Mesh, shares: Callable[[bytes], bool]) -> None:
         self._context = context
         self._mesh = mesh
@@ -42,14 +44,19 @@ class Serving:
         self._edition = 0
         self._results: list[Result] = []
         self._entries: list[Listed] = []
-        """Both oldest first, and side by side."""
+        """The list's entry for each item of `_results`, at the same index. Both have the oldest
+        first.
+        """
         self._open: dict[bytes, tuple[bytes, float] | None] = {}
-        """By game. None while it is being read."""
+        """The records in memory with their ages, by game. The value is None while one is being
+        read.
+        """
         self._answers: dict[bytes, Allowance] = {}
         self._all_answers = _per_second(limits.ALL_ANSWERS_PER_SECOND)
         self._reads = _per_second(limits.READS_PER_SECOND)
 
     def refresh(self) -> None:
+        """Bring the list and its digest up to date with the scorebook."""
         book = self._context.scorebook
         if book.edition != self._edition:
             for result in sorted(book.news[self._edition :], key=lambda result: result.order):
@@ -68,6 +75,7 @@ class Serving:
         self._entries[at : at + held] = [(result.game, int(result.weight))]
 
     def answer(self, key: bytes, ask: AskPage | AskPiece) -> None:
+        """Answer within the rate limits. An empty piece says that we do not have that record."""
         now = self._context.now
         self._answers = {k: one for k, one in self._answers.items() if k in self._mesh.remotes}
         own = self._answers.setdefault(key, _per_second(limits.ANSWERS_PER_SECOND))

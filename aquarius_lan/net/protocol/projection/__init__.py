@@ -1,4 +1,5 @@
-"""A game as `net.api` tells of it. These only read the replica.
+"""Describes a game in the types of `net.api`, which are all that front ends know.
 
-`game_status` says how things stand, and `game_events` what has changed.
+`game_status` says how things stand, and `game_events` says what has changed. Both only read the
+replica, and never change it.
 """

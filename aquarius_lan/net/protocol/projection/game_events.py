@@ -1,4 +1,4 @@
-"""Turns the changes in one game into events, each once and in order."""
+"""Turns the changes in one game into events for the screens, each one once and in order."""
 
 from __future__ import annotations
 
@@ -23,10 +23,14 @@ _RESTED = {
 
 
 class EventProjector:
-    """Remembers what it has told of a replica, and tells the difference at each step."""
+    """Remembers what it has told about a replica, and emits the difference at each step."""
 
     def __init__(self, context: Context, replica: Replica, start: int) -> None:
-        """What came before the index `start` is history, and is not told move by move."""
+        """Tell the game from the index `start` on.
+
+        Earlier entries are history. A laptop that resumes or joins late is not told them move by
+        move.
+        """
         self._context = context
         self._replica = replica
         self._next = start
@@ -45,7 +49,9 @@ class EventProjector:
         replica = self._replica
         states, now = replica.states, replica.situation()
         if self._next > len(states) and now.still_for > self._context.waits.setup_silence:
-            self._next = len(states) - 1  # The index that we were promised was a lie.
+            # `start` came from another laptop's heartbeat. The log has not reached it for so long
+            # that the claim must have been a lie.
+            self._next = len(states) - 1
         while self._next < len(states):
             self._tell_state(states[self._next], states[max(self._next - 1, 0)], now)
             self._next += 1
@@ -64,9 +70,11 @@ class EventProjector:
         self._repeat_turn(state, now)
 
     def _repeat_turn(self, state: Match, now: Situation) -> None:
-        """A break, or the answer of a player who returns, can hold up a turn that has begun.
+        """Announce our turn again once something that interrupted it is over.
 
-        A move made meanwhile is refused, so a program that plays the seat must be asked again.
+        A break can hold up a turn that has begun, and so can the answer that a returning player
+        owes. A move made meanwhile is refused, so a program that plays the seat must be asked
+        again.
         """
         if now.open_turn is None or now.on_break:
             self._held_up = self._turn
@@ -98,7 +106,8 @@ class EventProjector:
         for holding in state.holdings[len(before.holdings) :]:
             self._context.emit(events.SeatChanged(holding, holding.peer in now.peers_in(state)))
             if self._turn and self._turn[1] == holding.seat:
-                self._turn = None  # Its new holder has yet to be asked.
+                # The seat's new holder has not been asked to move yet, so the turn is told again.
+                self._turn = None
         presence, earlier = state.presence, before.presence
         if state.entry is None or presence == earlier:
             return
@@ -135,7 +144,11 @@ class EventProjector:
             self._context.emit(events.TurnBegan(number, seat, state.players[seat], mine, view))
 
     def _tell_presence(self, state: Match, now: Situation) -> None:
-        """Without a majority nobody can be voted away, but a screen should still say who is."""
+        """Tell who has gone away or come back.
+
+        Normally that follows the log. Without a majority no such entry can be committed, but a
+        screen should still say who is missing, so we then go by whom we can hear.
+        """
         outage = now.pause is not None and now.pause.what is WaitReason.MAJORITY
         for holding in sorted(state.holders, key=lambda holding: holding.peer):
             was_away = holding.seat in self._away
@@ -171,5 +184,7 @@ class EventProjector:
                 if self._arrivals.allows():
                     context.tell(NoticeCode.WATCHER_CAME, player=name)
                 elif any(known == key for known, _ in self._watchers):
-                    continue  # A new name is told later, or its chat would come from a stranger.
+                    # This watcher has changed its name, and we may not announce it just now. We try
+                    # again later, or else its chat would seem to come from a stranger.
+                    continue
             self._watchers[key, name] = context.now

@@ -1,4 +1,4 @@
-"""A game as a screen may show it, worked out from the replica."""
+"""Works out from the replica how a game stands, with only what a screen may show."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def game_status(replica: Replica, delays: Delays) -> GameStatus:
 
 
 def on_table(state: Match) -> bool:
-    """Whether the first card has been turned up."""
+    """Return whether the first card has been turned up on the board."""
     return state.game is not None and bool(state.game.history or state.game.table)
 
 
@@ -71,12 +71,12 @@ def availability(state: Match, now: Situation, holding: Holding) -> Availability
 
 
 def _is_first(state: Match, holding: Holding) -> bool:
-    """Whether it is the seat that its laptop is named after."""
+    """Return whether this is the seat that its laptop is named after."""
     return (holding.name or holding.player) == state.name_of(holding.peer)
 
 
 def _set_up_progress(state: Match) -> float:
-    """The shuffles take nearly all of the time."""
+    """Return how far the deal has come, from 0 to 1. The shuffles take nearly all of the time."""
     n = state.charter.body.n
     signed = len(state.pledges) + len(state.deals) + state.confirmed
     mixed = n if state.game else len(state.mixed)
