@@ -1,31 +1,27 @@
 """The values that travel beside a code until a front end words it.
 
 A name has one type and one meaning whatever the code, since sentences fill in details by name.
+Every module of the engine can refuse, so this one imports none of them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypedDict
-
-if TYPE_CHECKING:
-    from aquarius_lan.engine.board import Board
-    from aquarius_lan.engine.grid import Cell
-    from aquarius_lan.engine.moves import Move
-    from aquarius_lan.engine.refusal import Refusal
+from typing import TypedDict
 
 
 class Details(TypedDict, total=False):
-    # Cards and places on the table. A card is a face, an action or `*`; an element is its letter.
+    # Cards and cells. A card is a face, an action or `*`; an element is its letter.
     action: str
-    at: Cell
+    at: tuple[int, int]
     card: str
     element: str
     elements: Sequence[str]
     fits_turned: bool
     found: str
     goal: str
-    move: Move
+    move: object
+    """A `Move`."""
     spare: int
 
     # Amounts. `needed` is a card where a card is needed.
@@ -45,7 +41,7 @@ class Details(TypedDict, total=False):
     spares: int
     votes: int
 
-    # People by name, and a seat by its place in the order of turns.
+    # People by name, and a seat by its number in the order of turns.
     by: str | None
     dealer: int | str
     player: str | None
@@ -76,12 +72,12 @@ class Details(TypedDict, total=False):
     word: str
     words: str
 
-    # Tables by name, and games by their ids in hex. In a finding, `table` is the cards.
+    # Tables by name, and games by their ids in hex. In a finding, `table` is the `Board`.
     expected: str
     game: str
     other: str
     rules: str
-    table: str | Board
+    table: object
     wanted: str
 
     # Files and versions.
@@ -100,5 +96,5 @@ class Details(TypedDict, total=False):
     port: int | None
     reason: str
 
-    refusal: Refusal
-    """The cause behind this one."""
+    refusal: Exception
+    """The `Refusal` behind this one."""

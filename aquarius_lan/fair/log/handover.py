@@ -2,30 +2,66 @@
 
 from dataclasses import replace
 from types import NoneType
-from typing import TYPE_CHECKING
+from typing import NamedTuple, Protocol
 
+from aquarius_lan.engine.game import Game
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import Invalid, NoLeave, Offence
 from aquarius_lan.fair.crypto import keys
 from aquarius_lan.fair.log import leaving
 from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Person
 from aquarius_lan.fair.log.bodies import Hold, Succession, read_body
+from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.leaving import Departure
-from aquarius_lan.fair.log.roster import Holding, Laptop
+from aquarius_lan.fair.log.presence import Presence
+from aquarius_lan.fair.log.roster import Holding, Laptop, Roster
 from aquarius_lan.fair.names import clean_name, name_key
 
-if TYPE_CHECKING:  # no check: only types
-    from aquarius_lan.fair.log.match import Match
+
+class MatchState(Protocol):
+    """What this module reads of a `Match`, which it cannot import because `match` imports it."""
+
+    @property
+    def charter(self) -> Charter: ...
+    @property
+    def roster(self) -> Roster: ...
+    @property
+    def presence(self) -> Presence: ...
+    @property
+    def present(self) -> frozenset[int]: ...
+    @property
+    def begun(self) -> bool: ...
+    @property
+    def end(self) -> object: ...
+    @property
+    def game(self) -> Game | None: ...
+    @property
+    def players(self) -> tuple[str, ...]: ...
+    @property
+    def holdings(self) -> tuple[Holding, ...]: ...
+    @property
+    def holders(self) -> tuple[Holding, ...]: ...
+    @property
+    def seat_peers(self) -> tuple[int, ...]: ...
+    def seats_of(self, peer: int) -> tuple[int, ...]: ...
 
 
-def departure(match: "Match", peer: int) -> Departure:
+class HandedOver(NamedTuple):
+    """The fields of a `Match` after one of these entries."""
+
+    roster: Roster
+    presence: Presence
+    holdings: tuple[Holding, ...]
+
+
+def departure(match: MatchState, peer: int) -> Departure:
     """What plain `leave` by this peer's laptop would do now, or a `Refusal` with a `NoLeave`."""
     _check_may_hand_over(match, peer)
     return leaving.plan(match.roster, match.presence, match.seat_peers, peer)
 
 
-def check_succession(match: "Match", peer: int, body: Succession) -> None:
+def check_succession(match: MatchState, peer: int, body: Succession) -> None:
     """Raise a `Refusal` with a `NoLeave`, unless this peer's laptop can go to that watcher."""
     hold = body.hold
     _check_seat(match, peer, hold.seat)
@@ -39,7 +75,7 @@ def check_succession(match: "Match", peer: int, body: Succession) -> None:
     _check_person(match, hold.name, hold.holder, body.key)
 
 
-def check_hold(match: "Match", peer: int, body: Hold) -> None:
+def check_hold(match: MatchState, peer: int, body: Hold) -> None:
     """Raise a `Refusal` with a `NoLeave`, unless this peer can give its seat to that holder."""
     _check_seat(match, peer, body.seat)
     if isinstance(body.holder, Person):
@@ -50,16 +86,16 @@ def check_hold(match: "Match", peer: int, body: Hold) -> None:
         raise Refusal(NoLeave.NOT_YOUR_SEAT)
 
 
-def hold(match: "Match", entry: Entry, trusted: bool) -> "Match":
+def hold(match: MatchState, entry: Entry) -> HandedOver:
     body = read_body(entry, Hold)
     try:
         check_hold(match, entry.author, body)
     except Refusal as refusal:
         raise Invalid(Offence.OUT_OF_PLACE) from refusal
-    return _seated(match, [_held(match, body)])
+    return _seated(match, match.roster, match.presence, [_held(match, body)])
 
 
-def succeed(match: "Match", entry: Entry, trusted: bool) -> "Match":
+def succeed(match: MatchState, entry: Entry) -> HandedOver:
     body = read_body(entry, Succession)
     try:
         check_succession(match, entry.author, body)
@@ -68,12 +104,12 @@ def succeed(match: "Match", entry: Entry, trusted: bool) -> "Match":
     own, roster = match.roster.beside(entry.author), match.roster
     for peer in own:
         roster = roster.handed(peer, Laptop(body.key, body.box_key, body.hold.name))
-    match = replace(match, roster=roster)
     others = [old for old in match.holders if old.peer in own and old.seat != body.hold.seat]
-    return _seated(match, [_held(match, body.hold), *(_left(match, o, o.peer) for o in others)])
+    changed = [_held(match, body.hold), *(_left(old, old.peer) for old in others)]
+    return _seated(match, roster, match.presence, changed)
 
 
-def depart(match: "Match", entry: Entry, trusted: bool) -> "Match":
+def depart(match: MatchState, entry: Entry) -> HandedOver:
     read_body(entry, NoneType)
     try:
         plan = departure(match, entry.author)
@@ -83,24 +119,24 @@ def depart(match: "Match", entry: Entry, trusted: bool) -> "Match":
     for peer, heir in plan.heirs:
         roster = roster.handed(peer, roster.laptops[heir])
     gone = frozenset(own).difference(peer for peer, _ in plan.heirs)
-    match = replace(match, roster=roster, presence=match.presence.without(gone, plan.closed))
-    return _seated(match, [_left(match, o, plan.carrier) for o in match.holders if o.peer in own])
+    changed = [_left(old, plan.carrier) for old in match.holders if old.peer in own]
+    return _seated(match, roster, match.presence.without(gone, plan.closed), changed)
 
 
-def _check_may_hand_over(match: "Match", peer: int) -> None:
+def _check_may_hand_over(match: MatchState, peer: int) -> None:
     if match.charter.body.agreement is None:
         raise Refusal(NoLeave.OLD_GAME)
     if not match.begun or match.end or peer not in match.present:
         raise Refusal(NoLeave.NOT_PLAYING)
 
 
-def _check_seat(match: "Match", peer: int, seat: int) -> None:
+def _check_seat(match: MatchState, peer: int, seat: int) -> None:
     _check_may_hand_over(match, peer)
     if seat not in match.seats_of(peer) or seat in match.presence.resigned:
         raise Refusal(NoLeave.NOT_YOUR_SEAT)
 
 
-def _check_person(match: "Match", name: str, person: Person, laptop_key: bytes) -> None:
+def _check_person(match: MatchState, name: str, person: Person, laptop_key: bytes) -> None:
     """No newcomer goes by another's name, or a finding could seem to accuse that other."""
     if not person.sits_at(laptop_key):
         raise Refusal(NoLeave.NOT_AGREED)
@@ -114,29 +150,27 @@ def _held_by(holdings: tuple[Holding, ...], person: Person) -> list[Holding]:
     return [h for h in holdings if isinstance(h.holder, Person) and h.holder.key == person.key]
 
 
-def _held(match: "Match", body: Hold) -> Holding:
+def _held(match: MatchState, body: Hold) -> Holding:
     old, bot = match.holders[body.seat], isinstance(body.holder, Bot)
-    new = replace(old, name=body.name or None, holder=body.holder, stand_in=bot)
-    return _carried(match, new, old.peer)
+    return replace(old, name=body.name or None, holder=body.holder, stand_in=bot)
 
 
-def _left(match: "Match", old: Holding, peer: int) -> Holding:
+def _left(old: Holding, peer: int) -> Holding:
     """A seat whose laptop goes. Its bot stays what it is, and its person gets a stand-in."""
     if old.name is not None:
         old = replace(old, name=None, holder=STAND_IN, stand_in=True)
-    return _carried(match, old, peer)
+    return replace(old, peer=peer)
 
 
-def _carried(match: "Match", holding: Holding, peer: int) -> Holding:
-    turn = match.game.number if match.game else 1
-    return replace(holding, turn=turn, peer=peer, laptop=match.name_of(peer))
-
-
-def _seated(match: "Match", holdings: list[Holding]) -> "Match":
+def _seated(
+    match: MatchState, roster: Roster, presence: Presence, changed: list[Holding]
+) -> HandedOver:
     """A seat that has resigned stays with whoever gave it up."""
-    presence = match.presence
-    new = tuple(holding for holding in holdings if holding.seat not in presence.resigned)
-    resting = presence.resting.difference(holding.seat for holding in new)
-    return replace(
-        match, holdings=match.holdings + new, presence=replace(presence, resting=resting)
+    turn = match.game.number if match.game else 1
+    new = tuple(
+        replace(holding, turn=turn, laptop=roster.laptops[holding.peer].name)
+        for holding in changed
+        if holding.seat not in presence.resigned
     )
+    resting = presence.resting.difference(holding.seat for holding in new)
+    return HandedOver(roster, replace(presence, resting=resting), match.holdings + new)

@@ -10,7 +10,7 @@ A match never changes. `after` works on a draft of its own, so it is safe in any
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from types import NoneType
 from typing import Self
 
@@ -407,6 +407,13 @@ def _show(
     return replace(match, deck=deck), [deck.faces[opening.card] for opening in openings]
 
 
+def _hand_over(
+    rule: Callable[[Match, Entry], handover.HandedOver], match: Match, entry: Entry, trusted: bool
+) -> Match:
+    roster, presence, holdings = rule(match, entry)
+    return replace(match, roster=roster, presence=presence, holdings=holdings)
+
+
 def _attend(match: Match, entry: Entry, trusted: bool) -> Match:
     """Every entry about absence, and ABANDON."""
     if not match.begun:
@@ -476,7 +483,7 @@ _RULES: dict[Kind, Callable[[Match, Entry, bool], Match]] = {
     Kind.REST: _attend_seat,
     Kind.WAKE: _attend_seat,
     Kind.RESIGN: _attend_seat,
-    Kind.HOLD: handover.hold,
-    Kind.SUCCEED: handover.succeed,
-    Kind.DEPART: handover.depart,
+    Kind.HOLD: partial(_hand_over, handover.hold),
+    Kind.SUCCEED: partial(_hand_over, handover.succeed),
+    Kind.DEPART: partial(_hand_over, handover.depart),
 }
