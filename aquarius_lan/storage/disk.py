@@ -9,8 +9,12 @@ import os
 import stat
 import sys
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 SET_ASIDE = ".damaged"
 _DAMAGE = (errno.EISDIR, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.EIO)
@@ -135,6 +139,25 @@ def set_aside(path: Path) -> Path:
     numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
     names = (path.with_name(f"{path.name}{number}{SET_ASIDE}") for number in numbers)
     return move(path, next(name for name in names if not os.path.lexists(name)))
+
+
+def read_or_set_aside(
+    path: Path, read: Callable[[Path], T], tell: Callable[[Path, Exception], None]
+) -> T | None:
+    """None if the file is missing or damaged. `read` raises `ValueError` for damaged content.
+
+    A damaged file is moved out of the way, and `tell` gets its new path and the fault. Raises
+    `OSError` if something is there that must not be written over.
+    """
+    try:
+        return read(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError) as error:
+        if isinstance(error, OSError) and not is_damage(error, path):
+            raise
+        tell(set_aside(path), error)
+        return None
 
 
 def make_way_for_file(path: Path) -> Path | None:

@@ -14,6 +14,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from aquarius_lan import versioned
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.reception import KnownGuest, Link, Port, Reception
 from aquarius_lan.storage import catalogue, disk, lobbies
@@ -63,14 +64,6 @@ class GuestBook(Struct, frozen=True):
         return Reception(old.guests_link, old.own_link, old.open and bool(guests), guests=guests)
 
 
-class _Versioned(Struct):
-    version: int
-
-
-class NewerFile(OSError):
-    """A later release wrote it, so it is neither read nor written over."""
-
-
 def path() -> Path:
     return catalogue.home() / "guests.json"
 
@@ -78,14 +71,15 @@ def path() -> Path:
 def load() -> GuestBook:
     """Raises `OSError`, and `ValueError` if it is damaged."""
     data = catalogue.read_bytes(path()).removeprefix(b"\xef\xbb\xbf")
-    try:
-        if msgspec.json.decode(data, type=_Versioned).version > VERSION:
-            raise NewerFile
-        book = msgspec.json.decode(data, type=GuestBook)
-    except (RecursionError, msgspec.DecodeError) as error:
-        raise ValueError(str(error)) from error
-    if book.version == VERSION:
-        return book
+    return versioned.read(data, msgspec.json.decode, {1: _from_version_1, VERSION: _book})
+
+
+def _book(data: bytes) -> GuestBook:
+    return msgspec.json.decode(data, type=GuestBook)
+
+
+def _from_version_1(data: bytes) -> GuestBook:
+    book = _book(data)
     return replace(
         book,
         version=VERSION,
@@ -96,17 +90,8 @@ def load() -> GuestBook:
 
 def read(set_aside: Callable[[Path], None]) -> GuestBook:
     """Raises `OSError`. A damaged file is moved out of the way, and `set_aside` is told where."""
-    try:
-        return load()
-    except (FileNotFoundError, NotADirectoryError):
-        return GuestBook()
-    except OSError as error:
-        if not disk.is_damage(error, path()):
-            raise
-    except ValueError:
-        pass
-    set_aside(disk.set_aside(path()))
-    return GuestBook()
+    book = disk.read_or_set_aside(path(), lambda _: load(), lambda aside, _: set_aside(aside))
+    return book or GuestBook()
 
 
 def save(

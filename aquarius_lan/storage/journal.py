@@ -16,7 +16,7 @@ import io
 import os
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,8 +41,6 @@ class Journal:
 
         `on_damage` sets aside a file that the game can do without.
         """
-        import filelock  # Slow to import, and not needed before a game begins.
-
         self.folder = folder
         self._on_damage = on_damage
         self._files: tuple[io.FileIO, io.FileIO] | None = None
@@ -50,13 +48,13 @@ class Journal:
         self._torn = False
         disk.make_folder(folder.parent)
         # Beside the folder, because Windows cannot rename or delete one with an open file in it.
-        lock = folder.with_name(f".{folder.name}.lock")
-        if _unwritable(lock):
-            on_damage(lock)
-        self._lock = filelock.FileLock(lock, mode=0o600)
+        self._lock_file = disk.lock_of(folder)
+        if _unwritable(self._lock_file):
+            on_damage(self._lock_file)
+        self._lock = ExitStack()
         try:
-            self._lock.acquire(timeout=0)
-        except filelock.Timeout as error:
+            self._lock.enter_context(disk.lock(folder))
+        except TimeoutError as error:
             raise Taken from error
 
     def create(self, secrets: bytes, record: bytes, start: Start | None) -> None:
@@ -150,11 +148,11 @@ class Journal:
         shutil.rmtree(self.folder, ignore_errors=True)
         self.close()
         with suppress(OSError):
-            Path(self._lock.lock_file).unlink()
+            self._lock_file.unlink()
 
     def close(self) -> None:
         self._close_files()
-        self._lock.release()
+        self._lock.close()
 
     def _close_files(self) -> None:
         for file in self._files or ():

@@ -21,6 +21,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from aquarius_lan import versioned
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.storage import catalogue, disk
@@ -29,11 +30,8 @@ VERSION = 1
 FOLDER = "people"
 
 
-class _Versioned(Struct, frozen=True):
+class _Person(Struct, frozen=True):
     version: int
-
-
-class _Person(_Versioned, frozen=True):
     secret: Annotated[bytes, Meta(min_length=32, max_length=32)]
     check: str
     """Tells a damaged secret from another person's."""
@@ -128,15 +126,12 @@ class Keyring:
 
     def _lock(self, path: Path, strict: bool = False) -> bool:
         """Where nothing can be locked, as on a read-only disk, a stored key still serves."""
-        import filelock  # Slow to import.
-
-        lock_path = path.with_name(f".{path.name}.lock")
         try:
-            self._locks.enter_context(filelock.FileLock(lock_path, timeout=0, mode=0o600))
-        except filelock.Timeout:
+            self._locks.enter_context(disk.lock(path))
+        except TimeoutError:
             return False
         except OSError:
-            if strict and not os.path.lexists(lock_path):
+            if strict and not os.path.lexists(disk.lock_of(path)):
                 raise
             return not strict  # What is in this lock's place rules out only this name.
         return True
@@ -170,21 +165,17 @@ class Keyring:
 
     def _read(self, path: Path) -> _Person | None:
         """A newer version's file is left alone."""
-        try:
-            data = catalogue.read_bytes(path)
-            if msgspec.json.decode(data, type=_Versioned).version > VERSION:
-                return None
-            person = msgspec.json.decode(data, type=_Person)
-            if person.check == _check(person.secret):
-                return person
-        except OSError as error:
-            if not disk.is_damage(error, path):
-                return None
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            pass
         with suppress(OSError):
-            self._on_damage(disk.set_aside(path))
+            return disk.read_or_set_aside(path, _load, lambda aside, _: self._on_damage(aside))
         return None
+
+
+def _load(path: Path) -> _Person:
+    readers = {VERSION: msgspec.json.Decoder(_Person).decode}
+    person = versioned.read(catalogue.read_bytes(path), msgspec.json.decode, readers)
+    if person.check != _check(person.secret):
+        raise ValueError("the secret does not fit its check")
+    return person
 
 
 def _check(secret: bytes) -> str:

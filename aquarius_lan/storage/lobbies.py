@@ -17,7 +17,7 @@ from aquarius_lan.fair import wire
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import saved
-from aquarius_lan.net.protocol.saved import LobbyFile, Newer, Saved, SavedContacts
+from aquarius_lan.net.protocol.saved import LobbyFile, Saved, SavedContacts
 from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 from aquarius_lan.storage import catalogue, disk
 
@@ -120,8 +120,6 @@ class Lobbies:
         for age, path in self._paths():
             try:
                 yield path, age, saved.read(catalogue.read_bytes(path), LobbyFile)
-            except Newer:
-                pass
             except (OSError, wire.Malformed) as error:
                 if not isinstance(error, OSError) or disk.is_damage(error, path):
                     with suppress(OSError):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from aquarius_lan import versioned
 from aquarius_lan.fair.names import clean_name
 from aquarius_lan.storage import catalogue, disk
 
@@ -26,6 +27,8 @@ def last_name(tell: Callable[[SetAside], None]) -> str:
     """Empty if there is none."""
     try:
         name = _read(tell).get("name")
+    except versioned.Newer as newer:
+        name = newer.content.get("name")
     except OSError:
         return ""
     return clean_name(name) if isinstance(name, str) else ""
@@ -36,8 +39,9 @@ def remember_name(name: str, tell: Callable[[SetAside], None]) -> None:
 
     Raises `OSError` if the name cannot be saved.
     """
-    settings = _read(tell)
-    if settings.get("version", VERSION) > VERSION:
+    try:
+        settings = _read(tell)
+    except versioned.Newer:
         return
     if settings.get("name") != name:
         text = json.dumps({"version": VERSION, **settings, "name": name})
@@ -46,29 +50,25 @@ def remember_name(name: str, tell: Callable[[SetAside], None]) -> None:
 
 def _read(tell: Callable[[SetAside], None]) -> dict[str, Any]:
     """Raises `OSError` if something is there that must not be written over."""
-    path = _path()
-    try:
-        # Given bytes, `json` tells UTF-8 from UTF-16, and skips a byte order mark.
-        return _checked(json.loads(catalogue.read_bytes(path)))
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except OSError as error:
-        if not disk.is_damage(error, path):
-            raise
-        cause: Exception = error
-    except (ValueError, RecursionError) as error:
-        cause = error
-    tell(SetAside(disk.set_aside(path), cause))
-    return {}
+    found = disk.read_or_set_aside(_path(), _load, lambda *damage: tell(SetAside(*damage)))
+    return found or {}
 
 
-def _checked(settings: object) -> dict[str, Any]:
+def _load(path: Path) -> dict[str, Any]:
+    return versioned.read(catalogue.read_bytes(path), _parsed, {VERSION: _checked}, VERSION)
+
+
+def _parsed(data: bytes) -> dict[str, Any]:
+    # Given bytes, `json` tells UTF-8 from UTF-16, and skips a byte order mark.
+    settings = json.loads(data)
     if not isinstance(settings, dict):
         raise ValueError("not an object")
-    version = settings.get("version", VERSION)
-    if not isinstance(version, int | float):
-        raise ValueError("not a version")
-    if version <= VERSION and not isinstance(settings.get("name", ""), str):
+    return settings
+
+
+def _checked(data: bytes) -> dict[str, Any]:
+    settings = _parsed(data)
+    if not isinstance(settings.get("name", ""), str):
         raise ValueError("not a name")
     return settings
 

@@ -17,7 +17,6 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.system_codes import IoNotice, StartError
 from aquarius_lan.net.protocol.effects import Append, Create
 from aquarius_lan.net.protocol.saved import (
-    Newer,
     Saved,
     SavedContacts,
     Secrets,
@@ -28,6 +27,7 @@ from aquarius_lan.net.protocol.saved import (
 from aquarius_lan.storage import catalogue, disk, unfinished
 from aquarius_lan.storage.journal import Journal, Taken
 from aquarius_lan.storage.lobbies import Lobbies
+from aquarius_lan.versioned import Newer
 
 
 class Store:
@@ -136,7 +136,7 @@ class Store:
         journal = Journal(folder, self._set_file_aside)
         try:
             return self._open(journal, options)
-        except (OSError, Newer):
+        except OSError:
             journal.close()
             raise
 

@@ -14,10 +14,11 @@ from aquarius_lan.fair.log import record
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import saved
-from aquarius_lan.net.protocol.saved import Claim, Newer, SavedContacts, Secrets, Start
+from aquarius_lan.net.protocol.saved import Claim, SavedContacts, Secrets, Start
 from aquarius_lan.storage import catalogue, disk
 from aquarius_lan.storage.cache import Cache
 from aquarius_lan.storage.catalogue import StoredGame
+from aquarius_lan.versioned import Newer
 
 T = TypeVar("T")
 
@@ -32,7 +33,7 @@ def sought(options: Options) -> list[tuple[StoredGame, Claim]]:
     copies = [copy for copy in catalogue.copies(catalogue.UNFINISHED) if "." not in copy.name]
     cache, fits, found = Cache("claims-2", Claim, _claim), saved.seeks(options), []
     for copy in copies:
-        with suppress(OSError, Newer):  # Another user's, or another version's.
+        with suppress(OSError):  # Another user's, or another version's.
             # Another laptop may have handed over the proof that the game has ended.
             if fits(claim := cache.get(copy)) and not catalogue.handed_over(copy.short_id).exists():
                 found.append((copy, claim))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from aquarius_lan.net.api.reception import KnownGuest, Link, Reception
 from aquarius_lan.storage import guests
 from aquarius_lan.storage.guests import GuestBook
+from aquarius_lan.versioned import Newer
 
 HERE = Path(__file__).parent
 
@@ -49,7 +50,7 @@ def test_a_damaged_file_is_set_aside(data):
 
 def test_a_newer_file_is_left_alone():
     guests.path().write_text(newer := '{"version": 3, "guests": {}}')
-    with pytest.raises(guests.NewerFile):
+    with pytest.raises(Newer):
         save()
     assert guests.path().read_text() == newer
 

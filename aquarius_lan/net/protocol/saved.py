@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, cast
 
 from msgspec import Meta, Struct
 
+from aquarius_lan import versioned
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
@@ -85,10 +86,6 @@ class Start(wire.Packed, frozen=True):
         return cls(1, name, GameChoice.of(options.seats, options.rules), dict(options.levels))
 
 
-class Newer(Exception):
-    """A later version of the program wrote this, and can still use it."""
-
-
 READERS: dict[type, dict[int, Callable[[bytes], Any]]] = {
     Secrets: dict.fromkeys((1, 2, 3), lambda data: wire.decode(data, Secrets)),
     SavedContacts: {1: lambda data: wire.decode(data, SavedContacts)},
@@ -103,25 +100,12 @@ notes in the record are tagged, so a new kind of them joins `NoteBody`, and rais
 """
 
 
-class _VersionByName(Struct):
-    version: int
-
-
-class _VersionFirst(Struct, array_like=True):
-    version: int
-
-
 def read(data: bytes, kind: type[T]) -> T:
     """One of a saved game's files, of any version so far. Raises `Newer` or `wire.Malformed`."""
     try:
-        version = wire.decode(data, _VersionByName).version
-    except wire.Malformed:
-        version = wire.decode(data, _VersionFirst).version
-    if version > max(READERS[kind]):
-        raise Newer
-    if version not in READERS[kind]:
-        raise wire.Malformed(f"there was no version {version}")
-    return cast(T, READERS[kind][version](data))
+        return cast(T, versioned.read(data, lambda data: wire.decode(data, Any), READERS[kind]))
+    except ValueError as error:
+        raise wire.Malformed(str(error)) from error
 
 
 class Booted(Struct, frozen=True, array_like=True, tag="booted"):

@@ -21,6 +21,7 @@ from aquarius_lan.storage.guests import GuestBook, OldInvitation
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text.web_codes import WebNotice
+from aquarius_lan.versioned import Newer
 
 _LAST_WRITE_SECONDS = 3.0
 
@@ -74,6 +75,6 @@ class Memory:
     def _complain(self, error: OSError) -> None:
         if not self._complained:
             self._complained = True
-            newer = isinstance(error, stored.NewerFile)
+            newer = isinstance(error, Newer)
             reason = _("a newer version wrote it") if newer else error.strerror or str(error)
             self._tell(WebNotice.GUESTS_NOT_SAVED, path=str(stored.path()), reason=reason)
