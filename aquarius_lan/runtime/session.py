@@ -22,8 +22,6 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import Status
 from aquarius_lan.runtime.driver import Driver
 
-__all__ = ["Network", "Session"]
-
 _log = logging.getLogger(__name__)
 
 

@@ -9,8 +9,8 @@ import threading
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.league.judging import judge
+from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.runtime.session import Network
 from aquarius_lan.storage.archive import Archive
 from harness.fair_table import Table
 from tests.runtime.kit import HOST, SOLO, RunningPeer, free_port, on_loop, running, until

@@ -12,11 +12,11 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
+from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.system_codes import IoNotice, StartError
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.runtime import driver, lan
-from aquarius_lan.runtime.session import Network
 from aquarius_lan.runtime.transport.links import Transport
 from aquarius_lan.storage import catalogue, disk
 from tests.runtime.kit import (

@@ -63,7 +63,6 @@ class Diagnosis(StrEnum):
     TABLE_SILENT = auto()  # address: a firewall on that laptop, or the access point
     LINK_WORKS = auto()  # address, milliseconds (its round trip)
     LINK_SLOW = auto()  # address, milliseconds: it works, but players will notice
-    LINK_UNTESTED = auto()  # address: that laptop's program does not echo
     LINK_DROPS_LARGE = auto()  # address: small packets pass, and full ones do not
     LINK_BREAKS = auto()  # address: it answered, and then stopped or hung up
     CLIENTS_ISOLATED = auto()  # laptops are advertised, but none can be reached

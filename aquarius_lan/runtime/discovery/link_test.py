@@ -50,8 +50,7 @@ async def _try_once(address: Address, interface: str | None, round_trip: float) 
                 times.append(time.monotonic() - began)
             await _exchange(link, os.urandom(listener.ECHO_BYTES // 2), patience)
     except EOFError:
-        # The first release hangs up on a question that it does not know.
-        return LinkResult(Diagnosis.LINK_BREAKS if times else Diagnosis.LINK_UNTESTED, round_trip)
+        return LinkResult(Diagnosis.LINK_BREAKS, round_trip)
     except OSError as error:
         stalled = isinstance(error, TimeoutError) and len(times) == _EXCHANGES
         return LinkResult(

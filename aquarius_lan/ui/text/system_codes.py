@@ -103,7 +103,6 @@ DIAGNOSIS: Wordings = {
     Diagnosis.LINK_SLOW: N_(
         "The link to {address} can carry a game, but slowly. A round trip takes {milliseconds} ms."
     ),
-    Diagnosis.LINK_UNTESTED: N_("The link to {address} cannot be tested: its program is older."),
     Diagnosis.LINK_DROPS_LARGE: N_(
         "The link to {address} loses large packets, so a game would stop."
     ),

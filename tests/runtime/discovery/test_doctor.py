@@ -45,7 +45,7 @@ async def test_it_tries_multicast_and_each_laptops_port(monkeypatch):
 @pytest.mark.parametrize(
     ("echoed", "hangs_up", "code"),
     [
-        (0, True, Diagnosis.LINK_UNTESTED),
+        (0, True, Diagnosis.LINK_BREAKS),
         (1, True, Diagnosis.LINK_BREAKS),
         (1, False, Diagnosis.LINK_BREAKS),
         (4, False, Diagnosis.LINK_DROPS_LARGE),

@@ -17,9 +17,9 @@ from aquarius_lan.engine.rules import DEFAULT_RULES
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
+from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol.saved import Secrets
-from aquarius_lan.runtime.session import Network
 from aquarius_lan.storage import catalogue, disk, logfile
 from aquarius_lan.ui.bug_report import write_report
 from aquarius_lan.ui.cli.commands import play, rules
