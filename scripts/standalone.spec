@@ -23,7 +23,7 @@ UNUSED = """
     _bz2 _decimal _hashlib _lzma _ssl _uuid ssl
     _distutils_hack distutils pkg_resources setuptools cffi pycparser
     Cython IPython PIL gevent hypothesis numpy pygments tornado trio zmq.backend.cffi zmq.green
-    curses doctest multiprocessing pdb pydoc pydoc_data pytest readline sqlite3 tkinter unittest
+    curses doctest pdb pydoc pydoc_data pytest readline sqlite3 tkinter unittest
 """.split()
 
 files = [path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts]

@@ -18,7 +18,7 @@ from random import Random
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.rules import DEFAULT_RULES
 from aquarius_lan.engine.waits import Over
-from aquarius_lan.ui.cli.workers import cores
+from aquarius_lan.ui.cli.jobs import cores
 from harness.players import PROGRAM
 
 ROUNDS = 3

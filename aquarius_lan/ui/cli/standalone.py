@@ -30,6 +30,10 @@ _TERMINALS = (
 
 
 def start() -> int:
+    import multiprocessing
+
+    # A worker of `simulate` is this same file started again. It does its work here, and exits.
+    multiprocessing.freeze_support()
     _restore_library_path()
     if sys.platform == "linux" and not sys.argv[1:] and _lacks_terminal():
         _open_terminal()

@@ -6,11 +6,12 @@ import json
 import random
 from argparse import Namespace
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from aquarius_lan.bots.simulate import score, summed, traced
-from aquarius_lan.engine.rules import DEFAULT_RULES
-from aquarius_lan.ui.cli import workers
+from aquarius_lan.engine.rules import DEFAULT_RULES, RuleSet
+from aquarius_lan.ui.cli import jobs
 from aquarius_lan.ui.cli.house_rules import rules_of
 from aquarius_lan.ui.cli.progress import progress
 from aquarius_lan.ui.errors import SUCCESS
@@ -18,22 +19,17 @@ from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.streams import say, say_json
 
 
+def _play(bots: list[str], seed: int, rules: RuleSet, trace: bool, number: int) -> Any:
+    if trace:
+        return json.dumps(traced(bots, number, seed, rules).to_json())
+    return score(bots, number, seed, rules)
+
+
 def run(args: Namespace) -> int:
     rules = rules_of(args) or DEFAULT_RULES
     seed = random.randrange(10**6) if args.seed is None else args.seed
-
-    def play(number: int) -> Any:
-        if args.trace:
-            return json.dumps(traced(args.bots, number, seed, rules).to_json())
-        return score(args.bots, number, seed, rules)
-
-    if workers.is_worker():
-        workers.serve(play)
-        return SUCCESS
-    again = ["simulate", "--bots", ",".join(args.bots), f"--seed={seed}", "--rules", rules.name]
-    again += ["--chain", str(rules.chain), *["--move-bonus"] * rules.move_bonus]
-    again += ["--trace"] * args.trace
-    with closing(workers.spread(play, args.games, args.jobs, again)) as games:
+    play = partial(_play, args.bots, seed, rules, args.trace)
+    with closing(jobs.spread(play, args.games, args.jobs)) as games:
         if args.trace:
             for line in games:
                 say(line)

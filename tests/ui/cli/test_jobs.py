@@ -5,12 +5,13 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 
 import psutil
 import pytest
 
 from aquarius_lan import simulate
-from aquarius_lan.ui.cli import workers
+from aquarius_lan.ui.cli import jobs
 from harness.guest import until
 from harness.players import PATIENCE, PROGRAM
 
@@ -21,17 +22,19 @@ LINE += ("--chain", 4, "--move-bonus")
 @pytest.fixture
 def answered(monkeypatch):
     """Any run is worth workers. Collects what they answer."""
-    monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(jobs, "_TRIAL_SECONDS", 0)
     monkeypatch.setattr(time, "process_time", time.perf_counter)  # It is too coarse on Windows.
-    monkeypatch.setattr(workers, "_WORTH_A_WORKER_SECONDS", 1e-9)
-    monkeypatch.setattr(workers, "_BATCH_SECONDS", 0)
-    answers, ask = [], workers._Worker.ask
+    monkeypatch.setattr(jobs, "_WORTH_A_WORKER_SECONDS", 1e-9)
+    monkeypatch.setattr(jobs, "_BATCH_SECONDS", 0)
+    answers, in_pool = [], jobs._in_pool
 
-    def listen(worker, batch):
-        answers.append(answer := ask(worker, batch))
-        return answer
+    def listen(*arguments):
+        for answer in in_pool(*arguments):
+            answers.append(answer)
+            yield answer
 
-    monkeypatch.setattr(workers._Worker, "ask", listen)
+    monkeypatch.setenv("PYTHONSAFEPATH", "1")
+    monkeypatch.setattr(jobs, "_in_pool", listen)
     return answers
 
 
@@ -54,18 +57,15 @@ def test_workers_play_the_same_games(command, answered, output):
     assert len(answered) == 8 and all(answered)
 
 
-@pytest.mark.parametrize("program", [["no such program"], [PROGRAM[0], "-c", "print('?')"]])
-def test_the_games_of_a_failed_worker_are_played_all_the_same(
-    command, answered, monkeypatch, program
-):
-    monkeypatch.setattr(workers, "_this_program", lambda: (program, {}))
+def test_the_games_of_a_failed_worker_are_played_all_the_same(command, answered, monkeypatch):
+    monkeypatch.setattr(jobs, "_start_worker", partial(os._exit, 1))
     alone = timeless(command(*LINE, "--json", "--jobs", 1))
     assert timeless(command(*LINE, "--json", "--jobs", 2)) == alone
-    assert answered == [None] * 8
+    assert answered == []
 
 
 def test_a_seed_keeps_its_games_and_a_small_run_starts_no_process(command, monkeypatch):
-    monkeypatch.setattr(subprocess, "Popen", None)
+    monkeypatch.setattr(jobs, "_in_pool", None)
     summary = simulate(["easy"] * 3, games=6, seed=1)
     assert (summary.moves, summary.wins) == (249, (3.0, 2.0, 1.0))
     line = ("simulate", "--bots", "easy,easy", "--games", 2, "--jobs", 8)
@@ -83,7 +83,8 @@ def test_ctrl_c_ends_every_worker_quietly():
         # A shell makes what it starts in the background ignore Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as program:
-        while len(children := psutil.Process(program.pid).children()) < 2:
+        # The pool has a third process, which cleans up after it.
+        while len(children := psutil.Process(program.pid).children()) < 3:
             assert program.stdout.read1(1 << 20)
         os.killpg(program.pid, signal.SIGINT)
         errors = program.communicate(timeout=PATIENCE)[1]
