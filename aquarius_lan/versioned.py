@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+import msgspec
+
 T = TypeVar("T")
 
 
@@ -48,5 +50,5 @@ def read(
         if version not in readers:
             raise ValueError(f"there was no version {version}")
         return readers[int(version)](data)
-    except RecursionError as error:
-        raise ValueError("it is nested too deeply") from error
+    except (RecursionError, msgspec.DecodeError) as error:
+        raise ValueError(str(error)) from error
