@@ -157,8 +157,8 @@ class Signer:
         """None if this peer is present already, or was expelled."""
         return self._resolve(match, Kind.BACK, self.peer, ())
 
-    def leave(self, match: Match) -> Entry | None:
-        """None if the game has not begun, or this peer is dormant already."""
+    def step_away(self, match: Match) -> Entry | None:
+        """Quit and keep the seats. None before the game begins, or if this peer is dormant."""
         return self._resolve(match, Kind.LEAVE, self.peer, ())
 
     def rest(self, match: Match, seat: int) -> Entry | None:

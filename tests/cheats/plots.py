@@ -72,7 +72,7 @@ def two_histories_unsigned(version):
 @plot("CHEAT-Tobin-two-votes")
 def two_votes(version):
     table = Table(version=version).until(Step.MOVE)
-    entries = table.next_entry(), table.players[1].leave(table.match)
+    entries = table.next_entry(), table.players[1].step_away(table.match)
     return write(table.record(evidence=(TwoVotes(*(table.vote(1, entry) for entry in entries)),)))
 
 

@@ -31,6 +31,7 @@ class Kind(IntEnum):
     EXPEL = 10
     BACK = 11
     LEAVE = 12
+    """A peer steps away, and keeps its seats. Leaving for good is SUCCEED or DEPART."""
     ABANDON = 13
     # From version 2.
     ROUND = 14

@@ -46,7 +46,7 @@ class Voice(StrEnum):
     OUTCOME = auto()
 
 
-class Line(NamedTuple):
+class Caption(NamedTuple):
     voice: Voice
     text: str
 
@@ -61,10 +61,10 @@ class Layout:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class CourseStep:
     number: int
     layout: Layout
-    lines: tuple[Line, ...]
+    lines: tuple[Caption, ...]
     seat: int | None = None
     """Whose turn it is."""
     drawn: tuple[Card, ...] = ()
@@ -94,10 +94,10 @@ class Course:
     report: Report
     rules: RuleSet
     players: tuple[str, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[CourseStep, ...]
     winners: tuple[int, ...]
     """Nobody is crowned for a game whose end does not stand."""
-    slips: Mapping[int, Step] = field(default_factory=dict)
+    slips: Mapping[int, CourseStep] = field(default_factory=dict)
     """By turn, where a win was missed or given away: the position before the move."""
 
     @staticmethod
@@ -117,18 +117,18 @@ class Course:
             return self
         steps, slips = list(self.steps), {}
         for mark in review(trace):
-            step, line = steps[mark.number], Line(Voice.SLIP, hints.slip(mark, trace))
+            step, line = steps[mark.number], Caption(Voice.SLIP, hints.slip(mark, trace))
             told = sum(each.voice in (Voice.MOVE, Voice.NOTE) for each in step.lines)
             steps[mark.number] = replace(step, lines=(*step.lines[:told], line, *step.lines[told:]))
             slips[mark.number] = self._slip(mark, trace.turns[mark.number - 1], line)
         return replace(self, steps=tuple(steps), slips=slips)
 
-    def _slip(self, mark: Mark, turn: TracedTurn, line: Line) -> Step:
+    def _slip(self, mark: Mark, turn: TracedTurn, line: Caption) -> CourseStep:
         played = moves.played(turn.move, turn.seat, self.players, turn.before.table)
-        return Step(
+        return CourseStep(
             mark.number,
             _open(turn.before),
-            (Line(Voice.MOVE, played), line),
+            (Caption(Voice.MOVE, played), line),
             turn.seat,
             move=turn.move,
             better=mark.better,
@@ -163,7 +163,7 @@ class Course:
             cells.update(*map(touched, (step.tried, step.better, step.threat)))
         return sorted(cells)
 
-    def holder(self, seat: int, step: Step) -> str | None:
+    def holder(self, seat: int, step: CourseStep) -> str | None:
         """Who plays a seat, unless it is the person that it is named for: `bot`, `→ Wanda`."""
         holdings, dealt = self.report.holdings, len(self.players)
         changes = (one for one in holdings[dealt:] if min(one.turn, self.final) <= step.number)
@@ -232,13 +232,15 @@ class _Telling:
             last = game.history[-1].after if game.history else game.start
             self._faces = _faces_of(last, trace.turns[-1].after if trace.turns else trace.start)
 
-    def steps(self, source: Trace | Game) -> tuple[Step, ...]:
+    def steps(self, source: Trace | Game) -> tuple[CourseStep, ...]:
         game = self._report.played
         turns = source.turns if isinstance(source, Trace) else source.history
         dealt = _("The cards are dealt, and {player} starts.")
         first = self._players[turns[0].seat if turns else 0]
         steps = [
-            Step(0, self._layout(source.start), (Line(Voice.MOVE, dealt.format(player=first)),))
+            CourseStep(
+                0, self._layout(source.start), (Caption(Voice.MOVE, dealt.format(player=first)),)
+            )
         ]
         for turn in turns:
             steps.append(self._turn(steps[-1], turn))
@@ -257,7 +259,7 @@ class _Telling:
         goals = tuple(Element(goal) if goal else None for goal in map(face, position.goals))
         return Layout(position.table, hands, goals, len(position.pile), position.dormant)
 
-    def _turn(self, previous: Step, turn: Turn | TracedTurn) -> Step:
+    def _turn(self, previous: CourseStep, turn: Turn | TracedTurn) -> CourseStep:
         before, after, seat = self._layout(turn.before), self._layout(turn.after), turn.seat
         draws = _draws(previous.layout, before)
         bonus = after.hands[seat][-turn.bonus :] if turn.bonus else ()
@@ -269,14 +271,14 @@ class _Telling:
         ]
         if bonus and not hidden:
             told.append(_("Bonus: {cards}.").format(cards=all_of(shown)))
-        line = Line(Voice.MOVE, " ".join(told))
-        return Step(turn.number, after, (line,), seat, draws[seat] + bonus, turn.move)
+        line = Caption(Voice.MOVE, " ".join(told))
+        return CourseStep(turn.number, after, (line,), seat, draws[seat] + bonus, turn.move)
 
-    def _broken_off(self, previous: Step, layout: Layout, seat: int) -> Step:
+    def _broken_off(self, previous: CourseStep, layout: Layout, seat: int) -> CourseStep:
         draws = _draws(previous.layout, layout)
         told = " ".join(self._drew(draws))
-        lines = (Line(Voice.MOVE, told),) if told else ()
-        return Step(previous.number + 1, layout, lines, seat, draws[seat])
+        lines = (Caption(Voice.MOVE, told),) if told else ()
+        return CourseStep(previous.number + 1, layout, lines, seat, draws[seat])
 
     def _drew(self, draws: Sequence[Sequence[Card]]) -> Iterator[str]:
         """A seat that drew and was then skipped has no turn of its own to be told in."""
@@ -285,15 +287,15 @@ class _Telling:
                 text = _("{player} drew {card}.") if card else _("{player} drew a card.")
                 yield text.format(player=name, card=card and card_name(card))
 
-    def _remarked(self, step: Step) -> Step:
+    def _remarked(self, step: CourseStep) -> CourseStep:
         """With who took over a seat, who chose the move, and who cheated."""
-        lines = [Line(Voice.NOTE, note) for note in self._notes.get(step.number, ())]
+        lines = [Caption(Voice.NOTE, note) for note in self._notes.get(step.number, ())]
         for found in offences(self._report):
             if found.turn != step.number:
                 continue
             words = verdict.finding(replace(found, turn=None), self._report)
             told = filter(None, [self._attempt(found, step.layout.table), words])
-            lines.append(Line(Voice.OFFENCE, " ".join(told)))
+            lines.append(Caption(Voice.OFFENCE, " ".join(told)))
             if found.code is Offence.FALSE_PASS:
                 step = replace(step, better=found.details["move"])
             elif found.tried and _near(found.tried, step.layout.table):
@@ -308,14 +310,14 @@ class _Telling:
             return _("What was tried: to win with {goal}.").format(goal=card_name(found.claimed))
         return None
 
-    def _end(self) -> Line:
+    def _end(self) -> Caption:
         if won := outcome(self._report):
-            return Line(Voice.OUTCOME, won)
+            return Caption(Voice.OUTCOME, won)
         if self._report.reason:
-            return Line(Voice.NOTE, _("The game ended here, but its result does not count."))
+            return Caption(Voice.NOTE, _("The game ended here, but its result does not count."))
         if self._report.verdict is Verdict.CHEAT:
-            return Line(Voice.OFFENCE, _("The game stopped here."))
-        return Line(Voice.NOTE, _("The record stops here."))
+            return Caption(Voice.OFFENCE, _("The game stopped here."))
+        return Caption(Voice.NOTE, _("The record stops here."))
 
 
 def _open(state: State) -> Layout:

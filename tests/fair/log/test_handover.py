@@ -108,7 +108,7 @@ def test_the_leaver_cannot_frame_the_watcher():
 
 def test_a_watcher_answers_for_its_own_votes_and_seed():
     table = playing().succeed("Tobin")
-    entries = table.next_entry(), table.players[1].leave(table.match)
+    entries = table.next_entry(), table.players[1].step_away(table.match)
     twins = TwoVotes(*(table.vote(1, entry) for entry in entries))
     assert [finding.player for finding in weigh(twins, table.states)] == ["Wanda"]
     end = table.finish().match.end

@@ -102,7 +102,7 @@ def test_all_seats_of_a_peer_go_dormant_at_once_and_draw_nothing(seed):
     table = Table([["Ada", "Bot", "Cog"], ["Dara"]], SMALL, seed)
     table.until(lambda table: table.match.need.step is Step.MOVE and table.match.need.peer == 0)
     before, seats = table.match.game, table.match.seats_of(0)
-    after = table.commit(table.players[0].leave(table.match)).match.game
+    after = table.commit(table.players[0].step_away(table.match)).match.game
     assert after.dormant == set(seats)
     assert all(after.hands[seat] == before.hands[seat] for seat in seats)
 
@@ -116,7 +116,7 @@ def test_with_every_seat_dormant_the_game_waits_for_a_return(table):
 
 def test_a_shuffle_skips_an_away_peer_but_needs_a_majority_of_shufflers():
     table = Table(3, SMALL).until(Step.MIX)
-    table.commit(table.players[0].leave(table.match)).commit(table.next_entry())
+    table.commit(table.players[0].step_away(table.match)).commit(table.next_entry())
     table.resolve(AWAY, 2)
     assert (table.match.need.step, table.match.game) == (Step.RETURN, None)
     table.commit(table.players[2].back(table.match)).commit(table.next_entry())

@@ -199,7 +199,7 @@ def test_a_seat_that_does_not_exist_cannot_rest():
 def phantom(table):
     """A proposal that lost, with the host's vote for it and one that Tobin adds later."""
     table.until(Step.MOVE)
-    lost = table.certify(table.players[1].leave(table.match), voters=(0, 1))
+    lost = table.certify(table.players[1].step_away(table.match), voters=(0, 1))
     table.commit(table.next_entry(), term=1)
     return lost
 

@@ -108,7 +108,7 @@ class Authoring:
         if self.quitting:
             if pending and pending.kind is Kind.LEAVE:
                 return pending
-            return next(filter(None, (signer.leave(state) for signer in acting)), None)
+            return next(filter(None, (signer.step_away(state) for signer in acting)), None)
         if pending is not None:
             return None
         if not state.begun:

@@ -37,7 +37,7 @@ from aquarius_lan.ui.parsing.keyboards import with_digits
 from aquarius_lan.ui.parsing.names import find_word, words_of
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.cards import action_name
-from aquarius_lan.ui.text.course import Card, Course, Step, Voice, touched
+from aquarius_lan.ui.text.course import Card, Course, CourseStep, Voice, touched
 from aquarius_lan.ui.text.phrases import clean
 from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.text.story import summary
@@ -165,7 +165,7 @@ class ReplayPage(Page):
             rows = listed(_("Keys"), [(typed, _(does)) for typed, does in _HELP])
             self._reader = Reader(_("Help"), lambda: rows)
 
-    def _story(self, step: Step) -> list[StyledText]:
+    def _story(self, step: CourseStep) -> list[StyledText]:
         story = [
             StyledText("! " * (voice is Voice.SLIP) + text, _TONES[voice])
             for voice, text in step.lines

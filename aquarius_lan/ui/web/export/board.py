@@ -12,7 +12,7 @@ from aquarius_lan.engine.grid import ORIGIN, Cell
 from aquarius_lan.engine.moves import Move, MoveCard, Place, Zap
 from aquarius_lan.ui.cells import column_name, row_name
 from aquarius_lan.ui.i18n import _, pgettext
-from aquarius_lan.ui.text.course import Step, touched
+from aquarius_lan.ui.text.course import CourseStep, touched
 from aquarius_lan.ui.web import art
 from aquarius_lan.ui.web.export.frames import Frames
 from aquarius_lan.ui.web.markup import Node, tag
@@ -24,15 +24,15 @@ _FEWEST_COLUMNS, _FEWEST_ROWS = 5, 3
 
 
 @dataclass(frozen=True, slots=True)
-class Board:
+class BoardPicture:
     frames: Frames
     columns: range
     rows: range
 
     @staticmethod
-    def of(frames: Frames) -> "Board":
+    def of(frames: Frames) -> "BoardPicture":
         xs, ys = zip(ORIGIN, *frames.course.cells, strict=True)
-        return Board(frames, _span(xs, _FEWEST_COLUMNS), _span(ys, _FEWEST_ROWS))
+        return BoardPicture(frames, _span(xs, _FEWEST_COLUMNS), _span(ys, _FEWEST_ROWS))
 
     def css(self) -> str:
         """By this the style sheet fits the table to the screen, and leaves room for the hands."""
@@ -81,7 +81,7 @@ class Board:
     def _card(self, cell: Cell, face: str) -> Node:
         return art.card(face, *self._corner(cell))
 
-    def _marks(self, step: Step) -> Iterator[Node]:
+    def _marks(self, step: CourseStep) -> Iterator[Node]:
         if step.chains:
             yield from (art.outline("rect.veil", *self._corner(at)) for at in step.layout.table)
         if step.better and isinstance(step.move, Place | MoveCard):
@@ -104,7 +104,7 @@ class Board:
             yield art.outline("rect.under", *self._corner(cell))
             yield art.outline(f"rect.{kind}{gone}", *self._corner(cell))
 
-    def _chains(self, step: Step) -> Iterator[Node]:
+    def _chains(self, step: CourseStep) -> Iterator[Node]:
         """A chain that would have won is framed only where its cards are drawn."""
         shown = dict(step.layout.table.items())
         for move in (step.move, step.threat, step.better):
@@ -116,7 +116,7 @@ class Board:
                     yield art.panel(face, element, *self._corner(cell))
 
 
-def legend(step: Step) -> Iterator[Node]:
+def legend(step: CourseStep) -> Iterator[Node]:
     """What each frame that is on the table means."""
     lifted = isinstance(step.move, Zap) or len(set(touched(step.move))) > 1
     signs = (
@@ -135,7 +135,7 @@ def legend(step: Step) -> Iterator[Node]:
             yield tag("span.sign", tag("svg", frame, viewBox="0 0 40 30"), meaning)
 
 
-def _face(cell: Cell, step: Step) -> str | None:
+def _face(cell: Cell, step: CourseStep) -> str | None:
     return step.layout.table.get(cell)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import TypeVar
 
-from aquarius_lan.ui.text.course import Course, Step
+from aquarius_lan.ui.text.course import Course, CourseStep
 from aquarius_lan.ui.web.markup import Node
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ class Frames:
         self.opening = course.cheat or course.final
 
     def changing(
-        self, read: Callable[[Step], T | None], draw: Callable[[T], Node]
+        self, read: Callable[[CourseStep], T | None], draw: Callable[[T], Node]
     ) -> Iterator[Node]:
         """Draw what is read from each frame, once for as long as it lasts. `None` is nothing."""
         values = list(map(read, self.all))
@@ -34,5 +34,5 @@ class Frames:
                     node.set("hidden", "")
                 yield node
 
-    def each(self, draw: Callable[[Step], Node]) -> Iterator[Node]:
+    def each(self, draw: Callable[[CourseStep], Node]) -> Iterator[Node]:
         return self.changing(lambda step: step, draw)

@@ -6,7 +6,7 @@ from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import codes, verdict
 from aquarius_lan.ui.text.course import Course, offences, outcome
 from aquarius_lan.ui.web import art
-from aquarius_lan.ui.web.export.board import Board
+from aquarius_lan.ui.web.export.board import BoardPicture
 from aquarius_lan.ui.web.export.document import asset, document, title
 from aquarius_lan.ui.web.export.fairness import fairness
 from aquarius_lan.ui.web.export.frames import Frames
@@ -20,7 +20,7 @@ def render_page(report: Report) -> str:
     if course := Course.of(report):
         course = course.reviewed()
         frames = Frames(course)
-        board = Board.of(frames)
+        board = BoardPicture.of(frames)
         style += board.css()
         script = asset("page.js")
         replay = Replay(course, frames, board).draw()

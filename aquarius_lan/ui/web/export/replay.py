@@ -7,9 +7,9 @@ from aquarius_lan.engine.cards import Element
 from aquarius_lan.engine.moves import MoveCard, Place
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.text.cards import element_name
-from aquarius_lan.ui.text.course import Course, Step
+from aquarius_lan.ui.text.course import Course, CourseStep
 from aquarius_lan.ui.web import art
-from aquarius_lan.ui.web.export.board import Board, legend
+from aquarius_lan.ui.web.export.board import BoardPicture, legend
 from aquarius_lan.ui.web.export.chart import chart
 from aquarius_lan.ui.web.export.frames import Frames
 from aquarius_lan.ui.web.export.seats import card, seats
@@ -20,7 +20,7 @@ from aquarius_lan.ui.web.markup import Node, tag
 class Replay:
     course: Course
     frames: Frames
-    board: Board
+    board: BoardPicture
 
     def draw(self) -> Node:
         signs = self.frames.each(lambda step: tag("div", tag("p.row", *legend(step))))
@@ -105,7 +105,7 @@ class Replay:
             tag("p.soft", _("Turns run from left to right. A chain wins at the dashed line.")),
         )
 
-    def _caption(self, step: Step) -> Node:
+    def _caption(self, step: CourseStep) -> Node:
         count = _("Turn {number} of {total}") if step.number else pgettext("replay", "The deal")
         if step is self.course.slips.get(step.number):
             count = _("Before the move of turn {number}")
@@ -118,12 +118,12 @@ class Replay:
         return tag("div", drawn if step.drawn else None, facts, tag("p", *_story(step)))
 
 
-def _line(step: Step) -> Node:
+def _line(step: CourseStep) -> Node:
     parts = tag("span.number", str(step.number)), tag("span", *_story(step))
     return tag("li", tag("button", *parts, type="button", data_go=step.number))
 
 
-def _story(step: Step) -> Iterator[Node]:
+def _story(step: CourseStep) -> Iterator[Node]:
     return (tag(f"span.{voice}", text) for voice, text in step.lines)
 
 

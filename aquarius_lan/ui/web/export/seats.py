@@ -6,7 +6,7 @@ from typing import NamedTuple
 from aquarius_lan.engine.cards import Element
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.text.cards import card_shape, element_name
-from aquarius_lan.ui.text.course import Card, Course, Step
+from aquarius_lan.ui.text.course import Card, Course, CourseStep
 from aquarius_lan.ui.web import art
 from aquarius_lan.ui.web.export.frames import Frames
 from aquarius_lan.ui.web.markup import Node, tag
@@ -48,7 +48,7 @@ def card(face: Card, chosen: bool = False) -> Node:
     )
 
 
-def _state(course: Course, seat: int, step: Step) -> _Seat:
+def _state(course: Course, seat: int, step: CourseStep) -> _Seat:
     return _Seat(
         step.layout.hands[seat],
         step.layout.goals[seat],
