@@ -37,7 +37,7 @@ Ring = tuple[int, ...]
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What the public moves say of each place in the ring of goals."""
+    """What the public moves say of each spot in the ring of goals."""
 
     evidence: tuple[list[float], ...]
     """For each element, the logarithm of its odds."""
@@ -48,9 +48,7 @@ class Reading:
     def of(view: View) -> "Reading":
         slots = view.position.goals
         evidence = {slot: [0.0] * len(ELEMENTS) for slot in slots}
-        holders = {
-            slot: {place} if place < view.seats else set() for place, slot in enumerate(slots)
-        }
+        holders = {slot: {spot} if spot < view.seats else set() for spot, slot in enumerate(slots)}
         for turn in view.history:
             give_way()
             for seat, slot in enumerate(turn.before.goals[: view.seats]):
@@ -68,11 +66,11 @@ class Reading:
 
     def rings(self, view: View) -> dict[Ring, float]:
         """Every ring that fits the goals which the seat has seen, with its probability."""
-        known = {place: ELEMENTS.index(goal) for place, goal in enumerate(view.goals) if goal}
+        known = {spot: ELEMENTS.index(goal) for spot, goal in enumerate(view.goals) if goal}
         rings = [
             ring
             for ring in permutations(range(len(ELEMENTS)))
-            if all(ring[place] == element for place, element in known.items())
+            if all(ring[spot] == element for spot, element in known.items())
         ]
         scores = [sum(map(list.__getitem__, self.evidence, ring)) for ring in rings]
         return dict(zip(rings, chances(scores), strict=True))
@@ -96,12 +94,12 @@ def signs(before: Board, move: Move, after: Board) -> list[float]:
 
 
 @lru_cache(maxsize=128)
-def _best_lengths(table: Board, card: str) -> list[int]:
+def _best_lengths(board: Board, card: str) -> list[int]:
     """For each element, the longest chain that some placement of a card leaves."""
     options = [
-        table.placed(face, site).lengths
+        board.placed(face, site).lengths
         for face in FACES[card].ways
-        for site in sites_in(table.fits(face))
+        for site in sites_in(board.fits(face))
     ]
     return [max(lengths) for lengths in zip(*options, strict=True)]
 

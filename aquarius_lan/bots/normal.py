@@ -28,12 +28,12 @@ def normal(view: View, rng: Random) -> Move:
 
 
 def _score(
-    view: View, goals: tuple[Element | None, ...], move: Move, table: Board, bonus: int
+    view: View, goals: tuple[Element | None, ...], move: Move, board: Board, bonus: int
 ) -> float:
     seat, seats = view.turn, view.seats
     worth = {
         element: _WIN if length >= view.rules.chain else length
-        for element, length in zip(ELEMENTS, table.lengths, strict=True)
+        for element, length in zip(ELEMENTS, board.lengths, strict=True)
     }
     if isinstance(move, ShuffleGoals):
         goals = (None,) * len(goals)

@@ -1,4 +1,4 @@
-"""One step ahead: what each of many legal moves would do to the table."""
+"""One step ahead: what each of many legal moves would do to the board."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,16 +10,16 @@ from aquarius_lan.engine.rules import RuleSet
 
 
 def outcomes(
-    rules: RuleSet, table: Board, moves: Iterable[Move]
+    rules: RuleSet, board: Board, moves: Iterable[Move]
 ) -> Iterator[tuple[Move, Board, int]]:
-    """Each move, which must be legal, with the table after it and the bonus that it earns."""
+    """Each move, which must be legal, with the board after it and the bonus that it earns."""
     # Move has hundreds of options, and most of the work is lifting the same few cards.
-    without = Memoized[Cell, Board](lambda cell: table.lifted(site_of(cell)))
+    without = Memoized[Cell, Board](lambda cell: board.lifted(site_of(cell)))
     for move in moves:
         give_way()
         match move:
             case Place(card, at):
-                after = table.placed(card, site_of(at))
+                after = board.placed(card, site_of(at))
                 yield move, after, bonus_for(card, after.joined)
             case MoveCard(source, card, at):
                 after = without[source].placed(card, site_of(at))
@@ -27,4 +27,4 @@ def outcomes(
             case Zap(at):
                 yield move, without[at], 0
             case _:
-                yield move, table, 0
+                yield move, board, 0

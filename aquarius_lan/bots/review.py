@@ -42,7 +42,7 @@ class Mark:
     element: Element
     """The goal of the win that was missed or given away."""
     winning: Board
-    """The table on which that goal's chain would have won."""
+    """The board on which that goal's chain would have won."""
     rival: int | None = None
     threat: Move | None = None
     """The rival's winning reply. None if the move itself made the rival win."""
@@ -69,10 +69,10 @@ def _mark(rules: RuleSet, turn: TracedTurn) -> Mark | None:
         if seat in _winners(rules, state):
             return Mark(turn.number, seat, Slip.MISSED_WIN, move, state.goals[seat], state.table)
     if win := _rivals_win(rules, turn.after, seat):
-        goal, table = win.state.goals[win.seat], win.state.table
+        goal, board = win.state.goals[win.seat], win.state.table
         for move, state in options:
             if _rivals_win(rules, state, seat) is None:
-                return Mark(turn.number, seat, Slip.GAVE_WIN, move, goal, table, win.seat, win.move)
+                return Mark(turn.number, seat, Slip.GAVE_WIN, move, goal, board, win.seat, win.move)
     return None
 
 
@@ -107,7 +107,7 @@ def _outcomes(rules: RuleSet, state: State, seat: int) -> Iterator[tuple[Move, S
     """
     seats = len(state.hands)
     moves = legal_moves(rules, state.table, state.hands[seat], seat, seats)
-    for move, table, bonus in outcomes(rules, state.table, moves):
+    for move, board, bonus in outcomes(rules, state.table, moves):
         if isinstance(move, ShuffleGoals | ShuffleHands):
             continue
         hands = list(state.hands)
@@ -116,4 +116,4 @@ def _outcomes(rules: RuleSet, state: State, seat: int) -> Iterator[tuple[Move, S
             rest.remove(card)
             hands[seat], hands[move.seat] = hands[move.seat], tuple(rest)
         goals = goals_after(state.goals, move, seat, seats)
-        yield move, State(table, tuple(hands), goals, state.pile[bonus:], state.dormant)
+        yield move, State(board, tuple(hands), goals, state.pile[bonus:], state.dormant)

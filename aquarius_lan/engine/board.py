@@ -1,9 +1,9 @@
-"""The cards on the table, and the chains that they form.
+"""The cards on the board, and the chains that they form.
 
-A table never changes: placing or lifting a card makes a new one. So views, histories and a bot's
-search share tables freely, across threads too.
+A board never changes: placing or lifting a card makes a new one. So views, histories and a bot's
+search share boards freely, across threads too.
 
-Two things are kept up to date as bitboards, so that no question needs a walk over the table. For
+Two things are kept up to date as bitboards, so that no question needs a walk over the board. For
 each port, a *plane* holds the cells where that port would connect, so the cells where a face fits
 are the union of eight planes. And each chain is the set of its cells, its length their number.
 """
@@ -51,7 +51,7 @@ class Board(Mapping[Cell, str]):
         """By site."""
         self.taken = taken
         self.edge = edge
-        """The empty sites beside a card. On an empty table, the origin."""
+        """The empty sites beside a card. On an empty board, the origin."""
         self.planes = planes
         """By port. They cover taken cells too, since Move can free one."""
         self.boards = boards
@@ -59,19 +59,19 @@ class Board(Mapping[Cell, str]):
         self.lengths = lengths
         """For each element, the length of its longest chain."""
         self.joined = joined
-        """If `placed` made this table: the elements that its card connected, a bit for each."""
+        """If `placed` made this board: the elements that its card connected, a bit for each."""
 
     @staticmethod
     def of(cards: Mapping[Cell, str]) -> "Board":
         """Any arrangement of cards, whether or not play could reach it."""
-        table = EMPTY_TABLE
+        board = EMPTY_TABLE
         for cell, face in cards.items():
             if face not in FACES:
                 raise Refusal(MoveError.BAD_CARD, card=brief(face))
             if max(map(abs, cell)) >= REACH:
                 raise Refusal(MoveError.BAD_FIELD, field="at", value=brief(cell))
-            table = table.placed(face, site_of(cell))
-        return table
+            board = board.placed(face, site_of(cell))
+        return board
 
     def __getitem__(self, cell: Cell) -> str:
         return self.faces[site_of(cell)]
@@ -116,7 +116,7 @@ class Board(Mapping[Cell, str]):
         ]
 
     def fits(self, face: str) -> int:
-        """The empty sites where a face connects. On an empty table, that is the origin."""
+        """The empty sites where a face connects. On an empty board, that is the origin."""
         return connecting(self.planes, face) & self.edge if self.taken else self.edge
 
     def bonus(self, face: str, site: int) -> int:
@@ -129,7 +129,7 @@ class Board(Mapping[Cell, str]):
         return bonus_for(face, joined)
 
     def placed(self, face: str, site: int) -> "Board":
-        """This table with a card on an empty site."""
+        """This board with a card on an empty site."""
         shape = FACES[face]
         faces, planes = self.faces.copy(), self.planes.copy()
         boards, lengths = self.boards.copy(), self.lengths.copy()
@@ -162,7 +162,7 @@ class Board(Mapping[Cell, str]):
         return Board(faces, taken, edge, planes, boards, lengths, joined)
 
     def lifted(self, site: int) -> "Board":
-        """This table without the card on a site."""
+        """This board without the card on a site."""
         if len(self.faces) == 1:
             return EMPTY_TABLE
         faces, boards, lengths = self.faces.copy(), self.boards.copy(), self.lengths.copy()

@@ -126,7 +126,7 @@ class Game:
         return bool(self._log) or self._drawn
 
     def turn_up(self, card: str) -> None:
-        """Show the top card of the pile, to start the table with."""
+        """Show the top card of the pile, to start the board with."""
         slot = self._expect(AwaitFirstCard).slot
         self._check_face(slot, card)
         self.known[slot] = card
@@ -248,7 +248,7 @@ class Game:
             self._advance()
 
     def _act(self, seat: int, move: ActionMove) -> AwaitShuffle | None:
-        """Do what an action does beyond the table."""
+        """Do what an action does beyond the board."""
         self.discards += (WILD if move.wild else move.action.value,)
         match move:
             case Zap(at):

@@ -1,7 +1,7 @@
 """The grid, numbered so that a set of cells is one integer.
 
 A cell's number is its *site*. Sites grow outwards from the first card in square shells, so the
-bitboard of a real table is a few machine words long, though the grid has no edge to run into.
+bitboard of a real board is a few machine words long, though the grid has no edge to run into.
 """
 
 from collections.abc import Callable, Iterator

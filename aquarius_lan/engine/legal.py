@@ -27,10 +27,10 @@ from aquarius_lan.engine.rules import RuleSet
 
 
 def legal_moves(
-    rules: RuleSet, table: Board, hand: Iterable[str], seat: int, seats: int
+    rules: RuleSet, board: Board, hand: Iterable[str], seat: int, seats: int
 ) -> list[Move]:
     """Every distinct legal move of a hand, in a fixed order. A forced pass is one."""
-    return listed(move_set(rules, table, hand, seat, seats)) or [Pass()]
+    return listed(move_set(rules, board, hand, seat, seats)) or [Pass()]
 
 
 def check_pass(moves: list[Move]) -> None:
@@ -50,20 +50,20 @@ def slot_for(move: Place | ActionMove, hand: Iterable[int], faces: Mapping[int, 
 
 
 def carry_out(
-    rules: RuleSet, table: Board, move: Place | ActionMove, seat: int, seats: int
+    rules: RuleSet, board: Board, move: Place | ActionMove, seat: int, seats: int
 ) -> tuple[Board, int]:
-    """The table after a move, and the bonus earned; or a `Refusal`. The hand is not looked at."""
+    """The board after a move, and the bonus earned; or a `Refusal`. The hand is not looked at."""
     if isinstance(move, Place):
-        return _place(table, move.card, move.at)
+        return _place(board, move.card, move.at)
     if move.wild and not rules.wild_as_action:
         raise Refusal(MoveError.WILD_IS_NO_ACTION)
     if move.action not in rules.deck:
         raise Refusal(MoveError.ACTION_NOT_IN_RULES, action=move.action.value)
     match move:
         case Zap(at):
-            return table.lifted(_taken(table, at)), 0
+            return board.lifted(_taken(board, at)), 0
         case MoveCard():
-            after, bonus = _move_card(table, move)
+            after, bonus = _move_card(board, move)
             return after, bonus if rules.move_bonus else 0
         case TradeHands(other) | TradeGoals(other):
             if other == seat:
@@ -72,49 +72,49 @@ def carry_out(
                 raise Refusal(MoveError.NO_SUCH_SEAT, seat=other)
         case TradeSpare(spare) if not 1 <= spare <= len(ELEMENTS) - seats:
             raise Refusal(MoveError.NO_SUCH_SPARE, spare=spare, spares=len(ELEMENTS) - seats)
-    return table, 0
+    return board, 0
 
 
-def _taken(table: Board, at: Cell) -> int:
+def _taken(board: Board, at: Cell) -> int:
     site = site_of(at)
-    if site not in table.faces:
+    if site not in board.faces:
         raise Refusal(MoveError.CELL_EMPTY, at=at)
     return site
 
 
-def _place(table: Board, face: str, at: Cell) -> tuple[Board, int]:
+def _place(board: Board, face: str, at: Cell) -> tuple[Board, int]:
     if face not in FACES:
         raise Refusal(MoveError.BAD_CARD, card=brief(face))
     site = site_of(at)
-    if not table.edge >> site & 1:
-        if not table:
+    if not board.edge >> site & 1:
+        if not board:
             raise Refusal(MoveError.FIRST_CELL, at=ORIGIN)
         raise Refusal(
-            MoveError.CELL_TAKEN if site in table.faces else MoveError.NO_NEIGHBOUR, at=at
+            MoveError.CELL_TAKEN if site in board.faces else MoveError.NO_NEIGHBOUR, at=at
         )
-    after = table.placed(face, site)
-    if after.joined or not table.taken:
+    after = board.placed(face, site)
+    if after.joined or not board.taken:
         return after, bonus_for(face, after.joined)
     raise Refusal(
         MoveError.NO_MATCH,
         at=at,
         card=face,
         elements=tuple(map(str, elements_of(face))),
-        fits_turned=bool(table.fits(turned(face)) >> site & 1),
+        fits_turned=bool(board.fits(turned(face)) >> site & 1),
     )
 
 
-def _move_card(table: Board, move: MoveCard) -> tuple[Board, int]:
-    source = _taken(table, move.source)
-    found = table.faces[source]
+def _move_card(board: Board, move: MoveCard) -> tuple[Board, int]:
+    source = _taken(board, move.source)
+    found = board.faces[source]
     if move.card not in FACES[found].ways:
         raise Refusal(
             MoveError.OTHER_CARD_THERE, at=move.source, card=brief(move.card), found=found
         )
     if move.at == move.source and move.card == found:
         raise Refusal(MoveError.NOT_MOVED, at=move.at)
-    if len(table) > 1:
-        return _place(table.lifted(source), move.card, move.at)
+    if len(board) > 1:
+        return _place(board.lifted(source), move.card, move.at)
     if move.at != move.source:
         raise Refusal(MoveError.ONLY_CARD, at=move.source)
-    return table.lifted(source).placed(move.card, source), 0
+    return board.lifted(source).placed(move.card, source), 0

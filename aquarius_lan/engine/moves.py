@@ -13,7 +13,7 @@ from aquarius_lan.engine.rules import MAX_SEATS
 
 class Way(StrEnum):
     LEFT = "left"
-    """Each goal goes to the next place in turn order."""
+    """Each goal goes to the next spot in the ring, in turn order."""
     RIGHT = "right"
 
 

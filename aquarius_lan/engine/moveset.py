@@ -35,18 +35,18 @@ MoveSet = list[tuple[int, int, _Maker, str]]
 of its bits, and the card that is played."""
 
 
-def move_set(rules: RuleSet, table: Board, hand: Iterable[str], seat: int, seats: int) -> MoveSet:
+def move_set(rules: RuleSet, board: Board, hand: Iterable[str], seat: int, seats: int) -> MoveSet:
     """Every distinct legal play. It is empty if the seat must pass."""
     found: MoveSet = []
     count = 0
     done: set[str] = set()
-    planes, edge = table.planes, table.edge
+    planes, edge = board.planes, board.edge
     for card in hand:
         name, ways = _PLAIN_WAYS[card]
         if name in done:
             continue
         done.add(name)
-        if ways and table.taken:
+        if ways and board.taken:
             # This is `Board.fits`, written out because it is the hottest loop of a simulation.
             for maker, a, b, c, d, e, f, g, h in ways:
                 sites = edge & (
@@ -57,58 +57,58 @@ def move_set(rules: RuleSet, table: Board, hand: Iterable[str], seat: int, seats
                 found.append((count, sites, maker, card))
             continue
         if card in FACES:
-            groups = _any_placement(rules, table, card, seat, seats)
+            groups = _any_placement(rules, board, card, seat, seats)
         else:
-            groups = _action(card, False, table, seat, seats)
-        for board, maker in groups:
-            count += board.bit_count()
-            found.append((count, board, maker, card))
+            groups = _action(card, False, board, seat, seats)
+        for bits, maker in groups:
+            count += bits.bit_count()
+            found.append((count, bits, maker, card))
     return found if count else []
 
 
 def listed(moves: MoveSet) -> list[Move]:
-    return _each((board, maker) for _, board, maker, _ in moves)
+    return _each((bits, maker) for _, bits, maker, _ in moves)
 
 
-def placements(table: Board, card: str) -> list[Move]:
+def placements(board: Board, card: str) -> list[Move]:
     """One card's part of the legal moves. This and the next four spare a screen the rest."""
-    return _each(_placements(table, card))
+    return _each(_placements(board, card))
 
 
-def action_moves(table: Board, action: Action, wild: bool, seat: int, seats: int) -> list[Move]:
-    return _each(_action(action, wild, table, seat, seats))
+def action_moves(board: Board, action: Action, wild: bool, seat: int, seats: int) -> list[Move]:
+    return _each(_action(action, wild, board, seat, seats))
 
 
-def moves_from(table: Board, source: Cell, wild: bool) -> list[Move]:
+def moves_from(board: Board, source: Cell, wild: bool) -> list[Move]:
     """Where Move can lay the card that lies on one cell."""
-    return _each(_card_moves(table, wild, [site_of(source)]))
+    return _each(_card_moves(board, wild, [site_of(source)]))
 
 
-def movable(table: Board) -> Iterator[Cell]:
+def movable(board: Board) -> Iterator[Cell]:
     """The cells whose card Move can lay somewhere."""
-    for site in table.faces:
-        if any(board for board, _ in _card_moves(table, False, [site])):
+    for site in board.faces:
+        if any(bits for bits, _ in _card_moves(board, False, [site])):
             yield CELLS[site]
 
 
-def can_play(table: Board, card: str, seats: int) -> bool:
+def can_play(board: Board, card: str, seats: int) -> bool:
     if card == Action.MOVE:
-        return any(movable(table))
-    groups = _placements(table, card) if card in FACES else _action(card, False, table, 0, seats)
-    return any(board for board, _ in groups)
+        return any(movable(board))
+    groups = _placements(board, card) if card in FACES else _action(card, False, board, 0, seats)
+    return any(bits for bits, _ in groups)
 
 
 def _each(groups: Iterable[_Group]) -> list[Move]:
-    return [maker(bit) for board, maker in groups for bit in sites_in(board)]
+    return [maker(bit) for bits, maker in groups for bit in sites_in(bits)]
 
 
 def pick(moves: MoveSet, fraction: float) -> tuple[Place | ActionMove, str]:
     """The move that lies this far along the list, from 0 to under 1, with its card."""
     index = int(fraction * moves[-1][0])
-    end, board, maker, card = moves[bisect(moves, (index + 1,))]
+    end, bits, maker, card = moves[bisect(moves, (index + 1,))]
     for _ in range(end - index - 1):
-        board ^= 1 << board.bit_length() - 1
-    return maker(board.bit_length() - 1), card
+        bits ^= 1 << bits.bit_length() - 1
+    return maker(bits.bit_length() - 1), card
 
 
 @cache
@@ -134,35 +134,35 @@ _NOT_AROUND = Memoized[int, list[int]](lambda site: [~bit for bit in AROUND_BITS
 _ZAPPERS = Memoized[bool, _Maker](lambda wild: lambda site: Zap(CELLS[site], wild))
 
 
-def _placements(table: Board, card: str) -> list[_Group]:
-    return [(table.fits(face), _placer(face)) for face in FACES[card].ways]
+def _placements(board: Board, card: str) -> list[_Group]:
+    return [(board.fits(face), _placer(face)) for face in FACES[card].ways]
 
 
 def _any_placement(
-    rules: RuleSet, table: Board, card: str, seat: int, seats: int
+    rules: RuleSet, board: Board, card: str, seat: int, seats: int
 ) -> Sequence[_Group]:
-    groups = _placements(table, card)
+    groups = _placements(board, card)
     if card == WILD and rules.wild_as_action:
         for action in rules.actions:
-            groups += _action(action, True, table, seat, seats)
+            groups += _action(action, True, board, seat, seats)
     return groups
 
 
-def _action(action: str, wild: bool, table: Board, seat: int, seats: int) -> Sequence[_Group]:
+def _action(action: str, wild: bool, board: Board, seat: int, seats: int) -> Sequence[_Group]:
     if action == "zap":
-        return ((table.taken, _ZAPPERS[wild]),)
+        return ((board.taken, _ZAPPERS[wild]),)
     if action == "move":
-        return _card_moves(table, wild, table.faces)
+        return _card_moves(board, wild, board.faces)
     return _off_table(action, wild, seat, seats)
 
 
-def _card_moves(table: Board, wild: bool, sources: Iterable[int]) -> list[_Group]:
+def _card_moves(board: Board, wild: bool, sources: Iterable[int]) -> list[_Group]:
     groups: list[_Group] = []
-    planes, edge = table.planes, table.edge
+    planes, edge = board.planes, board.edge
     for source in sources:
-        card = table.faces[source]
+        card = board.faces[source]
         if card == WILD:
-            sites = connecting(table.planes_without(source), WILD) & edge
+            sites = connecting(board.planes_without(source), WILD) & edge
             groups.append((sites, partial(_move_card, source, WILD, wild)))
             continue
         # A lifted card no longer holds up the cell below it by that cell's top, and so on round.
@@ -175,7 +175,7 @@ def _card_moves(table: Board, wild: bool, sources: Iterable[int]) -> list[_Group
             )
             # The only card need not connect where it lies.
             groups.append(
-                (here if here == table.taken else sites, partial(_move_card, source, face, wild))
+                (here if here == board.taken else sites, partial(_move_card, source, face, wild))
             )
             here = 1 << source  # Turned, it may stay where it is.
     return groups

@@ -69,7 +69,7 @@ class MoveError(StrEnum):
     NO_MATCH = "no-match"
     """`at`, `card`, its `elements`, and `fits_turned`: whether it would fit the other way round."""
     FIRST_CELL = "first-cell"
-    """The table is empty, so the card goes to `at`."""
+    """The board is empty, so the card goes to `at`."""
     OTHER_CARD_THERE = "other-card-there"
     """Move names `card`, but at `at` lies `found`."""
     NOT_MOVED = "not-moved"

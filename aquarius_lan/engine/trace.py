@@ -100,5 +100,5 @@ class Trace:
         }
 
 
-def table_to_json(table: Board) -> list[dict[str, Any]]:
-    return [{"card": face, "at": list(cell)} for cell, face in table.items()]
+def table_to_json(board: Board) -> list[dict[str, Any]]:
+    return [{"card": face, "at": list(cell)} for cell, face in board.items()]

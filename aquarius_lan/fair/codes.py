@@ -38,7 +38,7 @@ class Offence(StrEnum):
     ILLEGAL_MOVE = auto()  # refusal (the engine's)
     FALSE_CLAIM = auto()  # claimed a win that their goal had not reached
     NO_MAJORITY = auto()  # acted for the table without a majority's signed motions
-    TWO_VOTES = auto()  # voted for two entries at one place
+    TWO_VOTES = auto()  # voted for two entries at one index
     TWO_HISTORIES = auto()  # signed two different histories of the game
     FALSE_PASS = auto()  # move (the engine's: one that was legal), table (the board then)
     FALSE_DECLINE = auto()  # goal (the engine's element): declined a win

@@ -50,9 +50,9 @@ class Signer:
 
     @classmethod
     def inherit(cls, identity: Identity, match: Match, peer: int, bequest: bytes) -> Self | None:
-        """The player for a place that the log has given to this laptop, from the leaver's bequest.
+        """The signer for a peer that the log has given to this laptop, from the leaver's bequest.
 
-        None unless the seed in it is that place's, since shares from another would convict us.
+        None unless the seed in it is that peer's, since shares from another would convict us.
         """
         seed = identity.unseal(bequest)
         if seed is None or len(seed) != 32 or peer not in match.roster.peers_of(identity.key):
@@ -63,7 +63,7 @@ class Signer:
         return None if None in map(player._dealer.receive, match.deals) else player
 
     def bequest(self, settled: Match) -> bytes | None:
-        """The seed, sealed for its heir, once a settled state has handed this place on."""
+        """The seed, sealed for its heir, once a settled state has handed this peer on."""
         heir = settled.roster.laptops[self.peer]
         return None if heir.key == self.identity.key else seal(heir.box_key, self._seed, self._seed)
 

@@ -1,8 +1,8 @@
 """Bytes in and out: msgpack checked against typed structs, and labelled hashes.
 
 Whatever is decoded may come from a stranger. So its shape is measured before anything is built
-from it, and then it must fit the type asked for. Stored structs are arrays, not maps: a field's
-place is its name, and an unknown field is an error rather than something to skip.
+from it, and then it must fit the type asked for. Stored structs are arrays, not maps: a field is
+known by its order, and an unknown field is an error rather than something to skip.
 """
 
 import hashlib

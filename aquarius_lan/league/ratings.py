@@ -17,7 +17,7 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        """What the player is almost surely worth, so that one lucky game does not top the table."""
+        """What the player is almost surely worth, so one lucky game does not top the standings."""
         return round(START + _POINTS * (self.mean - 3 * self.doubt))
 
 

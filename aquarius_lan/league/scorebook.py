@@ -1,4 +1,4 @@
-"""One table's results as a laptop knows them so far: tonight's score, and the next game's place."""
+"""One table's results as a laptop knows them: tonight's score, and the next game's number."""
 
 from __future__ import annotations
 

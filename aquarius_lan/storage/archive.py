@@ -1,4 +1,4 @@
-"""One table's finished records, as a running peer uses them. Any thread may call it.
+"""One table's finished records, as a laptop uses them. Any thread may call it.
 
 Only `open_all`, `known` and `save` go through the whole history. Taking in a record does not.
 """

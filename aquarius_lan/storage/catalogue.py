@@ -3,7 +3,7 @@
     games/GAME-PEER.aquarius     a finished record
     games/GAME-copy.aquarius     one that another laptop handed over
     private/GAME                 empty: the game was at a table with a password
-    unfinished/GAME-PEER/        a running game's record, and what its peer needs to return
+    unfinished/GAME-PEER/        a running game's record, and what its laptop needs to return
     cache/                       what has been worked out from those: see `cache.py`
 
 GAME is the start of the game's id. PEER tells apart the players who share one home.

@@ -128,9 +128,9 @@ def is_damage(error: OSError, path: Path) -> bool:
         return error.errno in _DAMAGE
     if sys.platform == "win32":
         return path.is_dir()
-    for place in (path, path.parent):
+    for each in (path, path.parent):
         with suppress(OSError):
-            return place.lstat().st_uid == os.geteuid()
+            return each.lstat().st_uid == os.geteuid()
     return False
 
 

@@ -35,7 +35,7 @@ class OldInvitation(Struct, frozen=True):
     own_link: Link | None = None
     open: bool = False
     present: tuple[str, ...] = ()
-    """The `token` of each guest who had a place."""
+    """The `token` of each guest who was at the table."""
     playing: bool = False
     time: float = 0
 

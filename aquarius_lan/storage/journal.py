@@ -1,4 +1,4 @@
-"""The folder of one peer's unfinished game, locked while that peer runs.
+"""The folder of one laptop's unfinished game, locked while that laptop runs.
 
     record.aquarius   the log, this peer's votes and the seeds that it inherits, as they come
     secrets           its keys, and its seed unless it came as a watcher

@@ -1,4 +1,4 @@
-"""`lobbies/ID`: one program's place at one table, so that a restart finds everything as it was.
+"""`lobbies/ID`: one laptop's part in one lobby, so that a restart finds everything as it was.
 
 A running program locks its file. Two programs that share a home therefore never have the same
 one, and cannot overwrite each other's seats, guests or links.

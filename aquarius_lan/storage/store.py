@@ -1,4 +1,4 @@
-"""One peer's games on disk: returning to an unfinished one, and saving what the node asks."""
+"""One laptop's games on disk: returning to an unfinished one, and saving what the node asks."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Store:
         such a laptop does not sit down and then hold up the table.
         """
         self._options = options
-        if not options.seats:  # A watcher can do without a disk, unless it has taken a place.
+        if not options.seats:  # A watcher can do without a disk, unless it has taken a seat.
             with suppress(OSError):
                 return self._take_sought(options)
             return None
@@ -141,7 +141,7 @@ class Store:
             raise
 
     def _open(self, journal: Journal, options: Options) -> Saved | None:
-        """All is read anew under the lock: until then its peer may have been running."""
+        """All is read anew under the lock: until then its laptop may have been running."""
         folder = journal.folder
         if not os.path.lexists(folder):
             journal.delete()

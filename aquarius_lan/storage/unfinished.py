@@ -40,9 +40,9 @@ def sought(options: Options) -> list[tuple[StoredGame, Claim]]:
     cache.keep_only(copies)
     cache.save()
     found.sort(key=lambda each: each[0].modified if each[0].status else float("inf"))
-    place = {copy.short_id: at for at, (copy, _) in enumerate(found)}
+    rank = {copy.short_id: at for at, (copy, _) in enumerate(found)}
     name = name_key(options.name)
-    found.sort(key=lambda each: (place[each[0].short_id], name_key(each[1].seat or "") == name))
+    found.sort(key=lambda each: (rank[each[0].short_id], name_key(each[1].seat or "") == name))
     return found[::-1]
 
 

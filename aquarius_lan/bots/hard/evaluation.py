@@ -1,6 +1,6 @@
 """A seat's chance of winning after a move, in a world where all cards and goals are known.
 
-A win on the table, or in the next player's hand, is exact. Everything else is described from the
+A win on the board, or in the next player's hand, is exact. Everything else is described from the
 mover's side, and weighed by the network. The description has three goals: the mover's, that of the
 *rival* with the longest chain, and the *third*, the longest of the rest, which a trade could get.
 
@@ -20,7 +20,7 @@ from aquarius_lan.engine.cards import ELEMENTS, Action
 from aquarius_lan.engine.grid import Memoized
 from aquarius_lan.engine.view import View
 
-_PLACES = range(len(ELEMENTS))
+_SPOTS = range(len(ELEMENTS))
 _NEAR = 7
 """A chain is worth breaking once it needs fewer panels than this."""
 
@@ -32,7 +32,7 @@ class Certainties:
     lengths: Sequence[int]
     prospects: Memoized[int, Prospect]
     holders: Sequence[set[int]]
-    """For each place in the ring, the seats that know its goal."""
+    """For each spot in the ring, the seats that know its goal."""
     bonus: int
     known_goals: int
 
@@ -58,10 +58,10 @@ class Evaluator:
         self._hands = Memoized(self._hand)
         self._weighed: list[Memoized[Block, int]] = []
 
-    def scene(self, table: Board, holders: Sequence[set[int]], bonus: int) -> Certainties:
-        prospects = Memoized[int, Prospect](lambda element: self._prospects.of(table, element))
+    def scene(self, board: Board, holders: Sequence[set[int]], bonus: int) -> Certainties:
+        prospects = Memoized[int, Prospect](lambda element: self._prospects.of(board, element))
         known_goals = sum(self.seat in seats for seats in holders)
-        return Certainties(table.lengths, prospects, holders, min(bonus, self._pile), known_goals)
+        return Certainties(board.lengths, prospects, holders, min(bonus, self._pile), known_goals)
 
     def chance(
         self, scene: Certainties, ring: Sequence[int], hands: Sequence[int], handicap: float
@@ -100,14 +100,14 @@ class Evaluator:
                 rival = other
             threats += bool(hands[other] & prospects[ring[other]].wins)
         third = longest = -1
-        for place in _PLACES:
-            if lengths[ring[place]] > longest and place != seat and place != rival:
-                third, longest = place, lengths[ring[place]]
+        for spot in _SPOTS:
+            if lengths[ring[spot]] > longest and spot != seat and spot != rival:
+                third, longest = spot, lengths[ring[spot]]
 
         own, theirs = hands[seat], hands[rival]
         blocks: list[Block] = [(1,)]
-        for place in (seat, rival, third):
-            goal = prospects[ring[place]]
+        for spot in (seat, rival, third):
+            goal = prospects[ring[spot]]
             blocks += goal.features, _cards_for(goal, own), _cards_for(goal, theirs)
         for player, opponent, bonus in ((seat, rival, scene.bonus), (rival, seat, 0)):
             hand = hands[player]
@@ -141,12 +141,12 @@ class Evaluator:
         return hand.bit_count() + bonus, bool(hand & self._wild), *actions
 
     def _swap(
-        self, scene: Certainties, ring: Sequence[int], hand: int, seat: int, place: int
+        self, scene: Certainties, ring: Sequence[int], hand: int, seat: int, spot: int
     ) -> Block:
-        """What a seat could gain by getting the goal in another place."""
-        if hand & self._trade or (hand & self._rotate and (place - seat) % 5 in (1, 4)):
-            gain = scene.lengths[ring[place]] - scene.lengths[ring[seat]]
-            goal = scene.prospects[ring[place]]
+        """What a seat could gain by getting the goal in another spot."""
+        if hand & self._trade or (hand & self._rotate and (spot - seat) % 5 in (1, 4)):
+            gain = scene.lengths[ring[spot]] - scene.lengths[ring[seat]]
+            goal = scene.prospects[ring[spot]]
             return max(0, gain), not goal.need, hand & goal.wins != 0
         return 0, 0, 0
 

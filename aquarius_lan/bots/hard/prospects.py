@@ -1,4 +1,4 @@
-"""An element's prospects on a table: how near its chain is, what extends it, what would cut it."""
+"""An element's prospects on a board: how near its chain is, what extends it, what would cut it."""
 
 from dataclasses import dataclass
 
@@ -31,20 +31,20 @@ class Prospects:
         self._known: dict[tuple[int, ...], Prospect] = {}
         self._remains: dict[tuple[int, ...], int] = {}
 
-    def of(self, table: Board, element: int) -> Prospect:
-        planes = table.planes[8 * element : 8 * element + 8]
+    def of(self, board: Board, element: int) -> Prospect:
+        planes = board.planes[8 * element : 8 * element + 8]
         a, b, c, d, e, f, g, h = planes
-        key = (element, (a | b | c | d | e | f | g | h) & table.edge, *planes)
+        key = (element, (a | b | c | d | e | f | g | h) & board.edge, *planes)
         if key not in self._known:
-            self._known[key] = self._work_out(table, element)
+            self._known[key] = self._work_out(board, element)
         return self._known[key]
 
-    def _work_out(self, table: Board, element: int) -> Prospect:
+    def _work_out(self, board: Board, element: int) -> Prospect:
         give_way()
-        sets, length = self._sets, table.lengths[element]
-        chains = sorted(table.chains(element), key=int.bit_count)
+        sets, length = self._sets, board.lengths[element]
+        chains = sorted(board.chains(element), key=int.bit_count)
         ends = grows = jumps = wins = 0
-        for touched in _touching(table, element, chains):
+        for touched in _touching(board, element, chains):
             if sum(map(int.bit_count, touched)) < length:
                 continue
             ends += 1
@@ -57,7 +57,7 @@ class Prospects:
                     wins |= cards
         need = max(0, self._goal_length - length)
         second = chains[-2].bit_count() if len(chains) > 1 else 0
-        remains = self._after_zap(table, element, chains[-1]) if length > 2 else length - 1
+        remains = self._after_zap(board, element, chains[-1]) if length > 2 else length - 1
         features = (
             need,
             need == 0,
@@ -81,12 +81,12 @@ class Prospects:
             for shape, cards in self._sets.panels[element].items()
         ]
 
-    def _after_zap(self, table: Board, element: int, chain: int) -> int:
+    def _after_zap(self, board: Board, element: int, chain: int) -> int:
         """The longest piece that is left of a chain after its worst loss of one card."""
-        key = (element, chain, *table.planes[8 * element : 8 * element + 8])
+        key = (element, chain, *board.planes[8 * element : 8 * element + 8])
         if key not in self._remains:
             self._remains[key] = min(
-                max(map(int.bit_count, table.pieces(chain ^ 1 << site, element)))
+                max(map(int.bit_count, board.pieces(chain ^ 1 << site, element)))
                 for site in sites_in(chain)
             )
         return self._remains[key]
@@ -102,10 +102,10 @@ _SIDES = Memoized(_sides)
 """For a face and an element: each side that the panel reaches, and the neighbour's halves there."""
 
 
-def _touching(table: Board, element: int, chains: list[int]) -> list[dict[int, int]]:
+def _touching(board: Board, element: int, chains: list[int]) -> list[dict[int, int]]:
     """For each empty cell beside an element: the chains there, and on which halves."""
     cells: dict[int, dict[int, int]] = {}
-    faces = table.faces
+    faces = board.faces
     for chain in chains:
         for site in sites_in(chain):
             for side, halves in _SIDES[faces[site], element]:

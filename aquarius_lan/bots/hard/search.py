@@ -67,20 +67,20 @@ class Hard:
         worlds = list(sampler.worlds(rings, sum(count for count, _ in self.rounds), rng))
         judge = Evaluator(view, self.network or trained())
         trials = [
-            Trial(view, judge, sampler, reading, move, table, bonus)
-            for move, table, bonus in _distinct(view, rng.sample(moves, len(moves)))
+            Trial(view, judge, sampler, reading, move, board, bonus)
+            for move, board, bonus in _distinct(view, rng.sample(moves, len(moves)))
         ]
         return trials, worlds
 
 
 def _distinct(view: View, moves: list[Move]) -> Iterator[tuple[Move, Board, int]]:
     tried = Counter[tuple[int, ...]]()
-    for move, table, bonus in outcomes(view.rules, view.table, moves):
+    for move, board, bonus in outcomes(view.rules, view.table, moves):
         if isinstance(move, MoveCard):
-            tried[key := tuple(table.lengths)] += 1
+            tried[key := tuple(board.lengths)] += 1
             if tried[key] > _ALIKE:
                 continue
-        yield move, table, bonus
+        yield move, board, bonus
 
 
 class Trial:
@@ -93,7 +93,7 @@ class Trial:
         sampler: Sampler,
         reading: Reading,
         move: Move,
-        table: Board,
+        board: Board,
         bonus: int,
     ) -> None:
         seat = view.turn
@@ -104,14 +104,14 @@ class Trial:
         self._played = 0 if slot is None else sampler.by_slot[slot]
         self._zapped = sampler.by_cell[move.at] if isinstance(move, Zap) else 0
         self._from = goals_after(tuple(range(len(view.goals))), move, seat, view.seats)
-        """For each place in the ring, where its goal comes from."""
+        """For each spot in the ring, where its goal comes from."""
         holders = [
             (set() if isinstance(move, ShuffleGoals) else reading.holders[source])
-            | ({place} if place < view.seats else set())
-            for place, source in enumerate(self._from)
+            | ({spot} if spot < view.seats else set())
+            for spot, source in enumerate(self._from)
         ]
-        self.scene = judge.scene(table, holders, bonus)
-        self._betrays = _betrays(view, reading, move, table)
+        self.scene = judge.scene(board, holders, bonus)
+        self._betrays = _betrays(view, reading, move, board)
 
     def run(self, worlds: list[World], secrecy: float) -> None:
         for world in worlds:
@@ -135,11 +135,11 @@ class Trial:
         return [ring[source] for source in self._from], hands
 
 
-def _betrays(view: View, reading: Reading, move: Move, table: Board) -> list[float]:
+def _betrays(view: View, reading: Reading, move: Move, board: Board) -> list[float]:
     """For each element, how much more the move makes the rivals think it is the seat's goal."""
     evidence = reading.evidence[view.turn]
-    if table is view.table:
+    if board is view.table:
         return [0.0] * len(evidence)
     guessing = 1 - (len(reading.holders[view.turn]) - 1) / (view.seats - 1)
-    after = chances([*map(add, evidence, signs(view.table, move, table))])
+    after = chances([*map(add, evidence, signs(view.table, move, board))])
     return [guessing * (new - old) for old, new in zip(chances(evidence), after, strict=True)]

@@ -78,7 +78,7 @@ class Report:
     checked: Checked = field(default_factory=Checked)
     peers: tuple[PeerReport, ...] = ()
     trace: Trace | None = None
-    """All cards open. It takes the seeds of a majority, and a first card on the table."""
+    """All cards open. It takes the seeds of a majority, and a first card on the board."""
     played: Game | None = field(default=None, compare=False)
     """The public course of the game, as far as the log got after the deal."""
     agreement: Agreement | None = None

@@ -39,7 +39,7 @@ class Shuffle(Packed, frozen=True):
 
 @dataclass(frozen=True)
 class Task:
-    """What is to be shuffled. The context names the game, the place in the log and the author."""
+    """What is to be shuffled. The context names the game, the index in the log and the author."""
 
     context: bytes
     key: Point
@@ -83,8 +83,8 @@ def prove(task: Task, secrets: Witness, outputs: tuple[Sealed, ...]) -> Shuffle:
     size = len(outputs)
     h, d0 = generators(size)
     r, q = secrets.scalars("r"), secrets.scalars("q")
-    place = {j: i for i, j in enumerate(secrets.order)}
-    c = tuple(group.add(group.base(r[j]), h[place[j]]) for j in range(size))
+    goes_to = {j: i for i, j in enumerate(secrets.order)}
+    c = tuple(group.add(group.base(r[j]), h[goes_to[j]]) for j in range(size))
     statement, u = challenges(task, outputs, c)
     v = [u[j] for j in secrets.order]
 

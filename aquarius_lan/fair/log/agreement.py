@@ -1,4 +1,4 @@
-"""What a charter of version 2 adds: who holds each seat, and the game's place in a night."""
+"""What a charter of version 2 adds: who holds each seat, and the game's number in a night."""
 
 from typing import Annotated, Self
 

@@ -67,7 +67,7 @@ class Hold(Packed, frozen=True):
 
 
 class Succession(Packed, frozen=True):
-    """A watcher's offer to take over a laptop's place, and in it one seat."""
+    """A watcher's offer to take over a laptop's peers, and to play one of their seats."""
 
     key: Bytes32
     box_key: Bytes32

@@ -19,7 +19,7 @@ class Departure:
     carrier: int
     """The peer that takes the leaver's seats."""
     heirs: tuple[tuple[int, int], ...]
-    """Each place that is handed on with its part of the key, and a peer of its new laptop."""
+    """Each peer that is handed on with its part of the key, and a peer of its new laptop."""
     closed: frozenset[int]
     """The seats of dormant laptops that can never return, as one laptop could read their cards."""
 

@@ -112,7 +112,7 @@ class Presence:
 
 
 def _carried(signers: Signers, entry: Entry, body: Resolution) -> bool:
-    """Whether a majority asked for just this, at just this place in the log."""
+    """Whether a majority asked for just this, at just this index of the log."""
     motions = body.motions
     return (
         len({motion.peer for motion in motions}) >= signers.body.majority

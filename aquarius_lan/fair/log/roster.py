@@ -1,7 +1,7 @@
 """Which laptop acts for each peer, and who holds each seat, as the log has it so far.
 
-A peer is a place in the charter: one vote and one part of the key. In version 2 a laptop that
-leaves can hand its place on, so one laptop may come to act for several peers.
+A peer is what the charter lists: one vote and one part of the key. In version 2 a laptop that
+leaves can hand its peer on, so one laptop may come to act for several peers.
 """
 
 from collections.abc import Iterable
@@ -54,7 +54,7 @@ def shared_laptops(holdings: Iterable[Holding]) -> dict[str, tuple[str, ...]]:
 
 @dataclass(frozen=True)
 class Roster:
-    """Whose signatures count in one state. Until a place changes hands, as the charter says."""
+    """Whose signatures count in one state. Until a peer changes hands, as the charter says."""
 
     game_id: bytes
     body: CharterBody

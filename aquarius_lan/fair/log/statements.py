@@ -119,7 +119,7 @@ class Seed(Statement, frozen=True):
 
 
 class Commit(Packed, frozen=True):
-    """An entry with the votes that gave it its place in the log."""
+    """An entry with the votes that gave it its index in the log."""
 
     index: Count
     entry: Entry

@@ -1,4 +1,4 @@
-"""What a peer keeps on disk, beside the record, to return to its seat."""
+"""What a laptop keeps on disk, beside the record, to return to its seat."""
 
 from __future__ import annotations
 
@@ -33,10 +33,10 @@ class Secrets(Struct, frozen=True):
     """The file that only its owner may read. It is deleted at the verdict."""
 
     version: Literal[1, 2, 3]
-    """Version 2 has notes of inherited places, and may lack a seed. Version 3 adds `own`."""
+    """Version 2 has notes of inherited peers, and may lack a seed. Version 3 adds `own`."""
     identity: Secret
     seed: Secret | None
-    """None for a watcher who has agreed to take a player's place."""
+    """None for a watcher who has agreed to take a player's seat."""
     name: str
     solo: bool
     own: tuple[wire.Bytes32, ...] | None = None

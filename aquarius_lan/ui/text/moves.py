@@ -61,20 +61,20 @@ def would(move: Move, view: View, players: Sequence[str]) -> str:
     return ", ".join(parts)
 
 
-def proposal(move: Move, players: Sequence[str], table: Board) -> str:
+def proposal(move: Move, players: Sequence[str], board: Board) -> str:
     """A move that is not made yet: `play Fire/Water at p49`."""
-    return _intent(move).format(**_fields(move, players, table))
+    return _intent(move).format(**_fields(move, players, board))
 
 
-def exactly(move: Move, players: Sequence[str], table: Board) -> str:
+def exactly(move: Move, players: Sequence[str], board: Board) -> str:
     """A `proposal` for someone who has not chosen the card: no other move has these words."""
-    fields = _fields(move, players, table)
+    fields = _fields(move, players, board)
     if isinstance(move, Place) and len(move.card) > 1:
         # Translators: quotation marks around a card as it lies: "Fire left, Water right".
         fields["card"] = pgettext("card", '"{shape}"').format(shape=card_shape(move.card))
     words = _intent(move).format(**fields)
     moved = isinstance(move, MoveCard) and move.source != move.at and move
-    if moved and table.get(moved.source, moved.card) != moved.card:
+    if moved and board.get(moved.source, moved.card) != moved.card:
         words = _("{move} and turn it").format(move=words)
     if not isinstance(move, Place | Pass) and move.wild:
         words = _("{move}, using the wild").format(move=words)
@@ -137,13 +137,13 @@ def _intent(move: Move) -> str:
             return _("pass")
 
 
-def _fields(move: Move, players: Sequence[str], table: Board) -> dict[str, object]:
+def _fields(move: Move, players: Sequence[str], board: Board) -> dict[str, object]:
     match move:
         case Place(card, at):
             return {"card": card_name(card), "at": cell_name(at)}
         case Zap(at):
             # A cheat may have tried to zap an empty cell.
-            return {"card": card_name(table[at]) if at in table else "?", "at": cell_name(at)}
+            return {"card": card_name(board[at]) if at in board else "?", "at": cell_name(at)}
         case MoveCard(source, card, at):
             return {"card": card_name(card), "source": cell_name(source), "at": cell_name(at)}
         case TradeHands(seat) | TradeGoals(seat):

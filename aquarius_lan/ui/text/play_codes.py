@@ -1,4 +1,4 @@
-"""A sentence for each code of the engine, the bots and the peer. `codes` fills in the fields.
+"""A sentence for each code of the engine, the bots and the network. `codes` fills in the fields.
 
 A code with several sentences has a function that picks one by its details.
 """
