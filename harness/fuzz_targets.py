@@ -30,8 +30,7 @@ from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.log.versions import V1
 from aquarius_lan.fair.wire import Malformed, encode
-from aquarius_lan.league.judging import judge
-from aquarius_lan.league.results import in_order
+from aquarius_lan.league.results import in_order, judge
 from aquarius_lan.league.scorebook import Scorebook
 from aquarius_lan.league.standings import with_course
 from aquarius_lan.net.api.commands import Say

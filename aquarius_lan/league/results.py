@@ -14,6 +14,7 @@ from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.log.agreement import Bot, Person
 from aquarius_lan.fair.log.charter import Charter
+from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.fair.names import name_key
 
@@ -104,6 +105,13 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
 
     def won(self, entrant: Participant) -> bool:
         return entrant.stayed and entrant.name in self.winners
+
+
+def judge(record: Record) -> Result:
+    """A record's result, by the same whole audit that `verify` makes."""
+    from aquarius_lan.fair.audit.auditor import audit  # A full cache does without the auditor.
+
+    return result_of(record.charter, audit([record]))
 
 
 def result_of(charter: Charter, report: Report) -> Result:

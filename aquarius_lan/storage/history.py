@@ -13,7 +13,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.record import RecordSummary
 from aquarius_lan.league.night import REST_SECONDS
-from aquarius_lan.league.results import Result, fuller
+from aquarius_lan.league.results import Result, fuller, judge
 from aquarius_lan.storage import catalogue
 from aquarius_lan.storage.cache import Cache
 from aquarius_lan.storage.catalogue import StoredGame
@@ -115,8 +115,6 @@ def _audit_all(copies: Sequence[StoredGame], cache: Cache[Result], report: Progr
 
 
 def _judge(data: bytes) -> Result:
-    from aquarius_lan.league.judging import judge  # A full cache does without the auditor.
-
     return judge(record.read(data))
 
 

@@ -30,8 +30,8 @@ from msgspec.structs import replace
 
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.record import SUFFIX
-from aquarius_lan.league.judging import judge
 from aquarius_lan.league.night import REST_SECONDS
+from aquarius_lan.league.results import judge
 from aquarius_lan.storage import cache, catalogue, history
 from harness.fair_table import Table
 from harness.players import PATIENCE, Party, Player

@@ -11,7 +11,7 @@ from aquarius_lan.fair.crypto.shuffle import Shuffle
 from aquarius_lan.fair.log.bodies import read_body
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.match import Step
-from aquarius_lan.league.judging import judge
+from aquarius_lan.league.results import judge
 from harness.fair_table import Table
 from harness.fuzz_targets import GameTarget
 from harness.toy_crypto import toy_crypto

@@ -5,8 +5,7 @@ import pytest
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
-from aquarius_lan.league.judging import judge
-from aquarius_lan.league.results import Weight
+from aquarius_lan.league.results import Weight, judge
 from aquarius_lan.net.protocol.exchange import admission
 from harness.fair_table import Table, person
 from tests.ui.kit import RECORDS, SAMPLE

@@ -8,7 +8,7 @@ import threading
 
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.charter import Seat
-from aquarius_lan.league.judging import judge
+from aquarius_lan.league.results import judge
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.storage.archive import Archive

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from aquarius_lan.fair.log import record
-from aquarius_lan.league.judging import judge
 from aquarius_lan.league.night import REST_SECONDS
+from aquarius_lan.league.results import judge
 from aquarius_lan.storage import catalogue, disk, history, unfinished
 from aquarius_lan.storage.archive import Archive
 from harness.fair_table import Table

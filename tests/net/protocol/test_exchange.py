@@ -13,8 +13,7 @@ from aquarius_lan.fair.log.bodies import read_body
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
-from aquarius_lan.league.judging import judge
-from aquarius_lan.league.results import Weight
+from aquarius_lan.league.results import Weight, judge
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import record_messages as messages

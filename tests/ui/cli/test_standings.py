@@ -6,10 +6,9 @@ import shutil
 import pytest
 
 from aquarius_lan.fair.log import record
-from aquarius_lan.league import judging
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.standings import with_course
-from aquarius_lan.storage import cache, catalogue
+from aquarius_lan.storage import cache, catalogue, history
 from aquarius_lan.ui.web.export.standings_page import render_standings
 from harness.fair_table import Table
 from harness.results import result
@@ -44,7 +43,7 @@ def test_the_same_records_give_the_same_bytes_and_are_audited_once(command, nigh
     table = json.loads(first[1])
     assert table["games"] == 2 and [one["played"] for one in table["players"]] == [2, 2]
     assert list(table["players"][0]) == ["player", "id", "bot", "rating", "won", "played"]
-    monkeypatch.setattr(judging, "judge", None)
+    monkeypatch.setattr(history, "judge", None)
     text = command("standings")[1]
     assert "The latest night" in text and f"{night[1]} wins the night!" in text
     assert "Head to head" in text and "has games of: friday" in command("standings", "monday")[1]
