@@ -159,7 +159,7 @@ class Garbler(Table):
         rng, match = self.rng, self.match
         seat = rng.randrange(len(match.players))
         name, guest = match.players[seat], f"Guest {match.index}"
-        makers = [lambda: player.leave(match), lambda: player.back(match)]
+        makers = [lambda: player.step_away(match), lambda: player.back(match)]
         motions = [kind for kind in MotionKind if kind is not MotionKind.ABANDON]
         if motions := [kind for kind in motions if match.allows(kind, seat)]:
             motion, voters = rng.choice(motions), sorted(match.present)
