@@ -25,7 +25,7 @@ from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.log.versions import VERSIONS
 from aquarius_lan.fair.wire import Malformed, decode, encode
 from harness.fair_table import NEWEST, SMALL, WATCHERS, Table, draft, identity
-from harness.simulator.forgery import Forger, places
+from harness.simulator.forgery import Forger, fields_in
 
 _ACTIONS = ("zap", "move", "trade-hands", "trade-goals", "shuffle-hands", "shuffle-goals")
 _RULES = (
@@ -67,7 +67,7 @@ class FreeForger(Forger):
     def lie(self, value):
         self.overhear(value)
         fields = {}
-        for path, field, _ in places(value):
+        for path, field, _ in fields_in(value):
             fields.setdefault((field, path[-1] if len(path) < 3 else 0), []).append((path, field))
         if not fields:
             return self._other(value, None)

@@ -29,7 +29,7 @@ from aquarius_lan.runtime.transport.interfaces import (
     advertised,
     check_interface,
     interfaces,
-    offered,
+    suggested,
 )
 from aquarius_lan.runtime.transport.links import Transport
 
@@ -164,7 +164,7 @@ class Lan:
         hosts = advertised(found) or (self._network.interface or LOOPBACK,)
         addresses = tuple(Address.of(host, self._port) for host in hosts)
         self.address = str(addresses[0])
-        self.join_addresses = to_texts(Address.of(i.address, self._port) for i in offered(found))
+        self.join_addresses = to_texts(Address.of(i.address, self._port) for i in suggested(found))
         self.transport.dialler.own = addresses
         self.transport.moved(found)
         self._inputs.moved(addresses)

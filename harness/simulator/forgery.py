@@ -23,12 +23,12 @@ def _parts(value):
     return dict(enumerate(value)) if isinstance(value, tuple) else {}
 
 
-def places(value, path=(), field=None):
+def fields_in(value, path=(), field=None):
     """Each (path, field, value) inside a value. A field is named like `Vote.term`."""
     for key, part in _parts(value).items():
         name = f"{field}[]" if isinstance(key, int) else f"{type(value).__name__}.{key}"
         yield (*path, key), name, part
-        yield from places(part, (*path, key), name)
+        yield from fields_in(part, (*path, key), name)
 
 
 class Forger:
@@ -40,14 +40,14 @@ class Forger:
 
     def overhear(self, message):
         """True values make the best lies: they come back later, in the wrong place."""
-        for _, field, value in places(message):
+        for _, field, value in fields_in(message):
             seen = self._seen[field]
             if value not in seen:
                 seen.append(value)
                 del seen[:-_REMEMBERED]
 
     def forge(self, message, path, field):
-        """The message with a lie at one of its `places`. It may no longer parse."""
+        """The message with a lie in one of its fields. It may no longer parse."""
         if not path:
             return self._other(message, field)
         parts, key = _parts(message), path[0]

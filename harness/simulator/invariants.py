@@ -108,10 +108,10 @@ class Invariants:
 
     def _check_vote(self, peer, vote):
         game = peer.channel.game_id
-        place = game, vote.peer, vote.term, vote.index
+        ballot = game, vote.peer, vote.term, vote.index
         promised = self._promises[game, peer.channel.identity.key]
-        require(place in self._votes or vote.term >= promised, "a promise was broken")
-        cast = self._votes.setdefault(place, vote.hash)
+        require(ballot in self._votes or vote.term >= promised, "a promise was broken")
+        cast = self._votes.setdefault(ballot, vote.hash)
         require(cast == vote.hash, "an honest peer voted twice")
         voters = self._ballots[game, vote.term, vote.index, vote.hash]
         voters.add(vote.peer)
@@ -119,7 +119,7 @@ class Invariants:
             self._decide(game, vote.index, vote.hash, "a committed entry was undone")
 
     def _check_shares(self, peer, parcel):
-        # The place may have changed hands later in the same step.
+        # The peer may have changed hands later in the same step.
         opener = self._identities[peer.ledger.states[parcel.index].roster.laptops[parcel.to].key]
         shares = wire.decode(opener.unseal(parcel.sealed), Shares)
         state = peer.ledger.states[shares.index]

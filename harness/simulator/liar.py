@@ -25,7 +25,7 @@ from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links.greeting import GREETING
 from harness.fair_table import SMALL
-from harness.simulator.forgery import Forger, places
+from harness.simulator.forgery import Forger, fields_in
 from harness.simulator.invariants import parse, require
 from harness.simulator.sim import Sim
 from harness.simulator.storm import fast
@@ -107,7 +107,7 @@ class Liar:
 
     def _lie(self, body):
         rng = self._rng
-        spots = [(path, field) for path, field, _ in places(body)]
+        spots = [(path, field) for path, field, _ in fields_in(body)]
         fields = sorted({field for _, field in spots})
         for field in fields:
             self._fields.setdefault((type(body), field), rng.random() < 0.3)

@@ -6,7 +6,7 @@ from aquarius_lan.fair import wire
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links import relays
 from aquarius_lan.net.protocol.links.greeting import GREETING, read_greeting
-from harness.simulator.forgery import Forger, places
+from harness.simulator.forgery import Forger, fields_in
 
 
 def read(data):
@@ -84,7 +84,7 @@ class MeshLiar:
 
     def _forge(self, message):
         by_field = {}
-        for path, field, _ in places(message):
+        for path, field, _ in fields_in(message):
             if path[0] != "progress" or len(path) == 1:
                 by_field.setdefault(field, []).append(path)
         field = self._rng.choice(sorted(by_field))

@@ -97,7 +97,7 @@ class Storm:
         return self.counts
 
     def _players(self):
-        """Those who must get the verdict: no leaver, and no watcher that took nobody's place."""
+        """Those who must get the verdict: no leaver, and no watcher that is nobody's heir."""
         known = set().union(*(laptop.peer.player_keys for laptop in self.laptops if laptop.peer))
         return [
             laptop

@@ -35,8 +35,8 @@ from aquarius_lan.runtime.transport.interfaces import (
     check_interface,
     family,
     interfaces,
-    offered,
     own_address,
+    suggested,
 )
 
 LISTEN_SECONDS = 2.0
@@ -105,12 +105,12 @@ async def examine(network: Network) -> Checkup:
     ]
     if only and found and not outward:
         findings.append(Observation(Diagnosis.ONLY_LOOPBACK, {"address": only}))
-    elif not offered(found):
+    elif not suggested(found):
         findings.append(Observation(Diagnosis.NO_NETWORK))
     if not_permitted(found):
         return Checkup((*findings, Observation(Diagnosis.NOT_PERMITTED)))
     # An adapter that leads to no friend may fail every test, and that matters to nobody.
-    tested = list(offered(found)) or [interface for interface in found if interface.loopback]
+    tested = list(suggested(found)) or [interface for interface in found if interface.loopback]
     own = {interface.host for interface in found}
     if tested:
         findings.append(await _try_listening(network, tested[0].address))

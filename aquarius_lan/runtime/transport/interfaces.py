@@ -21,7 +21,7 @@ from aquarius_lan.net.protocol import limits
 
 LOOPBACK = "127.0.0.1"
 MDNS_GROUP = ("224.0.0.251", 5353)
-_OFFERS = 3
+_SUGGESTIONS = 3
 _SCOPES = 4
 _TRANSLATOR = IPv4Network("192.0.0.0/29")
 """The addresses that a laptop on an IPv6-only network may give itself for programs that need IPv4.
@@ -190,18 +190,18 @@ def advertised(found: tuple[Interface, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(networks.values()))[: limits.ADDRESSES]
 
 
-def offered(found: tuple[Interface, ...]) -> tuple[Interface, ...]:
+def suggested(found: tuple[Interface, ...]) -> tuple[Interface, ...]:
     """Return the few addresses to show to people, for use with `--join`. There may be none."""
     connected = [interface for interface in found if interface.connected]
     ordinary = [interface for interface in connected if interface.kind <= Medium.CABLE]
     unusual = [interface for interface in connected if interface.kind <= Medium.TUNNEL]
-    offers: list[Interface] = []
+    chosen: list[Interface] = []
     for one in ordinary or unusual:
         # An IPv6 address is long to type, so we show it only if the adapter has nothing as good.
-        others = (o for o in offers if o.name == one.name and not o.host.is_link_local)
+        others = (o for o in chosen if o.name == one.name and not o.host.is_link_local)
         if one.host.version == 4 or not any(others):
-            offers.append(one)
-    return tuple(offers[:_OFFERS])
+            chosen.append(one)
+    return tuple(chosen[:_SUGGESTIONS])
 
 
 def may_dial(address: Address, interface: str | None) -> bool:

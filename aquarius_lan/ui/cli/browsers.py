@@ -59,11 +59,11 @@ def _had_guests(status: Status, options: Options) -> bool:
 
 
 def _host(network: Network) -> str | None:
-    from aquarius_lan.runtime.transport.interfaces import check_interface, interfaces, offered
+    from aquarius_lan.runtime.transport.interfaces import check_interface, interfaces
 
     check_interface(network.interface)
     found = interfaces(network.interface)
-    return next((one.address for one in (found if network.interface else offered(found))), None)
+    return next((one.address for one in (found if network.interface else suggested(found))), None)
 
 
 def _open(link: str) -> None:

@@ -14,7 +14,7 @@ from aquarius_lan.runtime.discovery import announcer, mdns
 from aquarius_lan.runtime.discovery.announcer import Announcer, OwnAdvert
 from aquarius_lan.runtime.discovery.mdns import SERVICE, multicast, table_tag
 from aquarius_lan.runtime.transport import interfaces
-from aquarius_lan.runtime.transport.interfaces import Interface, advertised, offered
+from aquarius_lan.runtime.transport.interfaces import Interface, advertised
 from tests.runtime.kit import HOST, on_loop, running, until
 
 
@@ -213,7 +213,7 @@ WIFI = "Intel(R) Wi-Fi 6 AX201"
 )
 def test_friends_are_offered_what_they_could_use_the_likeliest_first(down, wanted, monkeypatch):
     plug_in(monkeypatch, ADAPTERS.items(), down, routed=ADAPTERS["eth1"])
-    assert [interface.name for interface in offered(interfaces.interfaces())] == wanted
+    assert [interface.name for interface in suggested(interfaces.interfaces())] == wanted
     assert not {ADAPTERS[name] for name in down} & set(advertised(interfaces.interfaces()))
 
 
@@ -227,7 +227,7 @@ def test_ipv6_is_offered_once_and_only_where_an_adapter_has_nothing_as_good(monk
     ]
     plug_in(monkeypatch, adapters)
     found = interfaces.interfaces()
-    assert [one.address for one in offered(found)] == ["fd77::5", "10.1.0.5"]
+    assert [one.address for one in suggested(found)] == ["fd77::5", "10.1.0.5"]
     assert advertised(found) == ("fd77::5", "10.1.0.5", "fd78::5", "fe80::5", "192.0.0.2")
     assert interfaces.scopes_of(found) == (2, 3)
     for typed in ("FE80:0::5", "[fe80::5]", "fe80::5%wlan0"):
@@ -253,4 +253,4 @@ async def test_an_advert_is_recalled_until_it_is_withdrawn(table):
 def test_a_virtual_switch_with_the_default_route_is_the_real_network(monkeypatch):
     switches = [(f"Hyper-V Virtual Ethernet Adapter #{n}", f"10.{n}.0.5") for n in (1, 2)]
     plug_in(monkeypatch, switches, routed="10.2.0.5")
-    assert [interface.address for interface in offered(interfaces.interfaces())] == ["10.2.0.5"]
+    assert [interface.address for interface in suggested(interfaces.interfaces())] == ["10.2.0.5"]
