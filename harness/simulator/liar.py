@@ -140,7 +140,7 @@ class Liar:
         seat = head.seats_of(channel.first_peer)[0]
         entry = rng.choice(
             [
-                peer.player.back(head) or peer.player.leave(head),
+                peer.player.back(head) or peer.player.step_away(head),
                 peer.player.wake(head, seat) or peer.player.rest(head, seat),
             ]
         )

@@ -117,7 +117,7 @@ def test_no_retry_makes_a_peer_use_a_nonce_twice():
     sim.until(lambda: peer.head.need.step is Step.MIX and peer.head.need.peer == 2)
     sim.censor = lambda sender, receiver, body: sender is victim and isinstance(body, m.Submit)
     sim.until(lambda: any(s.entry.slow and s.entry.author == 2 for s in sim.sent(m.Submit)))
-    peer.ordering.submit(peer.player.leave(peer.head))
+    peer.ordering.submit(peer.player.step_away(peer.head))
     sim.until(lambda: 1 not in victim.peer.head.present)
     sim.censor = lambda sender, receiver, body: False
     head = sim.hold_at(lambda head: True)
@@ -163,7 +163,7 @@ def test_forged_and_replayed_entries_and_votes_change_nothing():
     forged = Entry.make(
         tobin.channel.identity, tobin.channel.game_id, head.hash, victim, Kind.PLAY, passing
     )
-    own = tobin.player.leave(head)
+    own = tobin.player.step_away(head)
     vote = as_tobin(sim, Vote, 0, index, own.hash)
     sim.say(m.Submit(forged))
     sim.say(m.Log((Commit(index, own, (vote, replace(vote, peer=victim))),)))
@@ -316,7 +316,7 @@ def test_leaving_to_dodge_a_move_is_told_to_all():
     """It cannot be told from a true quit and return, so it is shown, and no more."""
     sim, head = at_a_move()
     peer = sim.tobin.peer
-    peer.ordering.submit(peer.player.leave(head))
+    peer.ordering.submit(peer.player.step_away(head))
     sim.until(lambda: peer.head.index == head.index + 2)
     sim.play_on()
     assert sim.verdicts() == FAIR

@@ -101,7 +101,7 @@ def leave_and_return(sim, period):
         if sim.now - last[0] < period:
             return None
         last[0], head = sim.now, peer.head
-        entry = peer.player.back(head) or peer.player.leave(head)
+        entry = peer.player.back(head) or peer.player.step_away(head)
         return entry and Voted(peer.election.term, head.index + 1, entry)
 
     peer.ordering._choose = choose
@@ -124,7 +124,7 @@ def test_one_who_leaves_and_returns_without_pause_can_be_voted_out(place):
     peer = sim.tobin.peer
 
     def run_ahead(state, pending):
-        entry = peer.player.back(state) or peer.player.leave(state)
+        entry = peer.player.back(state) or peer.player.step_away(state)
         return None if pending else entry
 
     peer.authoring._next_entry = run_ahead
@@ -150,7 +150,7 @@ def test_a_false_report_cannot_make_an_honest_host_undo_a_commit(term, proof, re
     sim = next(dens(4, 3, LONG))
     head = sim.hold_at(lambda head: head.need.peer == 0)
     host, heir, outsider, tobin = sim.seats
-    entry, junk, index = a_move(sim, head), tobin.peer.player.leave(head), head.index + 1
+    entry, junk, index = a_move(sim, head), tobin.peer.player.step_away(head), head.index + 1
     tobin.peer.ordering._cast = tobin.peer.ordering._commit = lambda: False
     tobin.peer.ledger.ask_if_behind = lambda: None
     proposal = as_tobin(sim, Vote, term, index, junk.hash) if proof else None
@@ -191,7 +191,7 @@ def test_a_later_host_that_ignores_its_reports_forces_a_fork_but_sees_no_card(ve
     host, tobin, *rest = sim.seats
     entry, ordering, mark = a_move(sim, head), tobin.peer.ordering, len(sim.traffic)
     ordering._commit = tobin.peer.ledger.catch_up = lambda: False
-    junk = tobin.peer.player.leave(head)
+    junk = tobin.peer.player.step_away(head)
     ordering._inherited = lambda reports: junk
 
     def censor(sender, receiver, body):
@@ -222,7 +222,7 @@ def test_a_report_cannot_choose_the_entries_of_a_term_that_is_under_way():
     sim.play_on()
     sim.until(lambda: heir.peer.ledger.commits[-1].votes[0].term == 1)
     head = sim.hold_at(lambda head: True)
-    junk = peer.player.leave(head)
+    junk = peer.player.step_away(head)
     proof = as_tobin(sim, Vote, 0, head.index + 1, junk.hash)
     sim.say(m.TermReport(1, head.index, (0, junk), proof), [heir])
     sim.run(1)

@@ -73,9 +73,9 @@ def test_only_a_peer_itself_leaves_and_returns_and_each_only_once(table):
     ada = table.players[0]
     assert ada.back(table.match) is None
     assert offence(table, Kind.LEAVE, 0, table.motions(AWAY, 0)) is Offence.OUT_OF_PLACE
-    table.commit(ada.leave(table.match))
+    table.commit(ada.step_away(table.match))
     assert (table.match.present, table.match.skipped) == ({1, 2}, {0})
-    assert ada.leave(table.match) is None
+    assert ada.step_away(table.match) is None
     assert offence(table, Kind.BACK, 0, author=1) is Offence.OUT_OF_PLACE
     table.commit(ada.back(table.match))
     assert (table.match.present, table.match.skipped) == ({0, 1, 2}, set())
@@ -109,7 +109,7 @@ def test_all_seats_of_a_peer_go_dormant_at_once_and_draw_nothing(seed):
 
 def test_with_every_seat_dormant_the_game_waits_for_a_return(table):
     for player in table.players:
-        table.commit(player.leave(table.match))
+        table.commit(player.step_away(table.match))
     assert table.match.need.step is Step.RETURN
     assert table.commit(table.players[1].back(table.match)).match.need.peer == 1
 

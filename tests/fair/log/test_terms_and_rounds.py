@@ -107,7 +107,7 @@ def test_a_strict_table_settles_with_more_heads(peers, plain, strict):
         table = Table(peers, strict=wanted).until(Step.MIX)
         assert not table.match.settled_by(range(peers - 1))
         for player in table.players[1:]:
-            table.commit(player.leave(table.match))
+            table.commit(player.step_away(table.match))
         assert table.match.settled_by(range(quorum))
         assert not table.match.settled_by(range(quorum - 1))
 
@@ -152,7 +152,7 @@ def test_one_seat_rests_while_its_laptop_plays_on(table):
     table.commit(ada.rest(table.match, gwen))
     assert (table.match.game.dormant, table.match.present) == ({gwen}, {0, 1, 2})
     assert ada.rest(table.match, gwen) is None
-    table.commit(ada.leave(table.match)).commit(ada.back(table.match))
+    table.commit(ada.step_away(table.match)).commit(ada.back(table.match))
     assert table.match.game.dormant == {gwen}
     assert table.commit(ada.wake(table.match, gwen)).match.game.dormant == set()
 
@@ -238,7 +238,7 @@ def dodges(version):
         table = Table(2, LONG, seed, version=version).until(must_play)
         if not table.match.end:
             cheat, seat = table.actor, table.match.need.seat
-            table.commit(cheat.leave(table.match)).commit(cheat.back(table.match)).finish()
+            table.commit(cheat.step_away(table.match)).commit(cheat.back(table.match)).finish()
             lengths = table.match.game.table.longest
             chains = [lengths[table.match.game.known[slot]] for slot in table.match.game.goals[:2]]
             if chains[seat] > chains[1 - seat]:
@@ -256,11 +256,11 @@ def test_leaving_instead_of_a_move_wins_on_cards_only_in_version_1(version, wins
 @pytest.mark.parametrize(("version", "opens"), [(V1, 1), (V2, 0)])
 def test_who_opens_when_all_were_dormant_before_the_first_move(version, opens):
     table = Table([["Ada", "Gwen"]], version=version).until(Step.OPEN)
-    table.commit(table.actor.leave(table.match)).until(Step.RETURN)
+    table.commit(table.actor.step_away(table.match)).until(Step.RETURN)
     assert table.commit(table.actor.back(table.match)).match.need.seat == opens
 
 
 def test_seats_that_return_later_in_the_game_do_so_after_the_last_turn():
     table = Table([["Ada", "Gwen"]]).until(Step.MOVE)
-    table.commit(table.actor.leave(table.match))
+    table.commit(table.actor.step_away(table.match))
     assert table.commit(table.actor.back(table.match)).match.need.seat == 1
