@@ -1,5 +1,5 @@
-"""Finding each other, agreeing on one log, and playing one laptop's part in it.
+"""How laptops find each other, agree on one log, and each play their part in it.
 
-`api` is what a front end says and hears, `protocol` decides everything and touches nothing, and
-`io` runs the protocol on real sockets, files and time.
+`api` has the plain values that a front end sends and receives. `protocol` makes every decision, but
+touches no socket, file or clock. The separate package `runtime` runs it on real ones.
 """

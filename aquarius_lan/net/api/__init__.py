@@ -1,6 +1,8 @@
-"""All that a front end may know of a peer: plain values.
+"""The plain values through which a front end talks to its laptop's logic.
 
-A peer starts from `options` and `network`, takes `commands`, and gives `events` and a `status`.
-Refusals and notices carry `codes` or `system_codes`. `tables` lists where one could sit, each at an
-`address`. `reception` is what the peer stores for the front end that serves browsers.
+A laptop starts from `options` and `network`. It then takes `commands`, and gives back `events` and
+a `status`. `settings` is the table of everything that the players agree on before a game. Refusals
+and notices carry a code from `codes` or `system_codes`, which the front end puts into words.
+`tables` lists the tables that a person could join, each at an `address`. `reception` is what the
+laptop stores on behalf of the front end that serves browsers.
 """

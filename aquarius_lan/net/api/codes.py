@@ -1,84 +1,137 @@
-"""Why the peer refuses a command, stops, or has something to tell. The UI words these."""
+"""The codes with which a laptop refuses a command, stops, or tells some news.
+
+The front ends put each code into words. A code may come with details, which its description names
+in backquotes.
+"""
 
 from enum import StrEnum, auto
 
 
 class CommandError(StrEnum):
-    """A command that changed nothing. Comments name the details."""
+    """Why a command was refused. A refused command has changed nothing."""
 
     NOT_IN_LOBBY = auto()
     NO_GAME = auto()
     GAME_OVER = auto()
     ONLY_WATCHING = auto()
     TOO_FEW_SEATS = auto()
-    TOO_MANY_SEATS = auto()  # most
-    TOO_MANY_PEOPLE = auto()  # most (at one laptop)
+    TOO_MANY_SEATS = auto()
+    """A game has no more than `most` seats."""
+    TOO_MANY_PEOPLE = auto()
+    """One laptop may bring no more than `most` people and bots."""
     TABLE_FULL = auto()
     SITTING_OUT = auto()
     BAD_NAME = auto()
-    NOT_YOUR_TURN = auto()  # player (whose turn it is; None while nobody's)
+    NOT_YOUR_TURN = auto()
+    """It is the turn of `player`, which is None while it is nobody's turn."""
     CARDS_NOT_OPEN = auto()
     MOVE_PENDING = auto()
-    GAME_PAUSED = auto()  # player (who called the break)
+    GAME_PAUSED = auto()
+    """The game is in a break that `player` called."""
     NOT_PAUSED = auto()
-    NO_SUCH_PLAYER = auto()  # player
-    OWN_SEAT = auto()  # player
+    NO_SUCH_PLAYER = auto()
+    """Nobody here has the name `player`."""
+    OWN_SEAT = auto()
+    """The command cannot apply to `player`, who sits at this laptop."""
     NOBODY_AWAY = auto()
-    ALREADY_SKIPPED = auto()  # player
-    NOT_EXPELLED = auto()  # player
+    ALREADY_SKIPPED = auto()
+    """The game already goes on without `player`."""
+    NOT_EXPELLED = auto()
+    """`player` cannot be let back, since they were not voted out."""
     EMPTY_CHAT = auto()
-    CHAT_TOO_LONG = auto()  # most (characters)
+    CHAT_TOO_LONG = auto()
+    """A line of chat may have no more than `most` characters."""
     CHAT_TOO_FAST = auto()
-    HAS_RESIGNED = auto()  # player
-    NO_SUCH_WATCHER = auto()  # player
-    LEAVING = auto()  # a `Leave` is under way
+    HAS_RESIGNED = auto()
+    """`player` is out of the game for good."""
+    NO_SUCH_WATCHER = auto()
+    """No watcher who could take over has the name `player`."""
+    LEAVING = auto()
+    """This laptop is already carrying out a `Leave`."""
     NOBODY_TO_NUDGE = auto()
-    NUDGE_TOO_SOON = auto()  # seconds (until the next one)
+    NUDGE_TOO_SOON = auto()
+    """The next nudge is allowed in `seconds` seconds."""
 
 
 class TableError(StrEnum):
-    """Why this peer cannot sit at the table."""
+    """Why this laptop cannot sit at the table. Unless noted, the one detail is the
+    `table`'s name.
+    """
 
-    WRONG_PASSWORD = auto()  # table
-    NEEDS_PASSWORD = auto()  # table
-    HAS_NO_PASSWORD = auto()  # table
-    NEEDS_NEWER_PROGRAM = auto()  # table
-    NEEDS_OLDER_PROGRAM = auto()  # table
-    REMOVED = auto()  # table
-    SAVE_DAMAGED = auto()  # game (hex)
+    WRONG_PASSWORD = auto()
+    NEEDS_PASSWORD = auto()
+    HAS_NO_PASSWORD = auto()
+    NEEDS_NEWER_PROGRAM = auto()
+    NEEDS_OLDER_PROGRAM = auto()
+    REMOVED = auto()
+    SAVE_DAMAGED = auto()
+    """The saved files of the game whose hex id is `game` cannot be read."""
 
 
 class NoticeCode(StrEnum):
     """News that is neither a move nor an error."""
 
-    OTHER_VERSION = auto()  # newer (bool): a laptop with another version tried this table
+    OTHER_VERSION = auto()
+    """A laptop with another protocol tried to join. `newer` says whether its version is the newer.
+    """
     READY_CLEARED = auto()
-    KEY_IN_USE = auto()  # player: another laptop here has brought their lasting key
-    PLAYER_REMOVED = auto()  # player, by
-    WANTS_REMOVE = auto()  # player, target, votes, needed
-    KEEPS_CHANGING = auto()  # player (whose changes clear the others' ready again and again)
-    HEARD_DIFFERENTLY = auto()  # player, players (whom it hears otherwise than we; may be empty)
-    ODD_DECK = auto()  # rules (a name): another laptop proposes it with a deck that we do not know
-    SETUP_FAILED = auto()  # players (who held it up or left; may be empty)
-    BAD_DEAL = auto()  # player (who dealt this peer a wrong key share)
-    OLD_GAME_SHELVED = auto()  # game (hex): its players are not here, but others are
-    STANDS_STILL = auto()  # minutes: the game that we queued behind has had no play for so long
-    ENDED_MEANWHILE = auto()  # game (hex), players: its winners, by another laptop's record
-    NIGHT_WON = auto()  # players
-    SKIPPED = auto()  # player
-    EXPELLED = auto()  # player
-    LEFT = auto()  # player
-    RESTS = auto()  # player (a seat that this laptop itself has set aside)
-    RESIGNED = auto()  # player
-    NOT_LEFT = auto()  # refusal: a `Leave` or `HandSeat` was taken, and then could not be done
-    TIME_SHORT = auto()  # player, seconds
-    WANTS_SKIP = auto()  # player, target, votes, needed
-    WANTS_ADMIT = auto()  # player, target, votes, needed
-    WANTS_ABANDON = auto()  # player, votes, needed
-    TOOK_HINT = auto()  # player
-    CHANGED_DEVICE = auto()  # player
-    PLAYS_AUTO = auto()  # player
-    WATCHER_CAME = auto()  # player
-    MOVE_DROPPED = auto()  # the turn went by before the move was committed
-    SPLIT = auto()  # the laptops have different histories, and none has enough behind it
-    HALTED = auto()  # evidence of cheating or a fork; the verdict follows
+    """The draft has changed, so a person at this laptop must say ready again."""
+    KEY_IN_USE = auto()
+    """Another laptop here has brought the lasting key of `player`, who gets a spare one."""
+    PLAYER_REMOVED = auto()
+    """`player` was sent away from the lobby at the wish of `by`."""
+    WANTS_REMOVE = auto()
+    """`player` wants to send `target` away, which has `votes` of the `needed` votes."""
+    KEEPS_CHANGING = auto()
+    """`player` changes the draft again and again, which clears everyone else's ready."""
+    HEARD_DIFFERENTLY = auto()
+    """`player` hears other bids from `players` than we do. That list may be empty."""
+    ODD_DECK = auto()
+    """Another laptop proposes the rule set named `rules`, with a deck that we do not know."""
+    SETUP_FAILED = auto()
+    """The deal failed because `players` held it up or left. That list may be empty."""
+    BAD_DEAL = auto()
+    """`player` dealt this laptop a wrong share of the deck's key."""
+    OLD_GAME_SHELVED = auto()
+    """The unfinished `game` (a hex id) is kept for later, as others are here and its players not.
+    """
+    STANDS_STILL = auto()
+    """The game that we queued behind has had no play for `minutes` minutes."""
+    ENDED_MEANWHILE = auto()
+    """Another laptop's record shows that our `game` (a hex id) is over, and that `players` won."""
+    NIGHT_WON = auto()
+    """`players` have reached the number of wins that takes the night."""
+    SKIPPED = auto()
+    """The game goes on without `player`, who can come back at any time."""
+    EXPELLED = auto()
+    """`player` was voted out, and needs a vote to come back."""
+    LEFT = auto()
+    """`player` has gone from the game."""
+    RESTS = auto()
+    """The game goes on without `player`, whom this laptop itself has set aside."""
+    RESIGNED = auto()
+    """`player` has resigned."""
+    NOT_LEFT = auto()
+    """A `Leave` or `HandSeat` was accepted but then could not be done. `refusal` says why."""
+    TIME_SHORT = auto()
+    """`player` has only `seconds` seconds left for the turn."""
+    WANTS_SKIP = auto()
+    """`player` wants to skip `target`, which has `votes` of the `needed` votes."""
+    WANTS_ADMIT = auto()
+    """`player` wants to let `target` back, which has `votes` of the `needed` votes."""
+    WANTS_ABANDON = auto()
+    """`player` wants to end the game, which has `votes` of the `needed` votes."""
+    TOOK_HINT = auto()
+    """`player` has asked for a hint."""
+    CHANGED_DEVICE = auto()
+    """The guest `player` now plays from another browser."""
+    PLAYS_AUTO = auto()
+    """A bot plays for `player`."""
+    WATCHER_CAME = auto()
+    """`player` has begun to watch."""
+    MOVE_DROPPED = auto()
+    """The turn went by before our move was committed, so the move was not played."""
+    SPLIT = auto()
+    """The laptops have different histories, and none of these has enough support to stand."""
+    HALTED = auto()
+    """Play has stopped on evidence of cheating or of a fork in the log. The verdict follows."""

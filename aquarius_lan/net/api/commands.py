@@ -1,4 +1,9 @@
-"""What a player can tell this laptop's peer. A refused command raises and changes nothing."""
+"""The commands that a front end can give to its laptop.
+
+A command that cannot be carried out raises a `Refusal` and changes nothing. Commands name a seat in
+one of two ways. An `id` is that of an `OwnSeat`, and lasts from game to game. A `seat` number is an
+index into the present game's players, in turn order.
+"""
 
 from __future__ import annotations
 
@@ -15,31 +20,34 @@ from aquarius_lan.net.api.settings import (
 
 @dataclass(frozen=True)
 class Ready:
-    """Accept the lobby's roster and rules. After a game, this asks for the rematch."""
+    """Accept the lobby's players and settings. After a game, this asks for a rematch."""
 
     ready: bool = True
     ids: tuple[str, ...] | None = None
-    """Whose word it is. None is all this laptop's people but its guests."""
+    """The ids of the seats that say this. None means all this laptop's people except its guests."""
 
 
 @dataclass(frozen=True)
 class AddSeat:
-    """One more person or bot at this laptop. Someone who finds no seat free joins the queue."""
+    """Bring one more person or bot to the table. A person who finds no free seat joins
+    the queue.
+    """
 
     seat: Seat
     id: str = ""
-    """Lasts as long as the seat. A known one changes that seat."""
+    """The id that later commands use for this seat. If it is in use, that seat is changed instead.
+    """
     secret: bytes | None = field(default=None, repr=False)
-    """Of the person's lasting key."""
+    """The secret half of the person's lasting key, by which their rating is kept."""
     level: str | None = None
-    """A bot's."""
+    """How strongly the bot plays. A person has no level."""
     guest: bool = False
-    """They have a screen of their own, and nobody says ready for them."""
+    """Whether the person has a screen of their own. A guest must say ready for themselves."""
 
 
 @dataclass(frozen=True)
 class ChangeSeat:
-    """A new name or hair. The person stays the same."""
+    """Change a seat's name or hair length. The person keeps their key, and so their rating."""
 
     id: str
     seat: Seat
@@ -47,31 +55,37 @@ class ChangeSeat:
 
 @dataclass(frozen=True)
 class RenameWatcher:
-    """For a laptop that brought no seat."""
+    """Change the name of a laptop that only watches, and so has no seat to rename."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class RemoveSeat:
-    """If that person is playing, a bot plays on for them."""
+    """Take one of this laptop's people or bots away. If they are playing, a bot plays
+    on for them.
+    """
 
     id: str | None = None
-    """None is the first seat of whoever asks."""
+    """The seat to remove. None means the first seat of whoever gives the command."""
 
 
 @dataclass(frozen=True)
 class SitOut:
-    """Give up a seat in the next game, or queue for one again."""
+    """Give up a seat in the next game or, with `out` false, queue for one again."""
 
     id: str | None = None
-    """None is the laptop's first player."""
+    """The seat that sits out. None means the laptop's first seat."""
     out: bool = True
 
 
 @dataclass(frozen=True)
 class MarkAsleep:
-    """A guest has no page open. They keep their place in the queue, but others sit before them."""
+    """Say whether a guest has closed all their pages.
+
+    A guest who is asleep keeps their position in the queue, but people who are awake get seats
+    first.
+    """
 
     id: str
     asleep: bool
@@ -79,7 +93,10 @@ class MarkAsleep:
 
 @dataclass(frozen=True)
 class KeepReception:
-    """Save this with the lobby, and give it back in the status, also after a restart."""
+    """Store the browsers' links and guests with the lobby.
+
+    The laptop gives the value back in `Status.reception`, even after a restart.
+    """
 
     reception: Reception = field(repr=False)
 
@@ -95,27 +112,31 @@ class ProposeSetting:
 
 @dataclass(frozen=True)
 class Remove:
-    """Send a stranger away from the lobby."""
+    """Ask for the laptop of the named player to be sent away from the lobby."""
 
     player: str
 
 
 @dataclass(frozen=True)
 class Play:
+    """Make a move for one of this laptop's seats."""
+
     seat: int
-    """An index into the players in turn order."""
+    """The seat that moves, as an index into the players in turn order."""
     move: Move
     by_clock: bool = False
-    """The seat's time is up, and this laptop has chosen for it."""
+    """Whether the seat's time ran out, so that this laptop chose the move for it."""
 
 
 @dataclass(frozen=True)
 class Say:
+    """Send a line of chat to everyone at the table."""
+
     text: str
     seat: int | None = None
-    """Who speaks, where people share a laptop. None is its first player."""
+    """The seat that speaks, where people share a laptop. None means the laptop's first person."""
     id: str | None = None
-    """The same, for someone who has no seat in a game."""
+    """Names the speaker by id instead, for a person who has no seat in a game."""
 
 
 @dataclass(frozen=True)
@@ -127,35 +148,40 @@ class TookHint:
 
 @dataclass(frozen=True)
 class ChangedDevice:
-    """Tell the table that this laptop has given a guest's place to another browser."""
+    """Tell the table that the named guest now plays from another browser."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class Nudge:
-    """Ring for the player whose turn it is."""
+    """Ring a bell for the player whose turn it is."""
 
     seat: int | None = None
-    """Who rings, where people share a laptop. None is its first player."""
+    """The seat that rings, where people share a laptop. None means the laptop's first person."""
 
 
 @dataclass(frozen=True)
 class Pause:
+    """Call a break, during which nobody can move and the clock stands still."""
+
     seat: int | None = None
-    """Who calls the break, where people share a laptop. None is its first player."""
+    """The seat that calls the break. None means the laptop's first person."""
 
 
 @dataclass(frozen=True)
 class Resume:
+    """End a break. Any player may do so, whoever called it."""
+
     pass
 
 
 @dataclass(frozen=True)
 class Skip:
-    """Vote to play on without someone. None means whoever is away.
+    """Vote to play on without the named player. None means whoever is away.
 
-    It takes one seat if that seat's laptop is present, and no vote if the laptop is this one.
+    If that player's laptop is still present, only their seat is skipped, and the laptop's other
+    seats play on. A seat of this laptop is skipped without a vote.
     """
 
     player: str | None = None
@@ -163,19 +189,22 @@ class Skip:
 
 @dataclass(frozen=True)
 class Admit:
-    """Vote to let back a player who was voted out while connected."""
+    """Vote to let a player back who was voted out while they were still connected."""
 
     player: str
 
 
 @dataclass(frozen=True)
 class Abandon:
-    """Vote to end the game. Without a majority in reach, close it on this laptop."""
+    """Vote to end the game. If no majority can be reached, close the game on this laptop alone."""
 
 
 @dataclass(frozen=True)
 class Attend:
-    """The person in a seat of this laptop is gone, or back. Its other seats play on."""
+    """Say that the person in one of this laptop's seats has gone, or is back.
+
+    The laptop's other seats play on meanwhile.
+    """
 
     seat: int
     here: bool
@@ -183,37 +212,43 @@ class Attend:
 
 @dataclass(frozen=True)
 class Resign:
-    """Take a seat of this laptop out of the game for good. The laptop stays."""
+    """Take one of this laptop's seats out of the game for good. The laptop stays in the game."""
 
     seat: int
 
 
 @dataclass(frozen=True)
 class HandSeat:
-    """A seat of this laptop changes hands, and stays on this laptop."""
+    """Give one of this laptop's seats to another person or to a bot on the same laptop."""
 
     seat: int
     name: str | None = None
-    """The person who takes it. With None, a stand-in bot plays on."""
+    """The person who takes the seat. With None, a stand-in bot plays on."""
     person: bytes | None = field(default=None, repr=False)
     """The secret of that person's lasting key. With None, they get a key for this game alone."""
 
 
 @dataclass(frozen=True)
 class Leave:
-    """This laptop leaves for good. The peer emits `Closed` once the others no longer need it."""
+    """Leave the game for good, and hand this laptop's seats on.
+
+    The laptop emits `Closed` once the others no longer need it.
+    """
 
     watcher: str | None = None
-    """Who takes its place. With None, bots play on."""
+    """The watcher who takes over from this laptop. With None, bots play on in its seats."""
 
 
 @dataclass(frozen=True)
 class Quit:
-    """Leave. The peer says its last words and then emits `Closed`. The game can be resumed."""
+    """Step away: end the program but keep the seats, so that the game can be resumed.
+
+    The laptop first tells the others that it is going, and then emits `Closed`.
+    """
 
 
 SeatCommand = AddSeat | ChangeSeat | RemoveSeat | SitOut | MarkAsleep
-"""These bear on the next game, and can be given during another."""
+"""These commands concern the next game, so they can also be given while a game is running."""
 LobbyCommand = Ready | ProposeSetting | Remove
 Command = (
     SeatCommand

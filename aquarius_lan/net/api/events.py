@@ -1,4 +1,4 @@
-"""What happens at the table, in the order that this peer learns of it."""
+"""The events that tell a front end what happens, in the order in which this laptop learns of it."""
 
 from __future__ import annotations
 
@@ -23,18 +23,22 @@ from aquarius_lan.net.api.status import LobbyStatus, Outcome, Waiting
 
 @dataclass(frozen=True)
 class LobbyChanged:
+    """Something that the lobby shows has changed. The event carries the whole new status."""
+
     lobby: LobbyStatus
 
 
 @dataclass(frozen=True)
 class Started:
-    """The first card is up, or this peer has returned to the game or begun to watch it."""
+    """The first card is on the board, or this laptop has returned to a game or begun to
+    watch it.
+    """
 
     game: str
     settings: Settings
     players: tuple[str, ...]
     you: tuple[str, ...]
-    """Every seat at this laptop, bots too."""
+    """The names of all the seats that this laptop plays, including its bots."""
     host: str
     public: View
 
@@ -45,7 +49,11 @@ class Started:
 
 @dataclass(frozen=True)
 class TurnBegan:
-    """For a seat of this laptop this comes once its cards are open, with its own view."""
+    """A seat's turn has begun.
+
+    For a seat of this laptop, the event comes only once the seat's cards can be read, and `view`
+    shows them. For any other seat, `view` is what a watcher sees.
+    """
 
     number: int
     seat: int
@@ -56,31 +64,35 @@ class TurnBegan:
 
 @dataclass(frozen=True)
 class Moved:
+    """A move has been committed to the log."""
+
     number: int
     seat: int
     player: str
     move: Move
     before: View
     after: View
-    """Both are a spectator's views."""
+    """Both `before` and `after` are a watcher's views, so they give no hand away."""
     by: By | None = None
-    """What made the move, if the seat's person did not choose it."""
+    """What made the move, such as the clock, if the seat's person did not choose it."""
 
 
 @dataclass(frozen=True)
 class SeatChanged:
-    """A seat has changed hands or laptops. Its name stays."""
+    """A seat has passed to another holder or to another laptop. The seat keeps its name."""
 
     holding: Holding
     mine: bool
-    """Whether this laptop carries it from now on."""
+    """Whether this laptop plays the seat from now on."""
 
 
 @dataclass(frozen=True)
 class Nudged:
+    """Somebody has rung for the player whose turn it is."""
+
     seat: int
     player: str
-    """Whose turn it is."""
+    """The player whose turn it is. `by` is the person who rang."""
     by: str
 
 
@@ -102,7 +114,7 @@ class CameBack:
 @dataclass(frozen=True)
 class Paused:
     why: Waiting
-    """A `BREAK`, or the lack of a `MAJORITY`."""
+    """The reason is either a `BREAK` that a player called, or the lack of a `MAJORITY`."""
 
 
 @dataclass(frozen=True)
@@ -118,25 +130,31 @@ class Chatted:
 
 @dataclass(frozen=True)
 class Ended:
+    """Play is over. The audit follows, and `Judged` brings its verdict."""
+
     ending: Outcome
 
 
 @dataclass(frozen=True)
 class Judged:
+    """The audit of the finished game has reached a verdict."""
+
     report: Report
     record: Path | None
-    """None if the record could not be written; a `Notice` says why."""
+    """Where the record was saved. It is None if saving failed, and a `Notice` then says why."""
 
 
 @dataclass(frozen=True)
 class Notice:
+    """A piece of news that the front end puts into words from its code and details."""
+
     code: StrEnum
     details: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Closed:
-    """The last event."""
+    """The laptop has stopped, and no event follows. `error` says why, if it did not choose to."""
 
     error: Refusal | None = None
 

@@ -1,4 +1,4 @@
-"""How a player wants the network to be used."""
+"""The flags that say how a laptop should use the network."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Network:
     interface: str | None = None
-    """The one local address to use. None uses them all."""
+    """The one local address to use. With None, the laptop uses all of them."""
     port: int | None = None
-    """None lets the system choose."""
+    """The port to listen on. With None, the system chooses one."""
     join: str | None = None
-    """`HOST:PORT` of any laptop at the table."""
+    """The `HOST:PORT` of any laptop at the table, for networks on which discovery does not work."""

@@ -1,4 +1,4 @@
-"""What a player asks of this laptop's peer when it starts."""
+"""What the person who starts a laptop asks of it, mostly through flags."""
 
 from __future__ import annotations
 
@@ -17,37 +17,50 @@ from aquarius_lan.net.api.settings import (
 class Options:
     table: str
     seats: tuple[Seat, ...]
-    """The player first, then other people and bots at this laptop. A spectator has none.
+    """The operator's seat first, and then this laptop's other people and bots. A watcher has none.
 
-    Their ids are "0", "1" and so on.
+    The seats get the ids "0", "1" and so on.
     """
     name: str
-    """Who speaks in chat, and whose unfinished game is wanted."""
+    """The operator's name. It is used in chat, and to find their unfinished game."""
     proposals: Mapping[str, Any] = field(default_factory=dict)
     """The values that the flags propose, by the name of a setting in `PROPOSED`.
 
     For a setting that is left out, this laptop accepts whatever the table plays.
     """
     players: int | None = None
-    """Say ready for these seats' people, for the first game, once this many seats are taken."""
+    """Once this many seats are taken, the laptop says ready for its own people by itself.
+
+    That holds only for the first game, and not for a rematch.
+    """
     solo: bool = False
-    """No network. The first game starts at once."""
+    """Whether to play without a network. The first game then starts at once."""
     invites: bool = False
-    """Guests are expected, so even a solo table waits in its lobby."""
+    """Whether guests are expected, in which case even a solo table waits in its lobby."""
     password: str | None = None
     auto: bool = False
-    """A bot plays the first seat, which the table is told."""
+    """Whether a bot plays the operator's seat. The other laptops are told so."""
     stay: bool = True
-    """Stay for a rematch. Otherwise the peer closes soon after its verdict."""
+    """Whether to stay for a rematch. Otherwise the laptop closes soon after the game's verdict."""
     fresh: bool = False
-    """Leave any unfinished game at this table alone, and look for a new one."""
+    """Whether to look for a new game, and leave any unfinished game at this table alone."""
     named: bool = True
-    """False if `name` is only the last one used, which any player on this laptop can change."""
+    """Whether a flag gave `name`.
+
+    Otherwise it is only the name that was last used on this computer, which another player may have
+    changed since.
+    """
     keys: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
-    """The secrets of people's lasting keys, by `name_key`. Anyone else gets a key for one run."""
+    """The secrets of people's lasting keys, by the `name_key` of each person's name.
+
+    A person who is not listed gets a key that lasts only as long as the laptop's own.
+    """
     levels: dict[str, str] = field(default_factory=dict, compare=False)
-    """Each bot's level, by its name. A record of version 1 has no levels, so they are saved beside
-    each game, and filled in again from a resumed one."""
+    """Each bot's level, by the bot's name.
+
+    A record of version 1 does not hold the levels. So they are saved beside each game, and this
+    dictionary is filled in again when such a game is resumed.
+    """
 
     @property
     def rules(self) -> RuleSet | None:

@@ -1,7 +1,8 @@
-"""What a laptop has told the browsers at one table, and who they are.
+"""The links that a laptop has given to browsers at one table, and the guests who have used them.
 
-The peer only stores this. It saves it in one file with the seats, so that a crash can never leave
-a seat without the token that leads to it. These structs are part of that file's format.
+The laptop's logic only stores this. It saves it in the same file as the seats, so that a crash can
+never leave a guest's seat without the token that leads to it. These structs are therefore part of
+that file's format.
 """
 
 from __future__ import annotations
@@ -17,13 +18,15 @@ Port = Annotated[int, Meta(ge=0, lt=1 << 16)]
 
 class KnownGuest(Struct, frozen=True):
     key: Annotated[bytes, Meta(min_length=32, max_length=32)]
-    """The secret of their lasting key, which their rating goes with. It never leaves the laptop."""
+    """The secret of the guest's lasting key, by which their rating is kept. It is never sent out.
+    """
     token: str
-    """The SHA-256 of the token that their browser holds, in hex. Empty if no browser has one."""
+    """The SHA-256 of the token that the guest's browser holds, in hex. Empty if no browser has one.
+    """
     name: str = ""
     played: bool = False
     time: float = 0
-    """When they last joined a table, in Unix seconds."""
+    """When the guest last joined a table, in Unix seconds."""
 
 
 class Link(Struct, frozen=True):
@@ -34,23 +37,24 @@ class Link(Struct, frozen=True):
 class Reception(Struct, frozen=True):
     guests_link: Link | None = None
     own_link: Link | None = None
-    """Leads to the operator's own page, for `--browser`."""
+    """The link to the operator's own page, which `--browser` opens."""
     open: bool = False
     """Whether the guests' link admits new people."""
     by_flag: bool = False
     """Whether the program was started with `--web`."""
     guests: tuple[KnownGuest, ...] = ()
     sat_out: tuple[str, ...] = ()
-    """The seat ids of guests who sit out only because the table could not wait for them."""
+    """The seat ids of the guests who sit out only because the table could not wait for them."""
     removed: tuple[str, ...] = ()
     """The tokens of guests whom the operator has removed, and who have not joined again."""
 
     def links_only(self) -> Reception:
+        """Return a copy that keeps the two links and forgets all else."""
         return Reception(self.guests_link, self.own_link)
 
 
 def seat_id_of(secret: bytes) -> str:
-    """The id of the seat of the person with this lasting key: the public key, in hex.
+    """Return the seat id of the person with this lasting key, which is the public key in hex.
 
     A game's record holds that key too, so a guest's seat can be found again from the record alone.
     """

@@ -1,4 +1,4 @@
-"""All that a screen may show of this peer at one moment."""
+"""A picture of this laptop at one moment, which holds everything that a screen may show."""
 
 from __future__ import annotations
 
@@ -23,16 +23,19 @@ from aquarius_lan.net.api.settings import (
 
 @dataclass(frozen=True)
 class LobbySeat:
-    """One seat in the lobby."""
+    """One seat of the game that the lobby is about to start, on any laptop."""
 
     name: str
-    """Unique at this table, so it may differ from the name asked for."""
+    """The name is unique at this table, so it may differ from the one that was asked for."""
     hair: float | None
     bot: bool
     mine: bool
     ready: bool
     round_trip: float | None = field(default=None, compare=False)
-    """Seconds to its laptop and back. None for our own, and until it has been measured."""
+    """The seconds that a message takes to reach the seat's laptop and come back.
+
+    It is None for this laptop's own seats, and until it has been measured.
+    """
 
 
 @dataclass(frozen=True)
@@ -41,17 +44,17 @@ class OwnSeat:
 
     id: str
     seat: Seat
-    """As it was asked for."""
+    """The name and hair length as they were asked for."""
     name: str
-    """Unique at this table."""
+    """The name that the table uses. It differs from `seat.name` if somebody else had that first."""
     player: str | None = None
-    """The name of this person's seat in `Status.game`."""
+    """The name of this person's seat in `Status.game`, or None if they have no seat there."""
     sits_out: bool = False
     guest: bool = False
-    """They play on a screen of their own, so the laptop's screen must not show their cards."""
+    """Whether they play on a screen of their own. The laptop's screen must not show their cards."""
     asleep: bool = False
     level: str | None = None
-    """A bot's."""
+    """How strongly the bot plays. A person has no level."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,11 @@ class LobbyStatus:
     seated: bool
     """Whether any of `own_seats` is among the `players`."""
     alone: bool
-    """No other laptop has been here for a few seconds: time to show the join line."""
+    """Whether no other laptop has bid for some seconds. A screen then shows how others can join."""
     waiting: tuple[str, ...] = ()
-    """The people for whom there is no seat, in the order that they will get one."""
+    """The people for whom there is no seat, in the order in which they will get one."""
     behind_deal: bool = False
-    """Others are dealing a game at this table, so this lobby starts none."""
+    """Whether other laptops are dealing a game at this table, so that this lobby starts none."""
 
     @property
     def rules(self) -> RuleSet:
@@ -75,17 +78,25 @@ class LobbyStatus:
 
 
 class Availability(StrEnum):
+    """Whether a seat takes part in the game just now."""
+
     HERE = auto()
     SILENT = auto()
-    """Not heard from, but not yet voted away, as when there is no majority."""
+    """The seat's laptop is not heard, but the log does not say so yet, as when there is no
+    majority.
+    """
     AWAY = auto()
+    """The other laptops have agreed that the seat's laptop is away."""
     DORMANT = auto()
+    """The game goes on without the seat, whose player may still come back."""
     RESIGNED = auto()
-    """Out of the game for good."""
+    """The seat is out of the game for good."""
 
 
 @dataclass(frozen=True)
 class PlayerStatus:
+    """One seat of a game that is being dealt or played, or has ended."""
+
     name: str
     bot: bool
     auto: bool
@@ -93,14 +104,14 @@ class PlayerStatus:
     presence: Availability
     round_trip: float | None = field(default=None, compare=False)
     holding: Holding | None = None
-    """Who holds the seat now, and on which laptop. `name` is the seat's, and never changes.
+    """Who holds the seat now, and on which laptop. It is None while the game is being dealt.
 
-    None during the set-up. `bot` and `mine` follow it.
+    `bot` and `mine` change with the holder, but `name` belongs to the seat and never changes.
     """
 
     @property
     def person(self) -> str:
-        """What to call whoever sits here now."""
+        """The name of whoever sits here now. If that is a bot, it is the seat's name."""
         return (self.holding and self.holding.name) or self.name
 
 
@@ -110,13 +121,13 @@ class WaitReason(StrEnum):
     SETUP = auto()
     SHUFFLE = auto()
     CARDS = auto()
-    """Shares that open a card."""
+    """The game waits for the shares of the deck's key that open a card."""
     MOVE = auto()
     ANSWER = auto()
-    """A claim or a decline."""
+    """The game waits for a seat to claim the win or to decline it."""
     VOTES = auto()
     BREAK = auto()
-    """Someone typed `pause`."""
+    """A player has paused the game."""
     MAJORITY = auto()
     SEEDS = auto()
     AUDIT = auto()
@@ -127,69 +138,75 @@ class WaitReason(StrEnum):
 class Waiting:
     what: WaitReason
     players: tuple[str, ...] = ()
-    """Who it waits for. For a break, who called it."""
+    """The players for whom the game waits. For a break, it is the player who called it."""
     skip_in: int | None = None
-    """Seconds until the away player that it waits for is skipped."""
+    """If the game waits for a player who is away, the seconds until that player is skipped."""
     onlooker: bool = False
-    """The game is paused, and this laptop only watches, so it can do nothing about that."""
+    """Whether the game is paused and this laptop only watches, so that it can do nothing about it.
+    """
 
 
 @dataclass(frozen=True)
 class Outcome:
     winners: tuple[str, ...]
     reason: str
-    """`chain`, `cards` or `abandoned`."""
+    """Why the game ended: `chain`, `cards` or `abandoned`."""
     holdings: tuple[Holding, ...] = field(default=(), compare=False)
     """Who held each seat at the end."""
 
 
 @dataclass(frozen=True)
 class ClockStatus:
-    """The time that the seat to play has, as this laptop counts it."""
+    """The time that is left for the present turn, as this laptop counts it."""
 
     seat: int
     left: int
-    """Seconds, rounded up. At 0 the seat's own laptop plays for it."""
+    """The seconds left, rounded up. At 0, the seat's own laptop makes a move for it."""
     running: bool
-    """False in a break or an outage."""
+    """The clock stands still during a break, and while the game has no majority."""
     short: bool
-    """Near the end: time to warn."""
+    """Whether so little time is left that a screen should warn the player."""
 
 
 @dataclass(frozen=True)
 class LeaveStatus:
-    """What `Leave` without a watcher would do now."""
+    """What would happen if this laptop gave the command `Leave` now, without naming a watcher."""
 
     refusal: NoLeave | None = None
+    """Why the command would be refused, or None if it would be carried out."""
     closes: tuple[str, ...] = ()
-    """The skipped players who could never return after it."""
+    """The skipped players who could never return once this laptop had left."""
 
 
 @dataclass(frozen=True)
 class GameStatus:
     game_id: str
-    """The game id, in hex."""
+    """The game's id, in hex."""
     settings: Settings
     players: tuple[PlayerStatus, ...]
-    """In turn order once `public` is there; a seat is an index into this."""
+    """The seats. Once `public` is there they are in turn order, and seat numbers index them."""
     host: str
     waiting: Waiting
     public: View | None
-    """What a spectator sees. None until the first card lies on the table."""
+    """What a watcher sees. It is None until the first card lies on the board."""
     views: Mapping[int, View]
-    """The view of each seat at this laptop, bots too."""
+    """What each of this laptop's seats sees, by seat number. Its bots are included."""
     to_play: int | None
-    """The seat of this laptop that can move now: its cards are open, and no move is pending."""
+    """The seat of this laptop that can move now, if there is one.
+
+    A seat can move when it is its turn, its cards can be read, and it has no move on its way.
+    """
     quit_stops_game: bool
+    """Whether the others could not play on if this laptop stepped away."""
     ending: Outcome | None
     report: Report | None
     progress: float | None
-    """From 0 to 1 through the set-up or the audit."""
+    """How far the deal or the audit has come, from 0 to 1."""
     changes: tuple[Holding, ...] = ()
-    """Each time that a seat has changed hands or laptops, oldest first."""
+    """Every change of a seat's holder or laptop so far, oldest first."""
     leave: LeaveStatus = LeaveStatus(NoLeave.NOT_PLAYING)
     clock: ClockStatus | None = None
-    """None at a table without a clock, and between turns."""
+    """The turn's clock. It is None at a table without a clock, and between turns."""
 
     @property
     def rules(self) -> RuleSet:
@@ -198,22 +215,28 @@ class GameStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """Both `lobby` and `game` are there after a verdict, while the rematch gathers."""
+    """The whole picture. Usually only one of `lobby` and `game` is set.
+
+    After a verdict both are, because the finished game is still shown while the rematch gathers.
+    """
 
     table: str
     lobby: LobbyStatus | None
     game: GameStatus | None
     watchers: tuple[str, ...]
-    """The people at other laptops who have no seat. Some of them may be `waiting`."""
+    """The people at other laptops who have no seat. Some of them may also be in `waiting`."""
     night: Night = field(default_factory=Night)
     standings: Standings = field(default_factory=Standings)
-    """All-time. They follow the score a moment later."""
+    """The table's all-time standings. They are updated a moment later than the night's score."""
     successors: tuple[str, ...] = ()
-    """The watchers that `Leave` can name: the first person of each laptop that has not played."""
+    """The watchers that `Leave` can name: the first person of each laptop that has not played in
+    this game.
+    """
     seats: tuple[OwnSeat, ...] = ()
     waiting: tuple[str, ...] = ()
-    """The queue for a seat, in order."""
+    """The names of the people who queue for a seat, in order."""
     watching_as: str | None = None
-    """The name of a laptop that brought no seat, while it has none."""
+    """The name under which this laptop watches, if it brought no seat and has not been given one.
+    """
     reception: Reception | None = field(default=None, repr=False)
-    """The last one that was kept. It holds secrets, so no viewer gets it."""
+    """The value of the last `KeepReception`. It holds secrets, so no viewer is given it."""

@@ -1,4 +1,4 @@
-"""The tables on this network, as a front end sees them before it sits down."""
+"""The tables on this network, as a front end sees them before its laptop joins one."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -12,15 +12,17 @@ from aquarius_lan.net.api.address import Address
 class ListedTable:
     name: str
     players: tuple[str, ...]
-    """Empty for a private table, and for one of another version. So is `rules`."""
+    """The players' names. Both these and `rules` are empty if the table is private, or if it speaks
+    another version of the protocol.
+    """
     rules: str
     playing: bool
     private: bool
     version: int
     address: Address
-    """One of its laptops, as `--join` takes it."""
+    """The address of one of the table's laptops, in the form that `--join` takes."""
     own_version: int
-    """The protocol that this program speaks."""
+    """The version of the protocol that this program speaks. `version` is the table's."""
 
     @property
     def other_version(self) -> bool:
@@ -32,21 +34,26 @@ class ListedTable:
 
 
 class TablesInSight(Protocol):
-    """A list that keeps itself current."""
+    """A list of tables that keeps itself up to date."""
 
     def tables(self) -> Sequence[ListedTable]: ...
 
     def unanswered(self) -> Sequence[object]:
-        """Not empty while a table is heard that has not answered."""
+        """Return the tables that have announced themselves but have not answered our
+        greeting yet.
+        """
 
     async def settled(self) -> None:
-        """Until every table that is heard has answered, or cannot be expected to."""
+        """Wait until every announced table has answered, or can no longer be expected to."""
 
 
 class WatchTables(Protocol):
-    """Looks for tables for as long as its `async with` lasts. `ui.cli` hands one to a front end."""
+    """Looks for tables for as long as its `async with` block lasts.
+
+    Front ends may not import the network code, so `ui.cli` hands them one of these.
+    """
 
     def __call__(
         self, on_change: Callable[[], None] | None = None, listen: float | None = None
     ) -> AbstractAsyncContextManager[TablesInSight]:
-        """`listen` is how many seconds pass at least before the list is settled."""
+        """Start looking. The list does not count as settled before `listen` seconds have passed."""

@@ -1,4 +1,8 @@
-"""Table talk. It stays outside the log, so a line sent while a link is down is lost."""
+"""Chat between the people at a table.
+
+Chat is not part of the game's log and is not sent again, so a line is lost to any laptop that
+cannot be reached at that moment.
+"""
 
 from __future__ import annotations
 
@@ -35,15 +39,23 @@ class Chat:
         self._show(name, text)
 
     def hear(self, sender: RemoteLaptop, chat: ChatLine, names: Sequence[str]) -> None:
-        """`names` are those that the sender may speak under."""
-        # Twice the sender's own limit, since a slow link delivers its lines in a heap.
+        """Show a line from another laptop, which may speak only under one of `names`.
+
+        A line under any other name is shown under the first of them, so that nobody can put words
+        into another player's mouth. A laptop that sends far too many lines is banned for a while.
+        """
+        # We allow twice what a sender allows itself, because a slow link can deliver lines all at
+        # once that were sent well apart.
         fresh = Allowance(2 * limits.CHAT_PER_SECOND, 2 * limits.CHAT_BURST)
         if self._heard.setdefault(sender, fresh).take(self._context.now):
             if chat.name in names:
                 self._show(chat.name, chat.text)
-            elif chat.text is not Announcement.CHANGED_DEVICE:  # Of anyone else it is untrue.
+            elif chat.text is not Announcement.CHANGED_DEVICE:
+                # This announcement is about one guest, and would be false under another name.
                 self._show(names[0], chat.text)
-        elif not sender.relayed_chat:  # Else a forwarder may have saved up its lines.
+        elif not sender.relayed_chat:
+            # We ban only a sender whose lines have all come directly. A laptop that relays lines
+            # could save them up and release them at once, to get an honest sender banned.
             self._mesh.ban(sender.key, timing.BAN)
 
     def _show(self, name: str, text: str | Announcement) -> None:

@@ -1,4 +1,4 @@
-"""The peer's whole outside: the time and chance that come in, and the effects that go out."""
+"""All that the logic knows of the outside: time and randomness come in, and effects go out."""
 
 from __future__ import annotations
 
@@ -18,12 +18,16 @@ T = TypeVar("T")
 
 
 class Context:
-    """Shared by all parts of one node."""
+    """Every part of one node shares this object, so that a test can control them all through it."""
 
     def __init__(self, entropy: Callable[[int], bytes], clock: float) -> None:
         self.entropy = entropy
         self.now = 0.0
-        """Seconds that this peer has been awake. So one that thaws blames nobody for silence."""
+        """The seconds for which this laptop has been running, not counting any time that it slept.
+
+        If sleep were counted, a laptop whose lid is opened would think that all the others had
+        fallen silent.
+        """
         self.delays = Delays()
         self.scorebook = Scorebook()
         self._clock = clock
@@ -34,6 +38,7 @@ class Context:
         return self.delays.waits
 
     def advance(self, clock: float) -> None:
+        """Move `now` on to match this reading of the real clock. A long gap counts only in part."""
         self.now += min(max(clock - self._clock, 0.0), timing.LONGEST_STEP)
         self._clock = clock
 
@@ -60,7 +65,12 @@ class Context:
         self.emit(Notice(code, details))
 
     def work(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
-        """Run a long computation elsewhere. It must change nothing: `then` does that, here."""
+        """Run a long computation on another thread, and then call `then` with its result on this
+        one.
+
+        The job runs while the node goes on, so it must not change any state. Only `then` may do
+        that.
+        """
 
         def run() -> Callable[[], None]:
             result = job()
@@ -78,7 +88,9 @@ class Context:
 
 
 class Gauge:
-    """How far a job has come, from 0 to 1: the one thing that it may write while it runs."""
+    """How far a job has come, from 0 to 1. It is the one thing that a job may write
+    while it runs.
+    """
 
     def __init__(self) -> None:
         self.value = 0.0

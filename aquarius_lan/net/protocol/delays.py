@@ -1,11 +1,12 @@
-"""How slow the way to each laptop is, measured from its heartbeats.
+"""Measures how slow the path to each laptop is, so that timeouts can grow on a bad network.
 
-Each heartbeat echoes the last one heard from every laptop, and says how long that was held. This
-gives round trips, which are smoothed as in RFC 6298. A link that loses packets also falls silent
-for a while now and then, as TCP sends them again. Such lulls are rare and long, so the longest
-of late is remembered beside the average.
+Each heartbeat echoes the last heartbeat heard from every other laptop, and says how long ago that
+arrived. From an echo of our own heartbeat we get a round trip, which we smooth as RFC 6298 does. A
+link that loses packets also falls silent now and then, while TCP sends them again. Such lulls are
+rare and long, and an average would hide them, so the longest recent one is kept as well.
 
-A laptop can make itself look slow, which nothing can tell from being slow. So the slack has a cap.
+The result is the slack: how much longer than on a good link an answer may take. A laptop can
+pretend to be slow, and nothing tells that from really being slow. So the slack has a cap.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ from aquarius_lan.net.protocol.timing import Waits
 
 MOST_SLACK = 10.0
 _GOOD_LINK = 0.25
-"""The waits for a good link have room for this much delay."""
+"""The constants in `timing` already allow for this many seconds, so only more counts as slack."""
 _UNMEASURED = 1.0
 _USUAL_GAP = timing.HEARTBEAT + 0.1
 _LULL_HALF_LIFE = 20.0
@@ -29,21 +30,29 @@ _REMEMBERED_BEATS = 512
 
 @dataclass(slots=True)
 class _Path:
+    """The measurements of the path to one laptop."""
+
     stamp: Stamp
     heard: float
     round_trip: float | None = None
     variation: float = 0.0
     sample: float | None = None
     lull: float = 0.0
-    waits: Waits = Waits(_UNMEASURED - _GOOD_LINK)  # noqa: RUF009  It is frozen.
+    waits: Waits = Waits(_UNMEASURED - _GOOD_LINK)  # noqa: RUF009  `Waits` is immutable.
 
     def note_gap(self, gap: float) -> None:
-        # An outage says little of the link, so no gap counts for more than we would have waited.
+        """Note the time between two heartbeats. An earlier lull fades as time passes."""
+        # A long outage says little about the link's speed. So a gap counts only up to the time for
+        # which we would have waited anyway.
         lull = min(gap, self.waits.host_silence) - _USUAL_GAP
         self.lull = max(lull, self.lull * 0.5 ** (gap / _LULL_HALF_LIFE))
 
     def smooth(self) -> None:
-        """Take in the newest sample. The older ones of a heap measured a lull, not the link."""
+        """Work the newest round trip into the average, and compute the waits again.
+
+        When several heartbeats arrive at once, only the last is used. The earlier ones were held up
+        by a lull, which `note_gap` has already counted.
+        """
         sample, self.sample = self.sample, None
         if sample is not None and self.round_trip is None:
             self.round_trip, self.variation = sample, sample / 2
@@ -60,7 +69,7 @@ class Delays:
 
     def __init__(self) -> None:
         self.waits = Waits()
-        """For whatever needs the whole table, and so its slowest laptop."""
+        """The waits for anything that needs the whole table. They follow its slowest laptop."""
         self._paths: dict[bytes, _Path] = {}
         self._sent: deque[tuple[Stamp, float]] = deque(maxlen=_REMEMBERED_BEATS)
 
@@ -73,7 +82,7 @@ class Delays:
         return None if path is None else path.round_trip
 
     def echoes(self, stamp: Stamp, now: float) -> tuple[Echo, ...]:
-        """For the heartbeat with this stamp, which leaves now."""
+        """Return the echoes for our heartbeat with this stamp, and remember that it is sent now."""
         self._sent.appendleft((stamp, now))
         return tuple(
             Echo(key[:ECHO_KEY_BYTES], path.stamp, int((now - path.heard) * 1000))
@@ -82,8 +91,10 @@ class Delays:
         )[:MAX_LAPTOPS]
 
     def hear(self, key: bytes, stamp: Stamp, echoes: Iterable[Echo], me: bytes, now: float) -> None:
+        """Take the measurements from a heartbeat of the laptop with this key."""
         path = self._paths.setdefault(key, _Path(stamp, now))
-        if stamp[0] == path.stamp[0]:  # A restart is no lull.
+        if stamp[0] == path.stamp[0]:
+            # The gap before the first heartbeat of a restarted laptop says nothing about the link.
             path.note_gap(now - path.heard)
         path.stamp, path.heard = stamp, now
         if echo := next((echo for echo in echoes if me.startswith(echo.key)), None):
@@ -94,7 +105,11 @@ class Delays:
                     path.smooth()
 
     def review(self, known: Collection[bytes], needed: Collection[bytes], now: float) -> None:
-        """Called a few times a second. Only the `needed` laptops can slow down the table."""
+        """Update all waits, and forget the laptops that are no longer `known`.
+
+        The node calls this on every tick. Only the `needed` laptops count towards the table's
+        waits, so that a slow watcher does not slow a game down.
+        """
         self._paths = {key: path for key, path in self._paths.items() if key in known}
         for path in self._paths.values():
             path.smooth()
@@ -103,5 +118,7 @@ class Delays:
             for key, path in self._paths.items()
             if key in needed and now - path.heard < path.waits.away_silence
         ]
-        if slacks:  # When all fall silent at once, it is our own link that has got no better.
+        if slacks:
+            # If every laptop is silent, our own link is the likely cause. We then keep the waits
+            # that we had, since that link has not become any faster.
             self.waits = Waits(max(slacks))

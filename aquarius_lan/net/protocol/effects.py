@@ -1,10 +1,10 @@
-"""What the peer's logic asks of the world.
+"""The things that the laptop's logic asks the outside world to do.
 
-Effects come in batches. Every `Create` and `Append` of a batch must be durable before anything
-else in it, or in a later batch, is carried out: a vote that was sent and then forgotten could
-undo a committed move.
+Effects come in batches. Every `Create` and `Append` of a batch must be safely on disk before
+anything else in that batch, or in a later one, is carried out. Otherwise a laptop could send a
+vote, crash, forget it and vote differently, which could undo a committed move.
 
-A link is named by the CURVE public key at its other end.
+A link is named by the CURVE public key of the laptop at its other end.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 @dataclass(frozen=True, slots=True)
 class Send:
-    """Best effort: never blocks, and may be lost."""
+    """Send bytes over a link. Sending never blocks, and the bytes may be lost."""
 
     link: bytes
     data: bytes
@@ -37,21 +37,21 @@ class Dial:
 
 @dataclass(frozen=True, slots=True)
 class Keep:
-    """This link passed the handshake. Links that do not may be closed to make room."""
+    """This link has passed the handshake. Links that have not may be closed to make room."""
 
     link: bytes
 
 
 @dataclass(frozen=True, slots=True)
 class Drop:
-    """Close the link after a short flush, and stop dialling it."""
+    """Close the link after a short time for sending what is queued, and stop dialling it."""
 
     link: bytes
 
 
 @dataclass(frozen=True, slots=True)
 class Create:
-    """Start and lock this peer's files for a game."""
+    """Create this laptop's files for a game, and lock them against other programs."""
 
     game: bytes
     secrets: bytes
@@ -60,15 +60,18 @@ class Create:
 
 @dataclass(frozen=True, slots=True)
 class Append:
+    """Add bytes to the end of a game's journal."""
+
     game: bytes
     data: bytes
 
 
 @dataclass(frozen=True, slots=True)
 class SaveLobby:
-    """Replace the saved lobby, after the batch's other writes and before the rest of it.
+    """Replace the saved lobby. This happens after the batch's other writes and before the rest.
 
-    Unlike a vote, a lobby that cannot be saved endangers no game, so a failure stops nothing.
+    A lobby that cannot be saved endangers no game, as a lost vote would. So a failure stops
+    nothing.
     """
 
     lobby: SavedLobby = field(repr=False)
@@ -83,9 +86,10 @@ class Discard:
 
 @dataclass(frozen=True, slots=True)
 class Publish:
-    """Save the finished record atomically, delete the secrets, and emit `Judged`.
+    """Save the finished record atomically, delete the game's secrets, and emit `Judged`.
 
-    A spectator publishes without a `Create`. Late evidence publishes a game again.
+    A watcher publishes a game for which it never asked for a `Create`. A game is published again if
+    evidence of cheating arrives after the verdict.
     """
 
     game: bytes
@@ -131,7 +135,7 @@ class KeepRecord:
 
 @dataclass(frozen=True, slots=True)
 class Work:
-    """Run `job` off the event loop, and pass its result to `Node.completed`."""
+    """Run `job` outside the event loop, and pass its result to `Node.completed`."""
 
     job: Callable[[], Callable[[], None]]
 

@@ -1,4 +1,4 @@
-"""Which game this laptop is in: from the lobby into a game, and back for the next one."""
+"""Decides which game this laptop is in, and leads it from the lobby into a game and back."""
 
 from __future__ import annotations
 
@@ -34,11 +34,16 @@ class Stage(Enum):
     LOBBY = auto()
     GAME = auto()
     REMATCH = auto()
-    """In the lobby again, while the last game is still shown and served."""
+    """The laptop is in the lobby again, but still shows the last game and answers questions on it.
+    """
 
 
 class Lifecycle:
-    """Owns the lobby and the replicas, and gives each message to the game that it is for."""
+    """Owns the lobby and the replicas, and gives each message to the game that it is for.
+
+    A replica is this laptop's copy of one game. Besides the present one, there may be the previous
+    game, a game on hold, and the games that the `Lookout` follows.
+    """
 
     def __init__(
         self,
@@ -58,9 +63,9 @@ class Lifecycle:
         self._projector: EventProjector | None = None
         self._stage = Stage.LOBBY
         self._previous: Replica | None = None
-        """The last finished game, for a player who returns after its end."""
+        """The last finished game. It is kept to answer a player who returns after its end."""
         self._on_hold: Replica | None = None
-        """A game that we have left unfinished, in case it turns out to be going on."""
+        """An unfinished game that we have set aside. We rejoin it if its players turn up."""
         self._lookout = Lookout(context, mesh, self.lobby, bool(options.seats))
         self._asks = context.retries()
 
@@ -70,10 +75,11 @@ class Lifecycle:
 
     @property
     def playing(self) -> Replica | None:
-        """The game that we play or watch, unless we are back in the lobby."""
+        """The game that we play or watch, or None while we are in the lobby."""
         return None if self.in_lobby else self.replica
 
     def resume(self, saved: Saved) -> None:
+        """Go straight into a game that an earlier run of the program saved."""
         charter = saved.record.charter
         replica = Replica.resume(self._channel(charter), False, saved)
         self.lobby.carry_on(replica.state, saved.secrets.own)
@@ -81,7 +87,7 @@ class Lifecycle:
         self._enter(replica, replica.state.index)
 
     def save_lobby(self) -> None:
-        """If it has changed. A laptop that only watches has nothing to save."""
+        """Ask for the lobby to be saved if it has changed. A watcher has nothing to save."""
         if not self.lobby.seats:
             return
         me, replica = self._identity.key, self.playing or self._on_hold
@@ -94,15 +100,22 @@ class Lifecycle:
 
     @property
     def announced(self) -> Replica | None:
-        """For our heartbeat. None once we have closed it alone, so the others count us as gone."""
+        """The game that our heartbeat reports on.
+
+        It is None once we have closed the game on this laptop alone, so that the others count us as
+        gone.
+        """
         return self.replica if self.replica and not self.replica.phase.alone else None
 
     def night(self) -> Night:
-        """Of the game that we are in. In the lobby, the night that is going on."""
+        """Return the score of the present game's night or, in the lobby, of the night that is going
+        on.
+        """
         agreement = self.playing.state.charter.body.agreement if self.playing else None
         return self._context.scorebook.night(agreement.night if agreement else None)
 
     def occupation(self) -> Occupation:
+        """Say how busy we are, so that the exchange of records does not get in a game's way."""
         replica = self.playing
         if replica is None or replica.phase.done:
             return Occupation()
@@ -111,6 +124,7 @@ class Lifecycle:
         return Occupation(replica.game_id, not replica.state.begun or bool(replica.state.mixing))
 
     def expects(self, link: bytes) -> bool:
+        """Whether a game of ours knows this key. Strangers cannot crowd such a link out."""
         return any(link in replica.state.roster.known for replica in self._games())
 
     def receive(self, key: bytes, game: bytes, body: m.GameMessage) -> None:
@@ -129,12 +143,14 @@ class Lifecycle:
             self._notice(key, body)
 
     def on_charter(self, charter: Charter) -> None:
+        """Begin the game if we signed this charter, or follow it if it is another group's game."""
         game = charter.game_id
         if not self.in_lobby or self.lobby.shuns(charter):
             return
         if name_key(charter.body.table) != name_key(self._options.table):
             return
-        # A seat of ours whose votes we do not have must never sign again.
+        # The charter may name this laptop although we no longer have the game's files. We must not
+        # take part then: we do not know how we voted, and could contradict ourselves.
         ours = any(member.key == self._identity.key for member in charter.body.members)
         try:
             if self.lobby.accepted(game):
@@ -166,7 +182,10 @@ class Lifecycle:
             self._drop(replica, dropout)
 
     def count_votes(self) -> None:
-        """The part of `step` that an entry or a vote needs. Until a commit there is no event."""
+        """Do only the part of `step` that a new entry or vote needs, which is much cheaper.
+
+        Events are worked out only if an entry was committed, since nothing else produces any.
+        """
         if (replica := self.playing) and self._projector:
             before = replica.state
             replica.step()
@@ -183,7 +202,10 @@ class Lifecycle:
         return [*filter(None, own), *self._lookout.scouted.values()]
 
     def _replace_removed(self, replica: Replica) -> None:
-        """Ask for a bot in each removed person's seat, until the game is ready to allow it."""
+        """Ask for a bot to take the seat of each person who was removed from this laptop.
+
+        The game may refuse for now, so we ask again at every step until the seat has changed hands.
+        """
         removed = self.lobby.seats.removed
         for holding in replica.state.holders if removed and replica.phase.running else ():
             if isinstance(holding.holder, Person) and holding.holder.key in removed:
@@ -195,12 +217,15 @@ class Lifecycle:
         return any(progress and progress.game == replica.game_id for progress in beats)
 
     def _close_if_ended(self) -> None:
-        """Let go of a game that a finished record shows to be over, and that nobody is in."""
+        """Give up our unfinished game if a record shows that it is over, and nobody here is still
+        in it.
+        """
         replica = self._on_hold or self.playing
         result = replica and self._context.scorebook.results.get(replica.game_id)
         if not (replica and result and result.conclusive and replica.phase.running):
             return
-        # A laptop that was there at the end can still bring us to a verdict of our own.
+        # We first wait to hear who is here. A laptop that is still in the game can send us the rest
+        # of its log, and then we reach a verdict of our own.
         if self._context.now < self._context.waits.alone or self._has_company(replica):
             return
         game = replica.game_id.hex()
@@ -218,7 +243,11 @@ class Lifecycle:
         return Secrets(3, self._identity.secret, seed, options.name, options.solo, own, invited)
 
     def _notice(self, key: bytes, progress: m.GameProgress) -> None:
-        """Someone at this table is in a game that we are not in."""
+        """React to a laptop at this table that is in a game which we are not in.
+
+        If that is our game on hold, we rejoin it. If we signed for it, or should wait for it, we
+        ask for its charter.
+        """
         on_hold = self._on_hold
         if on_hold is not None and progress.game == on_hold.game_id:
             if progress.begun and key in on_hold.player_keys:
@@ -265,6 +294,7 @@ class Lifecycle:
         self._reserve_links()
 
     def _drop(self, replica: Replica, dropout: Dropout) -> None:
+        """Go back to the lobby from a game that has not reached a verdict."""
         if dropout.notice is not None:
             self._context.emit(dropout.notice)
         if dropout.set_up_failed:
@@ -280,6 +310,7 @@ class Lifecycle:
         self._reserve_links()
 
     def _reopen(self, played: Replica) -> None:
+        """Go back to the lobby after a verdict. Those who played must now ask for the rematch."""
         if played.states[0].roster.peers_of(self._identity.key):
             self.lobby.ready_at = None
         self._stage = Stage.REMATCH

@@ -1,60 +1,67 @@
-"""Bounds on what others can make a peer do or hold. All are well above real use."""
+"""Bounds on what other laptops can make this one do or store. All are well above real use.
+
+The players of a game get higher limits than the other laptops, which are called non-players here.
+"""
 
 from aquarius_lan.bounds import Allowance
 
 MESSAGE_BYTES = 512 * 1024
 EXTRA_HEARTBEATS_PER_SECOND = 30
-"""News travels in an extra heartbeat, but nobody can make us send more than these."""
+"""A laptop sends an extra heartbeat when it has news, but never more of them than this."""
 GREETING_BYTES = 4096
 GREETINGS_PER_SECOND = 50
 GREETING_BURST = 300
-"""Greetings, and whatever else a link sends before it has passed the handshake."""
+"""The limits on greetings also cover anything else that a link sends before its handshake ends."""
 MESSAGES_PER_SECOND = 2000
 BYTES_PER_SECOND = 8 * 1024 * 1024
 BURST_SECONDS = 4
-"""A sender may use this many seconds of its rate at once."""
+"""A sender may use up this many seconds' worth of its rate at once."""
 NON_PLAYERS = 24
-"""Laptops at a table besides the players of its game. In a lobby, that is all of them."""
+"""The most laptops at a table besides the players of its game. In a lobby, all laptops count."""
 NON_PLAYER_MESSAGE_BYTES = 64 * 1024
 NON_PLAYER_MESSAGES_PER_SECOND = 500
 NON_PLAYER_BYTES_PER_SECOND = 256 * 1024
 ALL_NON_PLAYERS_SHARE = 3
-"""Together they are heard at this many times the rate of one, so they cannot starve a game."""
+"""All non-players together get this many times the rate of one, so they cannot starve a game."""
 RELAY_SHARE = 4
-"""One origin's relays, through one neighbour, get its own rates divided by this."""
+"""The relays of one sender through one neighbour get that sender's rates divided by this."""
 DETOUR_SHARE = 5
-"""Our relays to one laptop get what we may relay divided by this, and leave room for the rest."""
+"""Our relays to one laptop get our rate for relays divided by this, to leave room for others."""
 PASSWORD_TRIES_PER_SECOND = 2
 PASSWORD_TRY_BURST = 30
 LOG_BYTES = 40 * 1024
-"""Of entries in one answer to a peer that is catching up."""
+"""The most bytes of entries in one answer to a laptop that is catching up with the log."""
 WATCHER_BYTES_PER_SECOND = 1024 * 1024
-"""What a player sends to all spectators together, so that they catch up."""
+"""How fast a player sends the log to all the watchers together while they catch up."""
 ANSWERS_PER_SECOND = 80
-"""To one player's heartbeats, and again to its requests for the log. Answers may be long or
-many, and without a limit the asker could push us past the limits of whoever forwards them."""
+"""How often we answer one player's heartbeats, and separately its requests for the log.
+
+Answers can be long or many. Without this limit, a laptop could ask for so much that we would exceed
+the limits of whoever forwards our answers.
+"""
 SEATS_AT_A_LAPTOP = 16
-"""Its people, seated or not, and its bots."""
+"""The most people and bots that one laptop may bring, whether or not they have a seat."""
 QUEUE = 64
-"""People who want a seat at one table."""
+"""The most people who can want a seat at one table."""
 NON_PLAYER_ANSWERS_PER_SECOND = 20
-"""Likewise to one non-player's."""
+"""This takes the place of `ANSWERS_PER_SECOND` for a non-player."""
 WATCHER_SHARE = 4
-"""One spectator gets the bytes for all of them divided by this, so it cannot starve the rest."""
+"""One watcher gets `WATCHER_BYTES_PER_SECOND` divided by this, so it cannot starve the rest."""
 CLEARED_READIES = 3
-"""A laptop that clears the others' ready more often than this, in a short time, is named."""
+"""The players are told of a laptop that clears their ready more often than this in a short time."""
 EVIDENCE = 12
+"""The most pieces of evidence of cheating that are kept for one game."""
 HANDSHAKES = 64
-"""Links that have not passed the handshake yet."""
+"""The most links that may be open without having passed the handshake."""
 ADDRESSES = 32
-"""For one laptop."""
+"""The most addresses that are kept for one laptop."""
 CHAT_CHARACTERS = 500
 CHAT_PER_SECOND = 5
 CHAT_BURST = 50
 
 
 class Traffic:
-    """An allowance of messages and of their bytes."""
+    """Limits both the number of one sender's messages and their total size."""
 
     def __init__(self, messages_per_second: int, bytes_per_second: int) -> None:
         self._messages = Allowance(messages_per_second, messages_per_second * BURST_SECONDS)

@@ -1,4 +1,7 @@
-"""The games at this table that a laptop in the lobby should wait for, or go and watch."""
+"""Watches for other games at this table, which a laptop in the lobby should wait for or go and see.
+
+Without this, people who arrive during a game would start a second game under the same table name.
+"""
 
 from __future__ import annotations
 
@@ -15,9 +18,11 @@ _SCOUTED = 4
 
 
 class Lookout:
-    """Anyone can claim a game, so a claim holds up the lobby only for a while.
+    """Weighs what other laptops claim about their games.
 
-    We go to watch only on the word of a laptop that the game's own charter or log names.
+    Any laptop can claim to be in a game, so a claim holds up our lobby only for a limited time. We
+    leave the lobby to watch a game only on the word of a laptop that the game's own charter or log
+    names.
     """
 
     def __init__(self, context: Context, mesh: Mesh, lobby: Lobby, wants_seats: bool) -> None:
@@ -26,21 +31,24 @@ class Lookout:
         self._lobby = lobby
         self._wants_seats = wants_seats
         self.bluffers: deque[bytes] = deque(maxlen=m.MAX_LAPTOPS)
-        """Players of games that were said to be running, and had never begun."""
+        """The laptops that claimed a running game which had never begun. We ignore their claims."""
         self.scouted: dict[bytes, Replica] = {}
-        """By id, the games whose logs we follow from the lobby, without showing them."""
+        """The games whose logs we follow from the lobby without showing them, by game id."""
         self._awaited: dict[bytes, float] = {}
-        """By id, until when each game in sight holds up the lobby."""
+        """The time until which each game in sight holds up the lobby, by game id."""
         self._held_since: float | None = None
 
     def draws(self, key: bytes, progress: m.GameProgress) -> bool:
-        """Whether that laptop's game comes before one of our own."""
+        """Whether we should wait for that laptop's game, or watch it, instead of
+        starting our own.
+        """
         if key in self.bluffers:
             return False
         if not self._wants_seats:
             return progress.begun and not progress.done and bool(progress.peers)
         now, lobby, game = self._context.now, self._lobby, progress.game
-        # Friends who have sat down together are not pulled away by a stranger's claim of a game.
+        # Once we sit with other laptops, a stranger's bare claim must not pull us away. So we heed
+        # a claim only if we have just come, are alone, or have another reason to believe it.
         return progress.going and (
             now < self._context.waits.alone
             or not lobby.has_company
@@ -51,7 +59,9 @@ class Lookout:
         )
 
     def claims(self, game: bytes) -> dict[bytes, int]:
-        """By laptop, the index that this game is said to have reached since it began."""
+        """Return the index that each laptop claims to have reached in this game, once
+        it has begun.
+        """
         return {key: it.index for key, it in self._in_sight() if it.game == game and it.begun}
 
     def scout(self, replica: Replica) -> None:
@@ -59,7 +69,11 @@ class Lookout:
         forget_oldest(self.scouted, keep=_SCOUTED)
 
     def game_to_watch(self) -> tuple[Replica, int] | None:
-        """A scouted game that has proven itself, and the index from which it is news."""
+        """Return a scouted game that one of its own laptops vouches for, if there is one.
+
+        The index that comes with it is where the game stands now. Earlier entries are not told as
+        events.
+        """
         for game, replica in list(self.scouted.items()):
             if not (claims := self.claims(game)):
                 del self.scouted[game]
@@ -71,7 +85,7 @@ class Lookout:
         return None
 
     def hold(self) -> Holdback | None:
-        """Why the lobby should start no game now."""
+        """Return why the lobby should start no game now, or None if it may start one."""
         now, sight = self._context.now, [progress for _, progress in self._in_sight()]
         awaited = {game: until for game, until in self._awaited.items() if now < until}
         for progress in sight:
@@ -88,16 +102,18 @@ class Lookout:
             self._held_since = now
         if not self._patient:
             return None
-        # A deal that we have signed for is our own, and its charter is on the way.
+        # A deal whose draft we signed is our own game, and only its charter has yet to reach us.
+        # The screen should not say that others are dealing.
         dealing = any(not (one.begun or self._lobby.accepted(one.game)) for one in holding)
         return Holdback.DEAL if dealing else Holdback.LOOKING
 
     def reset(self) -> None:
-        """We have left the lobby."""
+        """Forget all games in sight, because we have left the lobby."""
         self.scouted, self._awaited, self._held_since = {}, {}, None
 
     @property
     def _patient(self) -> bool:
+        """Whether the lobby has so far been held up for less time than an honest deal can take."""
         since = self._held_since
         return since is None or self._context.now - since < self._context.waits.whole_deal
 

@@ -1,7 +1,8 @@
-"""Everything that admitted laptops say to each other.
+"""Every message that laptops send to each other once they have passed the handshake.
 
-Any message may be lost, repeated or late. So lasting facts ride in the heartbeat, which is sent
-again and again, and every other message is sent again when a heartbeat shows that it is missing.
+Any message may be lost, repeated or late. So facts that last are carried in the heartbeat, which is
+sent again and again. A game's other messages are sent again when the receiver's heartbeat shows
+that it lacks them. The types bound every length and number, because the sender may be lying.
 """
 
 from __future__ import annotations
@@ -48,17 +49,26 @@ Tickets = Annotated[
 ]
 Keys = Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_LAPTOPS)]
 Stamp = tuple[Count, Count]
-"""Which start of its sender this is, and which message of that start. No clock is involved."""
+"""Orders one laptop's messages without a clock.
+
+The first number counts how often the laptop has been started, and the second counts the messages
+since that start.
+"""
 
 
 def after(count: int) -> int:
-    """The next value of a counter that someone else may have pushed to its limit."""
+    """Add one to a counter, but stay within its limit, to which another laptop may have
+    pushed it.
+    """
     return min(count + 1, MAX_COUNT)
 
 
 class Proposal(Packed, Generic[T], frozen=True):
+    """One laptop's value for one setting. `lobby.proposals` explains which value wins."""
+
     count: Count
-    """Above 0, this is its sender's own wish. At 0 it only repeats what the table plays."""
+    """Above 0, the sender itself wishes for the value. At 0, it only repeats what the table plays.
+    """
     value: T
 
 
@@ -95,57 +105,67 @@ else:
 
 
 class Entrant(Packed, frozen=True):
-    """A person or bot that wants a seat."""
+    """A person or bot for whom a laptop wants a seat in the next game."""
 
     seat: Seat
     holder: Holder
     asleep: bool = False
-    """A guest with no page open, who gets a seat only if nobody who is there wants it."""
+    """Whether this is a guest with no page open, who gets a seat only if nobody awake wants it."""
 
 
 class NightSoFar(Packed, frozen=True):
+    """What a laptop knows of the night that the next game would continue."""
+
     id: Bytes32
     games: Count
     openers: Annotated[tuple[Name, ...], Meta(max_length=OPENERS)]
-    """Of the last games, oldest first."""
+    """The players who opened the last games, oldest first. They decide who opens the next."""
 
 
 class Bid(Packed, frozen=True):
-    """A laptop's part of the next game's draft."""
+    """What one laptop in the lobby brings and proposes. The draft is computed from all the bids."""
 
     table: Name
     box_key: Bytes32
     entrants: Annotated[tuple[Entrant, ...], Meta(max_length=limits.SEATS_AT_A_LAPTOP)]
     nonce: Bytes32
+    """Random bytes that go into the game's id, so that no earlier id can come up again."""
     serial: Count
-    """More than that of any game of this table that it knows."""
+    """A number higher than the serial of any game at this table that the sender knows."""
     night: NightSoFar | None
     arrivals: Annotated[tuple[Keys, ...], Meta(max_length=MAX_LAPTOPS)]
-    """The order in which it saw laptops come, itself too, in groups that it cannot tell apart."""
+    """The order in which the sender saw the laptops come, itself included.
+
+    Laptops whose order it cannot tell are in one group.
+    """
     queue: Annotated[tuple[Tickets, ...], Meta(max_length=limits.QUEUE)]
-    """Likewise, the order in which people are due a seat."""
+    """The order in which the sender thinks that people are due a seat, in groups of the same kind.
+    """
     proposals: Proposals
     removed: Keys
-    """Whom it has sent away, or would like to."""
+    """The laptops that the sender has sent away, or would like to send away."""
     sees: Annotated[
         tuple[tuple[Bytes32, Annotated[bytes, Meta(max_length=BID_ID_BYTES)]], ...],
         Meta(max_length=MAX_LAPTOPS),
     ]
-    """The id of each other laptop's bid, as it has heard it."""
+    """The id of each other laptop's bid as the sender heard it, which shows up any differences."""
     willing: tuple[Bytes32, Tickets] | None = None
-    """The id of a draft, and those of its people who are ready while others are not."""
+    """The id of a draft, and the tickets of those of the sender's people who accept it.
+
+    It is sent only until all of them do, and `ready` takes over.
+    """
     ready: tuple[Bytes32, Signature] | None = None
-    """The id of the draft that it accepts, and its signature on that draft."""
+    """The id of the draft that the sender accepts, and its signature on that draft."""
 
 
 class BreakCall(Statement, frozen=True):
-    """I have typed `pause`."""
+    """A peer's signed statement that one of its people has paused the game."""
 
     LABEL = "break"
 
     stamp: Stamp
     seat: SeatNumber | None
-    """Whose person typed it, where several share the laptop."""
+    """The seat of the person who paused, for a laptop that several people share."""
 
     @classmethod
     def make(
@@ -157,81 +177,90 @@ class BreakCall(Statement, frozen=True):
 class PauseState(Packed, frozen=True):
     call: BreakCall
     over: bool
-    """Needs no proof, since any player may type `resume`."""
+    """Whether the break has ended. That needs no signature, since any player may end a break."""
 
 
 class TimeUsed(Packed, frozen=True):
-    """How long a turn has lasted on the sender's clock."""
+    """How long the present turn has lasted on the sender's clock."""
 
     number: Count
     seat: SeatNumber
     holders: Count
-    """How many have held that seat."""
+    """How many holders the seat has had, which tells a new holder's time from the last one's."""
     seconds: Count
 
 
 class GameProgress(Packed, frozen=True, tag=1):
-    """Where a player or spectator stands in one game."""
+    """Where a player or watcher stands in one game. Others see from it what they must
+    send again.
+    """
 
     game: Bytes32
     index: Count
     term: Count
     begun: bool
     going: bool
-    """It is being dealt or played, or waits for its players, so latecomers should queue."""
+    """Whether the game is being dealt or played, or waits for its players. Latecomers then queue.
+    """
     done: bool
     seeds: Annotated[tuple[bytes, ...], Meta(max_length=2 * MAX_PEERS)]
-    """The start of the signature of each seed that it holds."""
+    """The first bytes of the signature of each revealed seed that the sender holds."""
     peers: Annotated[tuple[PeerIndex, ...], Meta(max_length=MAX_PEERS)] = ()
-    """The peers that it acts for, and whose seeds it has saved. It signs once for each."""
+    """The peers for which the sender acts and whose seeds it has saved. It signs once for each."""
     heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_PEERS)] = ()
     votes: Annotated[tuple[Vote, ...], Meta(max_length=MAX_PEERS)] = ()
     complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_PEERS)] = ()
     wants_reports: bool = False
+    """Whether the sender is a new host that still waits for the others' `TermReport`s."""
     motions: Annotated[tuple[Motion, ...], Meta(max_length=MAX_MOTIONS)] = ()
     lacks: Annotated[tuple[Count, ...], Meta(max_length=256)] = ()
+    """The slots of the cards that the sender cannot open until it gets more shares."""
     breaks: Annotated[tuple[PauseState, ...], Meta(max_length=MAX_PEERS)] = ()
     auto: bool = False
     settled: Count = 0
-    """The index of the latest state that it knows to be settled."""
+    """The index of the latest state that the sender knows to be settled."""
     time_used: TimeUsed | None = None
     recall: Bytes32 | None = None
-    """It has restarted, and asks for a `Reminder` with this nonce."""
+    """A nonce with which a laptop that has restarted asks the others for a `Reminder`."""
 
 
 class Echo(Packed, frozen=True):
-    """The last heartbeat heard from one laptop, from which it can work out the round trip."""
+    """Names the last heartbeat heard from one laptop, which can then work out the round trip."""
 
     key: Annotated[bytes, Meta(min_length=ECHO_KEY_BYTES, max_length=ECHO_KEY_BYTES)]
-    """The start of its key."""
+    """The first bytes of that laptop's key."""
     stamp: Stamp
     held: Count
-    """Milliseconds since it came."""
+    """The milliseconds between that heartbeat's arrival and the sending of this echo."""
 
 
 class Present(Packed, frozen=True):
-    """A person at the sender's laptop, with a seat or without."""
+    """A person at the sender's laptop, whether or not they have a seat."""
 
     name: Name
     key: Bytes32
     position: Count | None
-    """How many are before them in the queue, as the sender has it. None if they sit out."""
+    """How many people the sender counts ahead of them in the queue. It is None if they sit out."""
 
 
 class Heartbeat(Packed, frozen=True, tag=2):
+    """The message that each laptop sends to all others a few times a second."""
+
     stamp: Stamp
     name: Name
     age: Count
-    """Milliseconds at this table."""
+    """For how many milliseconds the sender has been at this table."""
     hears: Keys
-    """Whose messages reach it directly."""
+    """The laptops whose messages reach the sender directly. Any other must use a relay."""
     bid: Bid | None
     progress: GameProgress | None
     echoes: Annotated[tuple[Echo, ...], Meta(max_length=MAX_LAPTOPS)] = ()
     people: Annotated[tuple[Present, ...], Meta(max_length=limits.SEATS_AT_A_LAPTOP)] = ()
 
     def repeats(self, earlier: Heartbeat) -> bool:
-        """Whether it tells only that its sender is still there."""
+        """Whether this heartbeat has no news since the earlier one, except that its sender is
+        alive.
+        """
         return earlier == replace(self, stamp=earlier.stamp, age=earlier.age, echoes=earlier.echoes)
 
 
@@ -243,13 +272,15 @@ class Contact(Packed, frozen=True):
 
 
 class Directory(Packed, frozen=True, tag=3):
-    """Where the sender and its neighbours listen, so that reaching one laptop is enough."""
+    """Where the sender and its neighbours listen. A newcomer thus needs to reach only
+    one laptop.
+    """
 
     contacts: Annotated[tuple[Contact, ...], Meta(max_length=MAX_LAPTOPS + 1)]
 
 
 class Relay(Packed, frozen=True, tag=4):
-    """A message for laptops that its sender cannot reach directly."""
+    """A signed message that other laptops forward, for targets that its origin cannot reach."""
 
     origin: Bytes32
     stamp: Stamp
@@ -259,13 +290,17 @@ class Relay(Packed, frozen=True, tag=4):
 
 
 class Bye(Packed, frozen=True, tag=5):
+    """The sender is closing, so the others need not wait for its silence to know that
+    it has gone.
+    """
+
     stamp: Stamp
     removed: bool = False
-    """The sender stays, and it is the receiver that has to go."""
+    """If this is set, the sender stays, and it is telling the receiver to go away."""
 
 
 class Announcement(IntEnum):
-    """News of a player, which each screen puts into its own language."""
+    """News about a player, sent as a number so that each screen can say it in its own language."""
 
     TOOK_HINT = 0
     CHANGED_DEVICE = 1
@@ -278,39 +313,54 @@ class ChatLine(Packed, frozen=True, tag=6):
 
 
 class Submit(Packed, frozen=True, tag=10):
+    """Asks the host to put this entry into the log."""
+
     entry: Entry
 
 
 class Propose(Packed, frozen=True, tag=11):
+    """The host proposes the next entry, and sends its own vote for it along."""
+
     vote: Vote
     entry: Entry
 
 
 class Accept(Packed, frozen=True, tag=12):
+    """A peer's vote for the entry that the host has proposed."""
+
     vote: Vote
 
 
 class Reached(Packed, frozen=True, tag=13):
+    """A peer's signed statement of how far it has committed the log."""
+
     head: Head
 
 
 class NewTerm(Packed, frozen=True, tag=14):
+    """The complaints that ended a host's term, as proof that the next term has begun."""
+
     complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_PEERS)]
 
 
 class TermReport(Packed, frozen=True, tag=15):
-    """A peer's report to a new host: its head, and its vote for the entry after that."""
+    """A peer tells a new host how far its log goes, and which next entry it has voted
+    for, if any.
+    """
 
     term: Count
     index: Count
     voted: tuple[Count, Entry] | None
     proposal: Vote | None
-    """The proof of `voted`: the vote of that term's host for the same entry."""
+    """The earlier host's vote for the entry in `voted`, which proves that it was really proposed.
+    """
 
 
 class Fetch(Packed, frozen=True, tag=16):
+    """Asks for the part of the log that the sender lacks."""
+
     after: Count | None
-    """None asks for the charter."""
+    """The index of the last entry that the sender has. None asks for the charter instead."""
 
 
 class Log(Packed, frozen=True, tag=17):
@@ -331,42 +381,48 @@ class Accuse(Packed, frozen=True, tag=20):
 
 
 class Invitation(Packed, frozen=True, tag=21):
-    """From a player who is leaving, to a watcher: take my place, and this seat."""
+    """A player who is leaving asks a watcher to take over their peers and this seat."""
 
     seat: SeatNumber
 
 
 class Acceptance(Packed, frozen=True, tag=22):
+    """The watcher's signed agreement to an `Invitation`."""
+
     succession: Succession
 
 
 class Bequest(Packed, frozen=True, tag=23):
-    """The seed of a place that has been handed on, which only its heir can unseal."""
+    """The seed of a peer that has been handed on, sealed so that only its heir can read it."""
 
     peer: PeerIndex
     sealed: Annotated[bytes, Meta(max_length=256)]
 
 
 class NudgeCall(Packed, frozen=True, tag=24):
-    """`nudge`, for the turn with this number."""
+    """Rings for the player who must make the move with this number."""
 
     number: Count
     seat: SeatNumber | None
-    """Who rings."""
+    """The seat of the person who rings."""
 
 
 class Reminder(Packed, frozen=True, tag=25):
-    """For a laptop that has restarted: the latest that the sender holds of what it has signed."""
+    """Tells a restarted laptop the latest statements that it signed, as far as the sender has them.
+
+    The laptop's own files may be an old backup, and it must not sign anything that contradicts
+    these.
+    """
 
     nonce: Bytes32
     index: Count
-    """The sender's own."""
+    """The index that the sender's own log has reached."""
     complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_PEERS)]
-    """Those that opened the sender's term."""
+    """The complaints that opened the term which the sender is in."""
     votes: Annotated[tuple[Vote, ...], Meta(max_length=MAX_PEERS)]
     heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_PEERS)]
     proposals: Annotated[tuple[Propose, ...], Meta(max_length=2)]
-    """The uncommitted ones that these votes and heads are for."""
+    """The proposals, not yet committed, to which these votes and heads refer."""
 
 
 GameMessage = (
@@ -391,6 +447,8 @@ GameMessage = (
 
 
 class InGame(Packed, frozen=True, tag=7):
+    """Wraps a message that belongs to one game, since a table can have several games in sight."""
+
     game: Bytes32
     body: GameMessage
 
@@ -403,6 +461,8 @@ Message = Heartbeat | Directory | Relay | Bye | ChatLine | InGame | Chartered | 
 
 
 def parse(data: bytes) -> Message:
-    """Raises `Malformed`, and nothing else, whatever the bytes."""
+    """Decode a message. Whatever the bytes are, the only exception that it raises is
+    `Malformed`.
+    """
     message: Message = wire.decode(data, Message)
     return message

@@ -1,7 +1,8 @@
-"""One running program's logic, free of I/O: messages and the time go in, and effects come out.
+"""The way into one laptop's logic: messages, commands and the time go in, and effects come out.
 
-Call any of the inputs, as many as have arrived, and then `drain`. Nothing here reads a clock,
-draws a random number or touches a socket, so a test can run whole tables in one process.
+The owner calls an input method for each thing that has happened, and then calls `drain` to get the
+effects. Nothing here reads a clock, draws a random number or touches a socket. A test can therefore
+run a whole table in one process, and repeat the run exactly.
 """
 
 from __future__ import annotations
@@ -42,7 +43,7 @@ _ORDERING = (m.Submit, m.Propose, m.Accept)
 
 
 class Node:
-    """Hands each input to the part that it is for, and sends the heartbeat."""
+    """Hands each input to the part that it is for, and sends this laptop's heartbeat."""
 
     def __init__(
         self,
@@ -71,7 +72,7 @@ class Node:
         self._invited: bytes | None = None
         self._heartbeat_at = -timing.HEARTBEAT
         self.last_heartbeat: m.Heartbeat | None = None
-        """The latest heartbeat that `drain` has given out."""
+        """The latest heartbeat that `drain` has given out. `repeat_heartbeat` needs it."""
         self._news_sent: object = None
         rate = limits.EXTRA_HEARTBEATS_PER_SECOND
         self._extra_beats = Allowance(rate, rate)
@@ -112,16 +113,21 @@ class Node:
     def discovered(
         self, link: bytes, addresses: tuple[Address, ...], now: float, invited: bool = False
     ) -> None:
+        """Dial a laptop that was found on the network. It is `invited` if the person named its
+        address.
+        """
         self._take_news(now)
         if invited:
             self._invited = link
         self._mesh.dial(link, addresses[: limits.ADDRESSES])
 
     def moved(self, addresses: tuple[Address, ...], now: float) -> None:
+        """Note that the addresses at which this laptop listens have changed."""
         self._take_news(now)
         self._mesh.moved(addresses)
 
     def completed(self, result: Callable[[], None], now: float) -> None:
+        """Apply the result of a job that ran outside the event loop."""
         self._take_news(now)
         result()
 
@@ -164,12 +170,16 @@ class Node:
 
     @property
     def calm(self) -> bool:
-        """Whether nothing new has come for a while, as when a player thinks."""
+        """Whether no news has come for a while, as when a player is thinking."""
         return self._context.now - self._news_at > timing.CALM
 
     @property
     def idle(self) -> bool:
-        """Whether `drain` can wait: for the next tick, or while calm for our next heartbeat."""
+        """Whether `drain` would have nothing to do now, so that the owner may skip it.
+
+        A step is normally due after every tick. While the node is calm, one is due only for each
+        heartbeat.
+        """
         due = self._step_due or self._count_due or self._beat_due
         return not (due or self._context.has_effects)
 
@@ -178,7 +188,11 @@ class Node:
         return self._context.now - self._heartbeat_at >= timing.HEARTBEAT
 
     def drain(self) -> list[Effect]:
-        """While only entries and votes come, all else waits for the next tick."""
+        """Take a step, and return the effects of everything since the last one.
+
+        If only entries and votes have come in, the step just counts them, and all other work waits
+        for the next tick. That keeps a move quick.
+        """
         only_count = self._count_due and not (self._step_due or self._beat_due)
         self._step_due = self._count_due = False
         if self.lifecycle.in_lobby and self.lifecycle.lobby.sent_away:
@@ -197,19 +211,23 @@ class Node:
         return self._context.drain()
 
     def repeat_heartbeat(self, saved: m.Heartbeat, now: float) -> list[Send]:
-        """Show that we are still here while a batch waits for the disk, in place of `drain`.
+        """Return a heartbeat to send while a batch waits for the disk and `drain` cannot be called.
 
-        `saved` is a `last_heartbeat` whose batch is durable. Only its news goes out, so these may
-        overtake the effects that wait.
+        Without it, a slow disk would make the others think that we had gone. `saved` must be a
+        `last_heartbeat` whose batch is already on disk. We repeat only what it said about the lobby
+        and the game, so the result can safely be sent ahead of the waiting effects.
         """
         context = self._context
         context.advance(now)
-        # After a goodbye, a later stamp would void it.
+        # Send no heartbeat after our goodbye. The others believe our newest message, and would
+        # think that we had returned.
         if self._closed or not self._beat_due:
             return []
         waiting = context.drain()
         self._send_heartbeat(saved.bid, saved.progress)
-        self._news_sent = None  # A heartbeat that waits has now been outdated by its stamp.
+        # The waiting batch may hold a heartbeat with news. The others will now ignore it, because
+        # its stamp is older than this one's. So the next step must send the news again.
+        self._news_sent = None
         sends = [effect for effect in context.drain() if isinstance(effect, Send)]
         for effect in waiting:
             context.emit(effect)
@@ -240,6 +258,7 @@ class Node:
         )
 
     def listing(self) -> Listing | None:
+        """Describe this table for our greeting, or return None if nobody has a seat at it yet."""
         if replica := self.lifecycle.playing:
             body = replica.state.charter.body
             names = tuple(seat.name for seat in body.seats)
@@ -252,10 +271,15 @@ class Node:
         return self.lifecycle.expects(link)
 
     def disagree(self, link: bytes, cause: TableError, age: float) -> None:
-        """We cannot sit with that laptop. Whoever came later leaves, and opens no second table."""
+        """React to a laptop that we cannot sit with, because its password or version differs.
+
+        Whichever of the two came later closes with an error, so that it does not open a second
+        table under the same name. `age` is how long the other laptop says that it has been here.
+        """
         now = self._context.now
         company = [remote for remote, _ in self._mesh.live()]
-        # Nothing proves that age, so it parts nobody from laptops that they have settled with.
+        # We cannot check the other laptop's age. So its claim never makes us go once we have
+        # settled with other laptops, or a liar could break up any table.
         waits = self._context.waits
         settled = any(one.senior or now - one.met > waits.look_around for one in company)
         lead = waits.away_silence if company else 0
@@ -274,9 +298,11 @@ class Node:
         self._step_due, self._news_at = True, self._context.now
 
     def _can_wait(self, message: m.Message, earlier: m.Heartbeat | None) -> bool:
+        """Whether this message can wait for the next regular step, instead of causing one now."""
         if isinstance(message, m.Heartbeat):
             return earlier is not None and message.repeats(earlier)
-        if isinstance(message, Holds):  # It comes again every few seconds, and nobody waits.
+        if isinstance(message, Holds):
+            # This message is repeated every few seconds, and no player waits for its answer.
             return True
         replica = self.lifecycle.playing
         return bool(replica and isinstance(message, m.InGame) and replica.can_wait(message.body))
@@ -305,7 +331,11 @@ class Node:
         return lobby.attendees() if replica is None else lobby.company.in_game(replica.state)
 
     def _names_of(self, key: bytes, wanted: str) -> list[str]:
-        """Those that a laptop may speak under. `wanted` serves one that has not said who it is."""
+        """Return the names under which a laptop may chat.
+
+        A laptop that we do not list yet gets the name `wanted`, changed if need be to make it
+        unique.
+        """
         attendees = self._attendees()
         names = [one.name for one in attendees if one.laptop == key]
         return names or [unique_name(wanted, {name_key(one.name) for one in attendees})]
@@ -320,6 +350,7 @@ class Node:
         return next(own, None) or self._names_of(self.identity.key, "")[0]
 
     def _send_if_due(self) -> None:
+        """Send a heartbeat if it is time for one, or sooner if we have news."""
         now, mesh, lifecycle = self._context.now, self._mesh, self.lifecycle
         if not mesh.remotes:
             return
@@ -365,7 +396,9 @@ class Node:
 
 
 def _successors(attendees: list[Attendee], replica: Replica) -> dict[str, bytes]:
-    """By name, the laptops that could take a player's place, each for its first person."""
+    """Return the laptops that could take over from a leaving player, by their first
+    person's name.
+    """
     firsts: dict[bytes, str] = {}
     for one in attendees:
         if one.laptop not in replica.player_keys:

@@ -1,4 +1,7 @@
-"""What laptops say to exchange records. Each question is asked again until it is answered."""
+"""The messages with which laptops exchange the records of finished games.
+
+A laptop repeats each question until it is answered, so any of these messages may be lost.
+"""
 
 from __future__ import annotations
 
@@ -12,38 +15,49 @@ PIECE_BYTES = 8 << 10
 PAGE_GAMES = 200
 
 Listed = tuple[Bytes32, Count]
-"""A game, and the `Weight` that its sender claims for its record."""
+"""A game's id, and the `Weight` that the sender claims for its record of that game."""
 
 
 class Holds(Packed, frozen=True, tag=40):
+    """Announces which records the sender has, so that others can tell whether theirs differ."""
+
     digest: Bytes32
-    """Of its whole list."""
+    """A hash of the sender's whole list of games."""
 
 
 class AskPage(Packed, frozen=True, tag=41):
+    """Asks for one page of the receiver's list of games."""
+
     start: Count
 
 
 class ListPart(Packed, frozen=True, tag=42):
-    """Of the list, newest first. One that is not full is the last."""
+    """One page of the sender's list of games, newest first. A page that is not full is the last."""
 
     start: Count
     games: Annotated[tuple[Listed, ...], Meta(max_length=PAGE_GAMES)]
 
 
 class AskPiece(Packed, frozen=True, tag=43):
+    """Asks for the piece of a record that begins at the byte `start`."""
+
     game: Bytes32
     start: Count
 
 
 class Piece(Packed, frozen=True, tag=44):
-    """Of a record. One that is not full is the last, and an empty record is none at all."""
+    """One piece of a record. A piece that is not full is the last.
+
+    An empty record means that the sender does not have the game.
+    """
 
     game: Bytes32
     start: Count
     data: Annotated[bytes, Meta(max_length=PIECE_BYTES)]
     age: Count
-    """Seconds since the game ended, as its sender says. It only tells tonight from last week."""
+    """The seconds since the game ended. It cannot be checked, and only tells tonight from last
+    week.
+    """
 
 
 ExchangeMessage = Holds | AskPage | ListPart | AskPiece | Piece

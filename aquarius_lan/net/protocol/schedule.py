@@ -1,7 +1,7 @@
-"""When a node looks at its timers, when it takes a step, and what of a step is saved first.
+"""Decides when a node checks its timers and takes a step, and which effects are saved first.
 
-The driver and the simulator both run their node through a `Schedule`, so that the simulated games
-skip the very steps that the real ones skip.
+The real driver and the simulator both run their node through a `Schedule`, so that simulated games
+skip the very steps that real ones skip.
 """
 
 from __future__ import annotations
@@ -12,30 +12,35 @@ from aquarius_lan.net.protocol.effects import Append, Create, Effect, SaveLobby
 from aquarius_lan.net.protocol.node import Node
 
 TICK_SECONDS = 0.1
-"""The least time between two ticks, and how long after a step to wake if no input comes."""
+"""The least time between two ticks. The owner also wakes this long after a step without input."""
 
 
 class Batch(NamedTuple):
-    """What one step asks for. The writes must be durable before any of the rest is carried out."""
+    """The effects of one step. The writes must be on disk before any of the rest is carried out."""
 
     writes: list[Create | Append]
     rest: list[Effect]
 
 
 class Schedule:
-    """Its owner gives the node the inputs that have arrived, and then calls `step`."""
+    """Paces one node. The owner gives the node the inputs that have arrived, and then
+    calls `step`.
+    """
 
     def __init__(self) -> None:
         self._tick_at = 0.0
 
     def tick(self, node: Node, now: float) -> None:
-        """Tick if that is due. Called in place of `step` while a batch waits for the disk."""
+        """Let the node check its timers, if that is due.
+
+        While a batch waits for the disk, the owner calls this instead of `step`.
+        """
         if now >= self._tick_at:
             self._tick_at = now + TICK_SECONDS
             node.tick(now)
 
     def step(self, node: Node, now: float) -> Batch:
-        """The batch is empty while the node is idle, since most inputs change nothing."""
+        """Take a step. Most inputs change nothing, so the batch is empty while the node is idle."""
         self.tick(node, now)
         batch = Batch([], [])
         for effect in () if node.idle else node.drain():

@@ -1,6 +1,7 @@
-"""Who is at this table, and how to reach them.
+"""Knows which laptops are at this table, and how to get a message to each of them.
 
-A new link passes the `handshake`: a `greeting`, and the `password` if there is one. Then it belongs
-to the `mesh`, which sends heartbeats and messages, dials `contacts`, and uses `relays` where two
-laptops have no link of their own.
+A new link must first pass the `handshake`, in which both ends send a `greeting` and, at a private
+table, prove that they know the `password`. The link then belongs to the `mesh`, which sends
+heartbeats and messages. The mesh dials the addresses in `contacts`, and uses `relays` between two
+laptops that have no link of their own.
 """

@@ -1,4 +1,8 @@
-"""Where other laptops are said to listen. No source can crowd out what another has said."""
+"""The addresses at which other laptops are said to listen.
+
+Addresses come from our own discovery and from other laptops, which may lie. So each source's list
+is kept separately, and no source can crowd out what another has said.
+"""
 
 from __future__ import annotations
 
@@ -14,24 +18,32 @@ T = TypeVar("T")
 
 _LONGEST_ADDRESS = len("[ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff]:65535")
 _CHARACTERS = limits.ADDRESSES * len("255.255.255.255:65535")
-"""For all of one laptop's addresses."""
+"""The most characters that all the addresses of one laptop may have together."""
 
 
 def plausible(texts: Iterable[str]) -> tuple[Address, ...]:
-    """We pass addresses on, and must not be made to send more than our own limits allow."""
+    """Keep those texts that are addresses, up to a limit on their total length.
+
+    We pass addresses on. Without the limit, a liar could make our own messages so long that the
+    others would ban us.
+    """
     addresses = from_texts(one for one in texts if one.isascii() and len(one) <= _LONGEST_ADDRESS)
     lengths = accumulate(len(str(address)) for address in addresses)
     return addresses[: sum(length <= _CHARACTERS for length in lengths)]
 
 
 def in_turns(sources: Iterable[Iterable[T]]) -> list[T]:
-    """The first of each source, then the second of each, and so on, without repeats."""
+    """Merge lists fairly: the first item of each, then the second of each, and so on, without
+    repeats.
+    """
     mixed = chain.from_iterable(zip_longest(*sources))
     return list(dict.fromkeys(item for item in mixed if item is not None))
 
 
 class Contacts:
-    """Addresses by link, and by their source: a laptop's key, or None for our own discovery."""
+    """Keeps addresses by link and by source. A source is a laptop's key, or None for
+    our discovery.
+    """
 
     def __init__(self) -> None:
         self._said: dict[bytes, dict[bytes | None, tuple[Address, ...]]] = {}
@@ -52,13 +64,20 @@ class Contacts:
         self._said.pop(link, None)
 
     def forget_source(self, source: bytes) -> None:
-        """Its word stands only where we have no other."""
+        """Forget what this source has said, except about links of which no other source
+        has spoken.
+        """
         for said in self._said.values():
             if len(said) > 1:
                 said.pop(source, None)
 
     def least_credible(self, spared: Container[bytes]) -> bytes | None:
-        """The oldest link of whichever sources have named the most that never answered."""
+        """Choose the link to forget when there are too many, or return None if all are `spared`.
+
+        The caller spares the links that have answered. Of the rest we take the oldest one whose
+        sources have named the most such links. A liar who invents many laptops thus pushes out only
+        its own inventions.
+        """
         doubtful = {link: said for link, said in self._said.items() if link not in spared}
         named = Counter(source for said in doubtful.values() for source in said)
         return max(doubtful, key=lambda link: min(named[s] for s in doubtful[link]), default=None)

@@ -1,8 +1,11 @@
-"""The handshake: which links lead to a laptop that belongs at this table.
+"""The handshake, which decides whether a link leads to a laptop that belongs at this table.
 
-Each end greets until it has admitted the other, and answers any greeting that does not admit it
-yet. So either may lose a message or restart at any point. CURVE has already proved who holds
-the link's key; the greeting binds a signing key to it.
+Each end keeps greeting until it has admitted the other, and answers any greeting that does not
+admit it yet. Either end may therefore lose a message, or restart, at any point.
+
+A laptop has two keys: one that encrypts its links, and one with which it signs. The transport
+(CURVE) has already proved that the other end holds its link key. The greeting proves which signing
+key goes with it.
 """
 
 from __future__ import annotations
@@ -34,7 +37,7 @@ if TYPE_CHECKING:
 
 
 class HandshakeOwner(Protocol):
-    """What the handshake needs of the peer behind it."""
+    """What the handshake needs from the node that owns it."""
 
     def listing(self) -> Listing | None: ...
     def expects(self, link: bytes) -> bool: ...
@@ -43,6 +46,8 @@ class HandshakeOwner(Protocol):
 
 @dataclass
 class _Visit:
+    """The state of the handshake on one link."""
+
     since: float
     signature: bytes
     admitted: bool = False
@@ -82,7 +87,7 @@ class Handshake:
         return visit is not None and visit.admitted
 
     def begin(self, link: bytes) -> None:
-        """A link came up, or spoke without having been admitted."""
+        """Greet a link that has just come up, or that has spoken without having been admitted."""
         if link not in self._visits:
             self._make_room()
             self._mesh.notice(link)
@@ -100,6 +105,7 @@ class Handshake:
         self._mesh.hang_up(link)
 
     def tick(self) -> None:
+        """Greet unfinished links again, and close those that have taken too long."""
         for link, visit in list(self._visits.items()):
             if self.admitted(link) or link not in self._visits:
                 continue
@@ -113,7 +119,7 @@ class Handshake:
                 self._prove(link, visit)
 
     def receive(self, link: bytes, data: bytes) -> None:
-        """A greeting, or anything at all from a link that has not been admitted."""
+        """Handle a greeting, or any data at all from a link that has not been admitted."""
         if not self.admitted(link):
             self.begin(link)
         greeting = data[:1] == GREETING
@@ -162,12 +168,17 @@ class Handshake:
             self.reject(link)
 
     def _refuse(self, link: bytes, cause: TableError, hello: GreetingHeader) -> None:
-        self._greet(link)  # So that the other end sees the cause too.
+        # We greet once more before hanging up, so that the other end can see the cause too.
+        self._greet(link)
         self.reject(link)
         self._owner.disagree(link, cause, hello.age / 1000)
 
     def _prove(self, link: bytes, visit: _Visit) -> None:
-        """Take the next step of the password exchange, if there is one."""
+        """Take the next step of the password exchange, if there is one to take.
+
+        The end with the lower link key asks by sending its message first. The other end answers
+        with its own message and a proof, and then the asker sends its proof.
+        """
         hello, attempt, outcome = visit.hello, visit.attempt, visit.outcome
         if hello is None or visit.busy or (visit.admitted and hello.admits):
             return
@@ -185,6 +196,12 @@ class Handshake:
             self._exchange(link, visit, None, b"" if asking else hello.pake)
 
     def _may_try(self, link: bytes) -> bool:
+        """Whether to start another exchange. Each is one guess at the password, so they are
+        limited.
+
+        The players of our game do not share the strangers' limit, so a guesser cannot lock them
+        out.
+        """
         return self._attempts.allows(link) and (
             self._owner.expects(link) or self._guesses.take(self._context.now)
         )
@@ -192,7 +209,8 @@ class Handshake:
     def _exchange(self, link: bytes, visit: _Visit, begun: Attempt | None, theirs: bytes) -> None:
         def job() -> tuple[Attempt, PasswordProofs | None]:
             from aquarius_lan.net.protocol.links.password import (
-                Attempt,  # Slow to import, and rarely needed.
+                # The library is slow to import, and only private tables need it.
+                Attempt,
             )
 
             attempt = begun or Attempt(
@@ -232,6 +250,7 @@ class Handshake:
         self._context.emit(Send(link, GREETING + wire.encode(hello)))
 
     def _make_room(self) -> None:
+        """If too many strangers are in the handshake, close the link that has waited longest."""
         waiting = [
             link
             for link, visit in self._visits.items()

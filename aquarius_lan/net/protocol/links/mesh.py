@@ -1,8 +1,9 @@
-"""The laptops at one table: who is there, and how to get a message to them.
+"""Keeps track of the laptops at one table, and gets messages to them.
 
-A direct message is vouched for by its link. Each heartbeat lists whom its sender hears directly;
-a message for someone who does not hear us goes to our neighbours too, signed, to be forwarded.
-So the layers above see a sender's key and a message, and any connected network will do.
+A direct message needs no signature, because the link proves who sent it. Each heartbeat lists the
+laptops that its sender hears directly. If a laptop does not hear us, we also sign our messages to
+it and give them to our neighbours to forward. The layers above see only a sender's key and a
+message, so a game works as long as some chain of links joins all its laptops.
 """
 
 from __future__ import annotations
@@ -39,26 +40,28 @@ _NEVER = -1e9
 
 @dataclass(eq=False)
 class RemoteLaptop:
+    """What we know of one other laptop. Times are in `Context.now`."""
+
     key: bytes
     met: float
     noticed: float
-    """When we first knew of it. On a slow link, that is long before its handshake ends."""
+    """When we first knew of the laptop. On a slow link, that is long before its handshake ends."""
     link: bytes | None = None
     linked: bool = False
     linked_at: float = _NEVER
     heard: float = _NEVER
     heard_directly: float = _NEVER
     closed: bool = False
-    """Its link closed, and nothing has come from it since."""
+    """Whether its link has closed, and no heartbeat has come from it since."""
     left: bool = False
-    """It said goodbye."""
+    """Whether its latest word was a goodbye."""
     stamp: Stamp = (0, 0)
     heartbeat: Heartbeat | None = None
     addresses: tuple[Address, ...] = ()
     senior: bool = False
-    """It was at the table when we came."""
+    """Whether we believe that it was already at the table when we came."""
     has_bid: bool = False
-    """It has asked for a seat at some time, so it is more than a spectator."""
+    """Whether it has ever sent a bid, which shows that it does not merely watch."""
     chats: relays.Window = field(default_factory=relays.Window)
     relayed_chat: bool = False
     as_player: limits.Traffic = field(default_factory=limits.player_traffic)
@@ -68,7 +71,9 @@ class RemoteLaptop:
             player: limits.relay_traffic(player, limits.DETOUR_SHARE) for player in (False, True)
         }
     )
-    """What it may have us relay to it, by whether it is a player."""
+    """How much we may send to it by relay: one allowance for when it is a player, and one for when
+    not.
+    """
 
 
 class Mesh:
@@ -79,18 +84,22 @@ class Mesh:
         self._count = 0
         self.remotes: dict[bytes, RemoteLaptop] = {}
         self.players: frozenset[bytes] = frozenset()
-        """Keys that always have a place, and the higher limits."""
+        """The keys of our games' players. There is always room for them, and they get the higher
+        limits.
+        """
         self.changes = 0
-        """Counts links that open or close and first meetings: each is worth a heartbeat."""
+        """Counts opened links, closed links and first meetings. The node sends a heartbeat after
+        each.
+        """
         self._by_link: dict[bytes, RemoteLaptop] = {}
         self._banned: dict[bytes, float] = {}
         self._relays = relays.Relays()
         self._contacts = Contacts()
         self._first_company: float | None = None
         self._noticed: dict[bytes, float] = {}
-        """By link, until it is admitted."""
+        """When we first knew of each link that has not been admitted yet."""
         self._before_us: set[bytes] = set()
-        """Whom the laptops that we found here could hear by then."""
+        """The laptops that our seniors could already hear when we met those seniors."""
         self._newest_dials: deque[tuple[bytes, float]] = deque(maxlen=MAX_LAPTOPS)
         self._addresses: tuple[Address, ...] = ()
         self._directory_due = False
@@ -112,6 +121,10 @@ class Mesh:
         return self._context.delays.waits_for(key)
 
     def live(self, in_lobby: bool = False) -> Iterator[tuple[RemoteLaptop, Heartbeat]]:
+        """Yield each laptop that was heard recently, with its latest heartbeat.
+
+        The lobby puts up with a longer silence than a game does.
+        """
         for remote in self.remotes.values():
             waits = self.waits_for(remote.key)
             within = waits.lobby_silence if in_lobby else waits.away_silence
@@ -122,6 +135,7 @@ class Mesh:
         return list(self.remotes)
 
     def hears(self) -> tuple[bytes, ...]:
+        """Return the keys of the laptops that we hear directly, for our heartbeat."""
         now = self._context.now
         return tuple(
             key
@@ -135,6 +149,11 @@ class Mesh:
             forget_oldest(self._noticed, keep=4 * limits.HANDSHAKES)
 
     def admit(self, link: bytes, key: bytes) -> bool:
+        """Take over a link that has passed the handshake, and return whether that was possible.
+
+        It is not if the laptop is banned, if there is no room, or if the link or the key is already
+        paired with another.
+        """
         if link in self._by_link and self._by_link[link].key != key:
             return False
         remote = self._remote(key)
@@ -162,11 +181,13 @@ class Mesh:
         return link in self._by_link
 
     def heartbeat_on(self, link: bytes) -> Heartbeat | None:
-        """The latest of the laptop at its other end."""
+        """Return the latest heartbeat of the laptop at the other end of this link."""
         return self._by_link[link].heartbeat if link in self._by_link else None
 
     def may_own(self, remote: RemoteLaptop, box_key: bytes) -> bool:
-        """False if a link has proved that this is not that laptop's key."""
+        """Whether `box_key` can be that laptop's link key, or else our links prove that
+        it is not.
+        """
         if remote.link is not None:
             return box_key == remote.link
         return box_key != self._identity.box_key and box_key not in self._by_link
@@ -201,7 +222,7 @@ class Mesh:
             self._context.emit(Dial(link, contacts.addresses(link)))
 
     def connecting(self) -> bool:
-        """Whether a laptop that we have only just dialled has yet to say anything."""
+        """Whether a laptop that we have only just dialled has not sent a heartbeat yet."""
         return any(
             self._context.now - at < self._context.waits.connect
             and (link not in self._by_link or self._by_link[link].heartbeat is None)
@@ -223,7 +244,11 @@ class Mesh:
         self._relays.prune({*self.remotes, *self.players})
 
     def heartbeat(self, heartbeat: Heartbeat) -> None:
-        """Send a heartbeat to everyone whom we, or anyone that we hear, can hear."""
+        """Send our heartbeat to every laptop that we know, and to those that the ones we hear can
+        hear.
+
+        If our directory of addresses has changed, it is sent too.
+        """
         rumoured = [
             key
             for key in in_turns(other.hears for _, other in self.live())
@@ -243,9 +268,13 @@ class Mesh:
             self._flood(wire.encode(Directory(tuple(contacts[:MAX_LAPTOPS]))), ())
 
     def send(self, targets: Iterable[bytes], message: Message) -> None:
+        """Send a message to these laptops, and relay it to any of them that may not get it
+        directly.
+        """
         data = wire.encode(message)
         far = [key for key in self._send_directly(targets, data) if self._heard(key)]
-        # Anyone can say that it does not hear us, and then ask for much.
+        # Relays to each laptop are limited. Otherwise a laptop could claim not to hear us, ask for
+        # many long answers, and so use up all that our neighbours will forward for us.
         now, size = self._context.now, len(data)
         self._relay(
             [key for key in far if self.remotes[key].detours[key in self.players].take(now, size)],
@@ -253,7 +282,9 @@ class Mesh:
         )
 
     def receive(self, link: bytes, data: bytes) -> tuple[RemoteLaptop, Message] | None:
-        """The sender and the message, if the bytes hold one for the layers above."""
+        """Take in bytes from an admitted link. Return the sender and the message, if it is for the
+        node.
+        """
         neighbour = self._by_link[link]
         relayed = relays.is_relay(data) and len(data) <= limits.MESSAGE_BYTES
         if not relayed and not self._within_limits(neighbour, len(data)):
@@ -261,7 +292,9 @@ class Mesh:
         try:
             message = parse(data)
         except wire.Malformed:
-            if relayed:  # No honest laptop passes that on.
+            if relayed:
+                # An honest laptop never forwards a malformed relay, so this one is charged to the
+                # neighbour itself.
                 self._within_limits(neighbour, len(data))
             return None
         neighbour.linked, neighbour.heard_directly = True, self._context.now
@@ -273,6 +306,11 @@ class Mesh:
         return self._arrived(neighbour, message, direct=True)
 
     def _within_limits(self, sender: RemoteLaptop, size: int) -> bool:
+        """Charge a message to its sender, and return whether to read it.
+
+        A sender that exceeds its own limits is banned for a while. If only the limit that all
+        non-players share is exceeded, the message is dropped and nobody is blamed.
+        """
         now = self._context.now
         if sender.key in self.players:
             if size <= limits.MESSAGE_BYTES and sender.as_player.take(now, size):
@@ -285,9 +323,14 @@ class Mesh:
     def _arrived(
         self, sender: RemoteLaptop, message: Message, direct: bool
     ) -> tuple[RemoteLaptop, Message] | None:
+        """Drop outdated heartbeats and repeated chat, and note what a message says about its
+        sender.
+        """
         now = self._context.now
         if isinstance(message, Heartbeat | Bye):
-            # An old stamp on a live link, after silence, is a laptop that lost count of its starts.
+            # An old stamp normally means a late or repeated message. But if it comes directly and
+            # after a silence, the laptop has restarted and lost its count of starts, so we accept
+            # it.
             if message.stamp <= sender.stamp:
                 if not direct or now - sender.heard <= self.waits_for(sender.key).direct_silence:
                     return None
@@ -308,9 +351,12 @@ class Mesh:
         return sender, message
 
     def _meet(self, remote: RemoteLaptop, heartbeat: Heartbeat) -> None:
-        """Nothing proves an age, so it is believed only of those whom we find as we come in.
+        """Decide from a laptop's first heartbeat whether it was at the table before us.
 
-        That goes by when we noticed them, or by a senior's word, and never by how long a link took.
+        The laptop says how long it has been here, and we cannot check that. So we accept its claim
+        only if we noticed it just after we started, or if an earlier laptop already heard it. We go
+        by when we noticed it, and not by when its handshake ended, so that a slow link costs nobody
+        their seniority.
         """
         now = self._context.now
         if self._first_company is None:
@@ -323,12 +369,13 @@ class Mesh:
         self.changes += 1
 
     def _learn(self, sender: RemoteLaptop, directory: Directory) -> None:
+        """Dial the addresses in a directory that a neighbour has sent."""
         for contact in directory.contacts:
             known, addresses = self._by_link.get(contact.link), plausible(contact.addresses)
             if known is sender:
                 self._directory_due |= sender.addresses != addresses
                 sender.addresses = addresses
-            # We need no hearsay about a laptop that we can hear for ourselves.
+            # If we have a working link to a laptop, we take its addresses only from itself.
             if known is None or known is sender or not known.linked:
                 self.dial(contact.link, addresses, sender.key)
 
@@ -336,7 +383,7 @@ class Mesh:
         return self.silence(key) < self.waits_for(key).away_silence
 
     def _send_directly(self, targets: Iterable[bytes], data: bytes) -> list[bytes]:
-        """Returns those whom it may not reach that way."""
+        """Send over our own links, and return the targets that the data may not reach that way."""
         unreached = []
         for key in targets:
             remote = self.remotes.get(key)
@@ -351,12 +398,16 @@ class Mesh:
             self._flood(wire.encode(relays.sign(self._identity, self.stamp(), far, data)), far)
 
     def _reaches(self, remote: RemoteLaptop | None) -> bool:
+        """Whether we can expect that laptop to get what we send directly. A new link is trusted at
+        first.
+        """
         if remote is None or not remote.linked:
             return False
         patience = self.waits_for(remote.key).direct_silence
         if self._context.now - remote.linked_at < patience:
             return True
-        # If the link broke both ways at once, it still says that it hears us, even through others.
+        # Its word that it hears us is not enough. If the link has just broken in both directions,
+        # its last heartbeat still says so. We must therefore have heard it directly, too.
         fresh = self._context.now - remote.heard_directly < patience
         return (
             fresh and remote.heartbeat is not None and self._identity.key in remote.heartbeat.hears
@@ -365,7 +416,9 @@ class Mesh:
     def _forward(
         self, neighbour: RemoteLaptop, relay: Relay, data: bytes
     ) -> tuple[RemoteLaptop, Message] | None:
-        """Pass a relay on, and open it if it is for us too."""
+        """Pass a relay on to our neighbours, and return its message if we are one of
+        its targets.
+        """
         me, origin, now = self._identity.key, relay.origin, self._context.now
         player = origin in self.players
         if origin == me or origin in self._banned:
@@ -403,6 +456,9 @@ class Mesh:
         return self.remotes[key]
 
     def _room_for_non_player(self) -> bool:
+        """Whether one more non-player fits. If need be, one that has long been silent
+        is forgotten.
+        """
         non_players = [one for one in self.remotes.values() if one.key not in self.players]
         if len(non_players) < limits.NON_PLAYERS:
             return True

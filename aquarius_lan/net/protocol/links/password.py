@@ -1,9 +1,12 @@
-"""Proves to one link that we know the table's password, and tells it nothing to guess from.
+"""Proves to the other end of a link that we know the table's password, without revealing it.
 
-SPAKE2 gives both ends one key if their passwords match, and each then shows a MAC under it. The
-exchange is bound to both link keys, so it cannot be passed on to another link. The end with the
-lower key asks, and the other answers; only the asker ever starts again, so the two cannot chase
-each other's restarts.
+The SPAKE2 exchange gives both ends the same key if their passwords match, and each end then shows a
+MAC made with that key. Someone who does not know the password can test one guess for each exchange,
+and learns nothing that would let them test more offline. The exchange is bound to both link keys,
+so it cannot be passed on to another link.
+
+The end with the lower key asks, and the other answers. Only the asker ever starts over. If both
+could, each restart might cause another at the other end, for ever.
 """
 
 from __future__ import annotations
@@ -22,8 +25,10 @@ from aquarius_lan.fair.wire import digest
 
 @dataclass(frozen=True)
 class PasswordProofs:
+    """The result of an exchange: the `proof` that we send, and the one that is `expected` back."""
+
     theirs: bytes
-    """The other end's message."""
+    """The other end's SPAKE2 message, from which both proofs were made."""
     proof: bytes
     expected: bytes
 
@@ -32,14 +37,14 @@ class PasswordProofs:
 
 
 class Attempt:
-    """One run of the exchange, worth one guess. Both steps take tens of milliseconds."""
+    """One run of the exchange. Starting it and finishing it each take tens of milliseconds."""
 
     def __init__(
         self, password: str, mine: bytes, theirs: bytes, entropy: Callable[[int], bytes]
     ) -> None:
         self._links = mine, theirs
         self._pake = SPAKE2_Symmetric(
-            # One password typed on two systems may differ in its Unicode form.
+            # Two systems may encode the same accented letter differently, so we normalise it.
             unicodedata.normalize("NFC", password).encode(errors="surrogatepass"),
             idSymmetric=digest("password", *sorted(self._links)),
             entropy_f=entropy,
@@ -47,7 +52,9 @@ class Attempt:
         self.message: bytes = self._pake.start()
 
     def finish(self, theirs: bytes) -> PasswordProofs:
-        """A message that is no point of the group gives an outcome that accepts nothing."""
+        """Work out the proofs. If the other end's message is invalid, the result
+        accepts no proof.
+        """
         if len(theirs) != len(self.message) or theirs[:1] != SPAKE2_Symmetric.side:
             return PasswordProofs(theirs, b"", b"")
         try:

@@ -1,7 +1,8 @@
-"""Messages that travel through other laptops: signed by their origin, and charged to it.
+"""Relays are messages that travel through other laptops, because the direct link does not work.
 
-A forwarder answers for nothing but its own relays. What comes past a limit is dropped, and nobody
-is dropped for it, so one laptop cannot set others against each other.
+A relay is signed by its origin, and counts against the origin's limits rather than the forwarder's.
+A relay that exceeds a limit is dropped, but nobody is banned for it. Otherwise a liar could send a
+flood through an honest laptop, and get that laptop banned by the others.
 """
 
 from __future__ import annotations
@@ -16,7 +17,10 @@ _ORIGINS = 4 * MAX_LAPTOPS
 
 
 class Window:
-    """One sender's latest stamps. What is older than all of them counts as seen."""
+    """Remembers one sender's latest stamps, so that a repeated message can be recognised.
+
+    To bound its memory it forgets old stamps, and counts any stamp that old as already seen.
+    """
 
     def __init__(self) -> None:
         self._stamps: set[Stamp] = set()
@@ -38,23 +42,31 @@ def sign(identity: keys.Identity, stamp: Stamp, targets: tuple[bytes, ...], data
 
 
 def is_relay(data: bytes) -> bool:
-    """Told from the array's header and its tag, since relays have limits of their own."""
+    """Tell from the first two bytes, the array's header and its tag, whether a message is a relay.
+
+    Relays have limits of their own, and limits are checked before a message is decoded.
+    """
     return data[:2] == bytes([0x91 + len(Relay.__struct_fields__), 4])
 
 
 class Relays:
-    """Lets each true relay in once, as far as its origin's allowance goes."""
+    """Accepts each correctly signed relay once, as long as its origin keeps within its limits."""
 
     def __init__(self) -> None:
         self._seen: dict[bytes, Window] = {}
         self._allowances: dict[tuple[bytes, bytes | None, bool], limits.Traffic] = {}
 
     def accept(self, relay: Relay, neighbour: bytes, known: bool, player: bool, now: float) -> bool:
-        """`known` and `player` are said of the origin. Unknown origins share one allowance."""
+        """Return whether to accept a relay that this neighbour has brought.
+
+        `known` and `player` describe the relay's origin. All unknown origins share one allowance,
+        since anyone can make up new keys.
+        """
         origin = relay.origin
         if origin in self._seen and relay.stamp in self._seen[origin]:
             return False
-        # One allowance for each way in, so that a forgery costs only the forger's own way.
+        # The allowance is charged before the signature is checked. So each neighbour has its own
+        # for an origin, and one that forges relays cannot use up what comes through the others.
         way = neighbour, origin if known or player else None, player
         if way not in self._allowances:
             self._allowances[way] = limits.relay_traffic(player)
@@ -67,10 +79,11 @@ class Relays:
         return True
 
     def restarted(self, origin: bytes) -> None:
-        """Its stamps begin again."""
+        """Forget this origin's stamps, because it has begun to count them from the start again."""
         self._seen.pop(origin, None)
 
     def prune(self, known: set[bytes]) -> None:
+        """Bound the memory that is spent on laptops which are no longer `known`."""
         strangers = [origin for origin in self._seen if origin not in known]
         for origin in strangers[:-_ORIGINS]:
             del self._seen[origin]

@@ -1,8 +1,11 @@
-"""Gathering for a game, with no leader.
+"""Gathers laptops for a game, without any of them being the leader.
 
-Each laptop sends a bid: its `own_seats`, its `proposals`, and the order in which it saw laptops
-(`arrivals`) and people (`queue`) come. `seating` and `draft` are pure functions of all `bids`, so
-all laptops get one draft, with its `night`. `readiness` says who accepts it, and `signatures`
-make it the charter. `lobby` drives all this. `removals` and `holdups` deal with a laptop that is in
-the way. `company` gives everyone here one of the `names`, and `display` is for screens.
+Each laptop sends a bid in its heartbeat. The bid holds its `own_seats`, its `proposals` for the
+settings, and the order in which it saw laptops and people (the `queue`) come. `bids` says which of
+the bids count. `seating` and `draft` are pure functions of those bids, so all laptops arrive at the
+same draft. `readiness` records who accepts the draft, and collects the signatures that turn it into
+the game's charter. `lobby` drives all this.
+
+`removals` and `holdups` deal with a laptop that is in the others' way. `company` lists everyone at
+the table, and `names` makes their names unique.
 """

@@ -1,4 +1,4 @@
-"""Which of the other laptops' bids count."""
+"""Decides which of the other laptops' bids count, and identifies a bid by a short hash."""
 
 from __future__ import annotations
 
@@ -13,7 +13,11 @@ from aquarius_lan.net.protocol.messages import BID_ID_BYTES, MAX_LAPTOPS, Bid, E
 
 
 def gather(mesh: Mesh, table: str) -> dict[bytes, Bid]:
-    """A laptop whose bid no game could start with is a watcher."""
+    """Return the bids that count, by the key of their laptop.
+
+    A bid that could not be part of a valid charter is ignored, so its laptop is treated as a
+    watcher. Otherwise one bad bid could stop every game from starting.
+    """
     bids = {}
     for remote, heartbeat in mesh.live(in_lobby=True):
         key, bid = remote.key, heartbeat.bid
@@ -27,13 +31,18 @@ def gather(mesh: Mesh, table: str) -> dict[bytes, Bid]:
 
 
 def bid_id(bid: Bid) -> bytes:
-    """Of all that bears on the draft."""
+    """Hash the parts of a bid that bear on the draft, so that laptops can compare what
+    they heard.
+    """
     said = wire.encode((own_part(bid), bid.arrivals, bid.queue, bid.proposals))
     return wire.digest("bid", said)[:BID_ID_BYTES]
 
 
 def own_part(bid: Bid | None) -> tuple[object, ...] | None:
-    """What follows from no other laptop's word."""
+    """Return the parts of a bid that a laptop does not change in answer to other laptops' bids.
+
+    If these change, the laptop itself can be blamed for changing the draft.
+    """
     if bid is None:
         return None
     return bid.table, bid.box_key, bid.entrants, bid.nonce, bid.serial, bid.night
@@ -52,6 +61,9 @@ def _fit(
 
 
 def _sound(entrant: Entrant, laptop: bytes) -> bool:
+    """Whether the name is clean and, for a person, their key has signed for a seat at
+    this laptop.
+    """
     seat, holder = entrant.seat, entrant.holder
     if not seat.name or seat.name != clean_name(seat.name):
         return False

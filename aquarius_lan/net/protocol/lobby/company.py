@@ -1,4 +1,4 @@
-"""Everyone at the table, in the lobby or during a game, under names that nobody else has."""
+"""Lists everyone at the table, in the lobby or during a game, under names that are unique."""
 
 from __future__ import annotations
 
@@ -22,28 +22,33 @@ from aquarius_lan.net.protocol.saved_lobby import SavedQueue
 
 
 class Arrivals:
+    """This laptop's own account of which laptops came first. `Seating` weighs all such accounts."""
+
     def __init__(self, mesh: Mesh, me: bytes) -> None:
         self._mesh = mesh
         self._me = me
         self.regulars: frozenset[bytes] = frozenset()
-        """Those that have played here, and so count as earlier than all that have not."""
+        """The laptops that have played here. They count as earlier than all those that have not."""
 
     def played(self, laptops: Iterable[bytes]) -> None:
         here = self.regulars & {self._me, *self._mesh.remotes}
         self.regulars = here.union(laptops)
 
     def found(self, key: bytes) -> bool:
-        """Whether it was here when we came. After a restart, so were we."""
+        """Whether that laptop was already here when we started. After a restart, we count as such
+        too.
+        """
         return self._mesh.boot > 1 if key == self._me else self._mesh.remotes[key].senior
 
     def rank(self, key: bytes) -> tuple[bool, float]:
+        """Return a sort key that is lower for an earlier laptop, and equal where we cannot tell."""
         if self.found(key):
             return key not in self.regulars, -1.0
         at = 0.0 if key == self._me else 1 + self._mesh.remotes[key].noticed
         return key not in self.regulars, at
 
     def in_order(self, others: Iterable[bytes]) -> list[bytes]:
-        """Those and ourselves."""
+        """Return those laptops and this one, in the order in which they came."""
         return sorted([self._me, *others], key=lambda key: (self.rank(key), key))[:MAX_LAPTOPS]
 
     def groups(self, others: Iterable[bytes]) -> tuple[tuple[bytes, ...], ...]:
@@ -51,6 +56,10 @@ class Arrivals:
 
 
 class Company:
+    """Keeps the queue up to date from the heartbeats, and says who is here and what they are
+    called.
+    """
+
     def __init__(self, mesh: Mesh, me: bytes, seats: OwnSeats, arrivals: Arrivals) -> None:
         self._mesh = mesh
         self._me = me
@@ -60,16 +69,24 @@ class Company:
         self._own: tuple[Present, ...] | None = None
         self._heard: object = None
         self._remembered: dict[bytes, tuple[bytes, ...]] | None = None
-        """After a restart, the people of the laptops that we knew and have not heard again."""
+        """After a restart, the people of each laptop that we knew before and have not heard again
+        yet.
+
+        They keep their positions in the queue until the next game has been played.
+        """
         self._latest: tuple[object, list[Attendee]] = None, []
-        """What `in_game` was last worked out from, and its answer. A move changes none of it."""
+        """The inputs and the result of the last `in_game`. A move changes neither, so it is reused.
+        """
 
     def restore(self, queue: SavedQueue) -> None:
         self.queue.restore(queue)
         self._remembered = {key: people for key, people in queue.people if key != self._me}
 
     def step(self) -> None:
-        """A laptop that is out of sight for a moment keeps its people's positions."""
+        """Update the queue from the people that each laptop's latest heartbeat lists.
+
+        A laptop that is silent for a moment still counts, so that its people keep their positions.
+        """
         own = [(one.seat.name, one.person, one.sits_out) for one in self._seats]
         heard = {
             key: remote.heartbeat.people
@@ -91,7 +108,7 @@ class Company:
             self.queue.note(self._remembered | wanting, ())
 
     def played(self, match: Match) -> frozenset[bytes]:
-        """Moves the queue on. Returns the tickets of those who waited through that game."""
+        """Move the queue on after a game, and return the tickets of those who waited through it."""
         if self._remembered is not None:
             self._remembered = self._heard = None
         self.step()
@@ -106,7 +123,7 @@ class Company:
         return frozenset(self.queue.ahead.keys() - sat)
 
     def own_people(self) -> tuple[Present, ...]:
-        """For our heartbeat."""
+        """Return this laptop's people and their positions in the queue, for our heartbeat."""
         self.step()
         if self._own is None:
             ahead = self.queue.ahead
@@ -118,6 +135,9 @@ class Company:
         return self._own
 
     def in_lobby(self, seating: Seating) -> list[Attendee]:
+        """List everyone in the lobby: first those in the bids, and then those who sit
+        out or watch.
+        """
         in_bids = [
             replace(one, player=one.name) if one in seating.players else one
             for one in seating.candidates
@@ -125,7 +145,11 @@ class Company:
         return self._with_others(in_bids, set(), self._laptops(in_lobby=True))
 
     def in_game(self, match: Match) -> list[Attendee]:
-        """A laptop that has left is on its way out. A person who stays at one keeps their name."""
+        """List everyone who is here during a game: first the seats' holders, and then the others.
+
+        A laptop that has left the game is about to close, so it is not listed as a watcher. A
+        person who gave up a seat but stays at a playing laptop keeps the name that they had.
+        """
         laptops = self._laptops(in_lobby=False)
         people = [self._people(key) for key in (self._me, *self._mesh.remotes)]
         sources = match.roster, match.holdings, match.presence.gone, [*laptops.items()], people
@@ -134,7 +158,9 @@ class Company:
         return self._latest[1]
 
     def _laptops(self, in_lobby: bool) -> dict[bytes, str]:
-        """Those that are here and their names, in the order in which they came."""
+        """Return the name of each laptop that is here, by its key, in the order in
+        which they came.
+        """
         names = {remote.key: heartbeat.name for remote, heartbeat in self._mesh.live(in_lobby)}
         return {key: names.get(key, self._seats.name) for key in self._arrivals.in_order(names)}
 
@@ -148,7 +174,7 @@ class Company:
         return [one for one in attendees if one.player or one.laptop not in parted]
 
     def _former(self, match: Match, seated: list[Attendee]) -> list[Attendee]:
-        """Those who have given up a seat, and are still at its laptop."""
+        """List the people who have given up a seat, and are still at one of the game's laptops."""
         names = {(it.laptop, _key(it.holder)): it.name for it in match.holdings}
         sitting = {one.person for one in seated}
         return [
@@ -159,7 +185,11 @@ class Company:
         ]
 
     def waiting(self, attendees: list[Attendee]) -> tuple[str, ...]:
-        """During a game. Where we cannot tell two people apart, we take their own word."""
+        """Return the names in the queue during a game, in order.
+
+        Where our own queue cannot tell two people apart, we use the positions that their laptops
+        report.
+        """
         ahead, positions = self.queue.ahead, {}
         for one in attendees:
             if one.player is None and one.person:
@@ -172,7 +202,9 @@ class Company:
     def own_seats(
         self, attendees: list[Attendee], game: Match | None, in_lobby: bool
     ) -> tuple[OwnSeat, ...]:
-        """`game` is the latest, even if it has ended."""
+        """Describe this laptop's people and bots for a screen. `game` is the latest, even if it is
+        over.
+        """
         mine = [one for one in attendees if one.laptop == self._me]
         names = {one.person: one.name for one in mine}
         bots = iter(one.name for one in mine if one.bot and in_lobby)
@@ -218,7 +250,11 @@ class Company:
         ]
 
     def _in_version_1(self, match: Match) -> Iterator[Attendee]:
-        """It knows no person's key, so a laptop's people are taken in their order."""
+        """List the players of a game whose record is of version 1.
+
+        Such a record has no keys for people, so each laptop's people are matched to its seats in
+        order.
+        """
         for member in match.charter.body.members:
             people = iter(one.key for one in self._people(member.key))
             for seat in member.seats:
@@ -228,6 +264,9 @@ class Company:
     def _with_others(
         self, named: list[Attendee], past: set[str], laptops: dict[bytes, str]
     ) -> list[Attendee]:
+        """Add everyone at the `laptops` who is not `named` yet, avoiding the `past` players' names
+        too.
+        """
         taken = past | {name_key(one.name) for one in named}
         known = {(one.laptop, one.person) for one in named}
         attendees = list(named)

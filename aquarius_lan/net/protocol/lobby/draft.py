@@ -1,7 +1,8 @@
-"""The next game's draft, as a pure function of the bids in the lobby.
+"""Computes the draft of the next game's charter, as a pure function of the bids in the lobby.
 
-Laptops that see the same bids get the same bytes, so nobody has to lead the lobby, and nothing
-is lost when anyone leaves it. Each adds its own nonce, so none can be made to reuse a game id.
+Laptops that see the same bids get the same bytes. So nobody has to lead the lobby, and nothing is
+lost when any laptop goes. Each seated laptop's nonce goes into the draft, so that no laptop can be
+tricked into signing for a game id that it has used before.
 """
 
 from __future__ import annotations
@@ -29,6 +30,10 @@ from aquarius_lan.net.protocol.messages import NightSoFar
 
 @dataclass(frozen=True)
 class Draft:
+    """A charter without signatures. `data` is the encoded `body`, and `game` is the id it would
+    have.
+    """
+
     seating: Seating
     body: CharterBody2
     data: bytes
@@ -60,7 +65,11 @@ def draw_up(table: str, seating: Seating) -> Draft:
 
 
 def choose_night(nights: Iterable[NightSoFar | None]) -> NightSoFar | None:
-    """The one that most laptops are in, as far as any of them has got in it."""
+    """Choose the night that the next game belongs to, or None to begin a new one.
+
+    It is the night that most laptops are in. Some may have missed a game, so of their accounts of
+    that night we take the one that has come furthest.
+    """
     known = [night for night in nights if night is not None]
     laptops = Counter(night.id for night in known)
     return max(
@@ -71,6 +80,6 @@ def choose_night(nights: Iterable[NightSoFar | None]) -> NightSoFar | None:
 
 
 def night_before(next_game: NextGame) -> NightSoFar | None:
-    """None asks for a new night."""
+    """Describe the night so far for our bid. None asks for a new night."""
     night = next_game.night
     return NightSoFar(night, next_game.number, next_game.opened) if night else None

@@ -1,4 +1,9 @@
-"""Naming a laptop that keeps a lobby from starting while it looks ready itself."""
+"""Names a laptop that keeps the lobby from starting a game, although it may look ready itself.
+
+A laptop can do that in two ways. It can keep changing its bid, which clears everyone's ready each
+time. Or it can send different bids to different laptops, so that they never sign the same draft. We
+only tell the players, who can then remove it.
+"""
 
 from __future__ import annotations
 
@@ -22,11 +27,17 @@ class Holdups:
         self._name_of = name_of
         self._changes = context.limiter(_REMINDER, limits.CLEARED_READIES)
         self._wished: dict[tuple[bytes, str], float] = {}
+        """When each laptop was last seen with a wish of its own for each setting."""
         self._disputes: dict[tuple[bytes, bytes], float] = {}
+        """For a witness and another laptop, since when the witness has heard that one's bid
+        otherwise.
+        """
         self._reminders = context.limiter(_REMINDER)
 
     def note(self, seating: Seating) -> None:
-        """The bids have changed."""
+        """Record who wishes for which setting, and who hears other bids than we do, after any
+        change.
+        """
         now, bids = self._context.now, seating.bids
         patience = self._context.waits.lobby_silence
         self._wished = {key: at for key, at in self._wished.items() if now - at < patience}
@@ -45,7 +56,11 @@ class Holdups:
         self._disputes = disputes
 
     def blame(self, old: Seating, new: Seating, ready: Collection[bytes]) -> None:
-        """The draft has changed under those who were `ready`."""
+        """Work out which laptops changed the draft, and name any that does so too often.
+
+        `ready` are the laptops that had signed the old draft. A change counts only if it cleared
+        the ready of some other laptop.
+        """
         changed = {
             key
             for key in {*old.bids, *new.bids}
@@ -57,7 +72,8 @@ class Holdups:
             if (by := proposer(new, topic)) is not None:
                 proposal = proposal_of(new.bids[by], topic)
                 wishers = {key for key, about in self._wished if about == topic}
-                # Without a wish of its own, it may only be following one that was withdrawn.
+                # A laptop that only repeats a value may be repeating another's wish, which has
+                # since been withdrawn. So it is blamed only if no other laptop has wished lately.
                 if (proposal and proposal.count) or wishers <= {by}:
                     causes.add(by)
         if not causes and not topics:
@@ -71,7 +87,10 @@ class Holdups:
                     self._context.tell(NoticeCode.KEEPS_CHANGING, player=name)
 
     def step(self, seating: Seating) -> None:
-        """Two laptops that hear different bids for long would wait for each other for ever."""
+        """Tell the players if a seated laptop has long heard other bids than we have.
+
+        Its draft then differs from ours, and each would wait for the other's signature for ever.
+        """
         now, patience = self._context.now, 2 * self._context.waits.lobby_silence
         for witness in seating.seated:
             about = [
@@ -89,7 +108,11 @@ class Holdups:
 
 
 def _reordered(old: Bid, new: Bid) -> bool:
-    """People come and go in its queue on their own laptops' word, which is no fault of its."""
+    """Whether a laptop has changed its account of who came first.
+
+    People join and drop out of its queue on the word of their own laptops, which is not its doing.
+    So only the order of the people who are in both bids is compared.
+    """
     before, now = ([one for group in bid.queue for one in group] for bid in (old, new))
     moved = [one for one in before if one in now] != [one for one in now if one in before]
     return moved or old.arrivals != new.arrivals

@@ -1,7 +1,8 @@
-"""From the bids to a charter: keeps our own bid and the draft up to date, and signs it.
+"""Leads from the laptops' bids to a charter.
 
-The peer signs once all its seated people are ready. Whoever holds every member's signature has a
-charter, and the game's set-up can start.
+The lobby keeps this laptop's bid and the draft up to date. It signs the draft once all this
+laptop's seated people are ready. A laptop that holds the signatures of all the draft's members has
+a charter, and can start to deal.
 """
 
 from __future__ import annotations
@@ -47,12 +48,12 @@ from aquarius_lan.net.protocol.saved_lobby import Brought, Party, SavedLobby
 
 
 class Holdback(Enum):
-    """Why a lobby starts no game just now, whoever is ready."""
+    """Why a lobby starts no game just now, even if everyone is ready."""
 
     LOOKING = auto()
-    """We are finding out whether a game runs at this table."""
+    """We are still finding out whether a game is running at this table."""
     DEAL = auto()
-    """Others are dealing one."""
+    """Other laptops are dealing a game at this table."""
 
 
 class Lobby:
@@ -77,7 +78,8 @@ class Lobby:
         self._failed_set_ups = 0
         self.reception = saved.reception if saved else None
         self._restored = bool(saved and saved.party)
-        # Without `--web`, a solo table would start at once, against a bot that nobody asked for.
+        # A solo table that had guests may be restarted without `--web`. It must wait for them, or
+        # it would start at once against a bot that nobody asked for.
         awaits_guests = options.solo and not options.invites and bool(saved and saved.invited)
         if saved and (party := saved.party):
             self.seats.restore(party.seats, whatever_the_flags=awaits_guests or bool(party.game))
@@ -87,14 +89,20 @@ class Lobby:
             self._removals.restore(party.banned)
         at_once = options.solo and not (options.invites or awaits_guests)
         self.ready_at: int | None = MIN_SEATS if at_once else options.players
-        """Say ready for the laptop's own people at this many seats."""
+        """Once this many seats are taken, the laptop says ready for its own people. None turns that
+        off.
+        """
         self.reopen()
 
     def reopen(self, played: Match | None = None) -> None:
-        """Start on a new game id. Nothing signed so far can draw us into a game any more."""
+        """Start to gather for a new game. `played` is the game that has just finished, if any.
+
+        We take a new nonce and forget our signatures, so that no draft which we signed earlier can
+        draw us into a game any more.
+        """
         self._played = played.charter if played else None
         self._due: frozenset[bytes] = frozenset()
-        """The tickets of those who waited through the last game."""
+        """The tickets of the people who waited through the last game, and so are due a seat."""
         if played is not None:
             self._arrivals.played(laptop.key for laptop in played.roster.laptops)
             self._due = self.company.played(played)
@@ -106,8 +114,9 @@ class Lobby:
         self._nonce = self._context.entropy(32)
         self._signatures = Signatures(self._identity)
         self._passed_over: deque[bytes] = deque(maxlen=64)
+        """The ids of the drafts in which we wanted a seat and had none."""
         self._unseated_at = 0.0
-        """When we last had no seat, or else when we came."""
+        """The last time at which we had no seat in the draft, or 0 if we have always had one."""
         self._draft = draw_up(self._options.table, Seating({}))
         self._bid: Bid | None = None
         self._inputs: object = None
@@ -116,21 +125,26 @@ class Lobby:
         self._refresh()
 
     def carry_on(self, match: Match, own: Sequence[bytes] | None) -> None:
-        """A game is resumed. Without a saved lobby, its seats and settings replace the flags'."""
+        """Bring the lobby in line with a game that is being resumed.
+
+        If no lobby was saved, the game's seats and settings replace those that the flags ask for.
+        """
         self.seats.carry_on(match, own, self._restored)
         if not self._restored and match.roster.peers_of(self._me):
             self._proposals.carry_on(match.charter.body)
 
     @property
     def invited(self) -> bool:
-        """Whether guests are here, or can come."""
+        """Whether this laptop has guests, or its link admits new ones."""
         return any(one.guest for one in self.seats) or bool(self.reception and self.reception.open)
 
     def saved(self, game: bytes | None, finished: bool) -> SavedLobby:
-        """`game` is the unfinished one that we play.
+        """Describe the lobby for saving. `game` is the id of the unfinished game that we play, if
+        any.
 
-        A program that is `finished` ends with its game. The next run of such a script is a new
-        job, so it gets the guests back, but no bot or setting that was typed.
+        `finished` says that the program is ending because its game is over, as it does under
+        `--json`. The next run of such a script is a new job. So that run gets the guests back, but
+        none of the bots or settings that were typed.
         """
         options, seats, proposals = self._options, self.seats.saved(), self._proposals.saved()
         if finished:
@@ -157,6 +171,9 @@ class Lobby:
         )
 
     def bid(self) -> Bid | None:
+        """Return the bid for our heartbeat, with who is ready. A laptop that only
+        watches has none.
+        """
         if self._bid is None:
             return None
         willing = () if self._signatures.own else tuple(self._willing())
@@ -170,21 +187,24 @@ class Lobby:
         self._failed_set_ups += 1
 
     def dismissed(self, by: RemoteLaptop) -> None:
-        """That laptop has sent us away."""
+        """Note that another laptop has told us to go away. That counts only if it has a
+        bid here.
+        """
         if by.key in self._seating.bids:
             senior = not self.seats or self._arrivals.rank(by.key) < self._arrivals.rank(self._me)
             self._removals.dismissed(by.key, senior)
 
     @property
     def sent_away(self) -> bool:
-        """Whether we must leave the table."""
+        """Whether the table has sent us away, so that this laptop must close."""
         return self._removals.sent_away
 
     def accepted(self, game: bytes) -> bool:
+        """Whether we have signed the draft of that game since the lobby last opened."""
         return game in self._signatures.given
 
     def waited_for(self, game: bytes) -> bool:
-        """Whether we saw that game drafted without us."""
+        """Whether we saw that game drafted without a seat for us."""
         return game in self._passed_over
 
     def is_regular(self, key: bytes) -> bool:
@@ -192,6 +212,7 @@ class Lobby:
         return key in self._arrivals.regulars
 
     def shuns(self, charter: Charter) -> bool:
+        """Whether that charter includes a laptop that we have sent away."""
         return any(member.key in self._removals.removed for member in charter.body.members)
 
     @property
@@ -203,6 +224,7 @@ class Lobby:
         return self._draft.seating
 
     def step(self, hold: Holdback | None) -> Charter | None:
+        """Bring the lobby up to date, and return the charter once every member has signed it."""
         now, self._hold = self._context.now, hold
         if self._starts_without_us():
             return None
@@ -212,7 +234,8 @@ class Lobby:
         self._holdups.step(self._seating)
         if self._me not in self._seating.seated:
             self._unseated_at = now
-        # Those who come late or wait should watch the running game, and not start a second one.
+        # We have only just got a seat, and a laptop that we dialled has not spoken yet. It may be
+        # in a running game, which we should watch instead of starting a second one.
         if now - self._unseated_at < self._context.waits.alone and self._mesh.connecting():
             self._hold = hold or Holdback.LOOKING
         if not self._stragglers() and not self._after_failures():
@@ -224,16 +247,20 @@ class Lobby:
         return self._signatures.charter(self._draft)
 
     def _starts_without_us(self) -> bool:
-        """Then its players' bids go one by one, and the seats that look free are not."""
+        """Whether a game that was drafted without us is just starting.
+
+        Its players then withdraw their bids one by one. Their seats would look free to us, so we
+        leave our draft as it is for a while.
+        """
         return self._context.now - self._unseated_at < self._context.waits.alone and any(
             heartbeat.progress is not None and self.waited_for(heartbeat.progress.game)
             for _, heartbeat in self._mesh.live()
         )
 
-    # Commands.
+    # The commands that the lobby carries out.
 
     def arrange(self, command: commands.SeatCommand) -> None:
-        """What bears on the next game, and may be done while another runs."""
+        """Change this laptop's seats for the next game. That is allowed while another game runs."""
         match command:
             case commands.AddSeat(seat=seat):
                 if seat.bot and len(self._seating.players) >= MAX_SEATS:
@@ -250,6 +277,7 @@ class Lobby:
         self.company.step()
 
     def obey(self, command: commands.LobbyCommand | commands.SeatCommand) -> None:
+        """Carry out a command while we are in the lobby, or raise a `Refusal`."""
         if not self.seats:
             raise Refusal(CommandError.ONLY_WATCHING)
         match command:
@@ -305,7 +333,7 @@ class Lobby:
                 return one.laptop
         raise Refusal(CommandError.NO_SUCH_PLAYER, player=player)
 
-    # What screens show.
+    # What the lobby gives to screens.
 
     def attendees(self) -> list[Attendee]:
         return self.company.in_lobby(self._seating)
@@ -329,9 +357,14 @@ class Lobby:
             behind_deal=self._hold is Holdback.DEAL,
         )
 
-    # The draft.
+    # Keeping our bid and the draft up to date.
 
     def _refresh(self) -> None:
+        """Compute the draft again if anything that it depends on has changed.
+
+        Our own bid depends on the seating, since it repeats the winning proposals. So the seating
+        may have to be computed twice.
+        """
         self.company.step()
         others = bids.gather(self._mesh, self._options.table)
         if others:
@@ -375,6 +408,7 @@ class Lobby:
         )
 
     def _replace_copied_keys(self, seating: Seating) -> None:
+        """Give a spare key to each of our people whose key an earlier laptop has also brought."""
         kept = [one.holder for one in seating.candidates if one.laptop == self._me]
         for one in self.seats:
             if not one.sits_out and one.holder not in kept:
@@ -402,13 +436,13 @@ class Lobby:
         if any(one.id in cleared and (one.guest or not self.ready_at) for one in seated):
             self._context.tell(NoticeCode.READY_CLEARED)
 
-    # Signing it.
+    # Deciding when to sign the draft.
 
     def _signers(self) -> list[bytes]:
         return [key for key in self._seating.seated if self._signatures.of(key, self._draft)]
 
     def _seated_people(self) -> dict[bytes, Brought]:
-        """Ours, by their tickets."""
+        """Return this laptop's people who have a seat in the draft, by their tickets."""
         seated = {one.holder for one in self._seating.players if one.laptop == self._me}
         return {
             ticket(self._me, one.person): one
@@ -417,6 +451,9 @@ class Lobby:
         }
 
     def _willing(self) -> list[bytes]:
+        """Return the tickets of our seated people who are ready, by their word or through
+        `ready_at`.
+        """
         enough = (
             self.ready_at is not None
             and len(self._seating.players) >= self.ready_at
@@ -433,7 +470,9 @@ class Lobby:
         ]
 
     def _stragglers(self) -> bool:
-        """Whether someone is about to get their verdict of the last game, and then come here."""
+        """Whether a laptop is still finishing the last game. We wait briefly, so that it keeps its
+        seats.
+        """
         if self._played is None or self._context.now - self._opened_at > self._context.waits.seeds:
             return False
         return any(
@@ -444,7 +483,10 @@ class Lobby:
         )
 
     def _after_failures(self) -> bool:
-        """Time to type `remove`, if one laptop spoils every set-up."""
+        """Whether to wait before signing, because several deals in a row have failed.
+
+        If one laptop spoils every deal, this gives the players time to remove it.
+        """
         return self._failed_set_ups > 1 and self._context.now - self._opened_at < timing.SETUP_STALL
 
     def _sign_if_ready(self) -> None:
@@ -457,7 +499,8 @@ class Lobby:
         ):
             return
         people = self._seated_people()
-        # Bots agree to anything, but start no game among themselves.
+        # Bots are always ready. So a draft of bots alone would start by itself, again and again. We
+        # sign one only if `ready_at` asks for that.
         wanted = people or self.ready_at or any(one.ticket for one in seating.players)
         if wanted and len(self._willing()) == len(people):
             self._signatures.sign(self._draft)
@@ -470,7 +513,11 @@ def _lobby_seats(
     own_willing: Collection[bytes],
     round_trip: Callable[[bytes], float | None],
 ) -> tuple[LobbySeat, ...]:
-    """`signed` are laptops, and `own_willing` the tickets of our people who are ready."""
+    """Describe the draft's seats for a screen.
+
+    `signed` are the keys of the laptops that have signed, and `own_willing` are the tickets of our
+    own people who are ready.
+    """
     ready = [one for one in draft.seating.players if one.laptop in signed]
     for key in draft.seating.seated:
         said = (draft.game, own_willing) if key == me else draft.seating.bids[key].willing
@@ -490,12 +537,19 @@ def _lobby_seats(
 
 
 def _ready_unsigned(draft: Draft, laptop: bytes, willing: Collection[bytes]) -> list[Attendee]:
-    """A laptop that has not signed never looks wholly ready, whatever it says."""
+    """Return the people to show as ready at a laptop that has not signed.
+
+    If the laptop claims that all of them are, we show none. Otherwise it could hold up the game
+    while appearing to be ready.
+    """
     people = [one for one in draft.seating.players if one.laptop == laptop and one.ticket]
     ready = [one for one in people if one.ticket in willing]
     return ready if ready != people else []
 
 
 def _hides_a_deck(rules: RuleSet) -> bool:
-    """Screens show only the name of the rules, which must not stand for another deck."""
+    """Whether these rules have a deck other than the one that we know under their name.
+
+    Screens show only the name, so the players must be warned.
+    """
     return rules.name not in RULE_SETS or RULE_SETS[rules.name].deck != rules.deck

@@ -1,4 +1,4 @@
-"""The people and bots that this laptop brings. Each seat keeps its id from game to game."""
+"""The people and bots that this laptop brings. Each of them keeps their id from game to game."""
 
 from __future__ import annotations
 
@@ -32,7 +32,9 @@ class OwnSeats:
             raise Refusal(CommandError.TOO_MANY_SEATS, most=MAX_SEATS)
         self._asked = seats_asked_for(options) if options.seats else b""
         self.removed: tuple[bytes, ...] = ()
-        """The keys of people who have been removed. If one still has a seat, a bot takes it."""
+        """The keys of the people who were removed. If one still has a seat in a game, a bot takes
+        it.
+        """
         self._seats: list[Brought] = []
         for number, seat in enumerate(map(_checked, options.seats)):
             self._seats.append(Brought(str(number), seat, self._holder(seat)))
@@ -41,9 +43,14 @@ class OwnSeats:
         return SavedSeats(self._asked, tuple(map(copy, self._seats)), self.removed)
 
     def restore(self, saved: SavedSeats, whatever_the_flags: bool) -> None:
-        """Guests always come back. The other seats do unless the flags now ask for others."""
+        """Take back the seats of a saved lobby.
+
+        Guests always come back. The other seats come back if the flags ask for the same seats as
+        last time, or if `whatever_the_flags` is set.
+        """
         seats, self.removed = [copy(one) for one in saved.seats], saved.removed
-        # Such a game starts at once, so it cannot wait in a lobby that nobody could start from.
+        # A solo game without guests starts at once. If the saved seats are too few to start it, we
+        # use the flags' seats, since the game would otherwise wait in its lobby for ever.
         at_once = self._options.solo and not self._options.invites
         playable = not seats[0].sits_out and sum(not one.sits_out for one in seats) >= MIN_SEATS
         if whatever_the_flags or (saved.asked == self._asked and (playable or not at_once)):
@@ -53,7 +60,9 @@ class OwnSeats:
             del self._seats[limits.SEATS_AT_A_LAPTOP :]
 
     def __iter__(self) -> Iterator[Brought]:
-        """The first is the laptop's own: it gives the peer its name, and `--auto` plays it."""
+        """Yield the seats. The first is the operator's: it names the laptop, and
+        `--auto` plays it.
+        """
         return iter(self._seats)
 
     def __len__(self) -> int:
@@ -72,34 +81,43 @@ class OwnSeats:
 
     @property
     def own_people(self) -> tuple[bytes, ...]:
-        """The keys of those who play at the laptop's own screen."""
+        """The keys of the people who play at the laptop's own screen, which leaves out
+        the guests.
+        """
         people = tuple(one.person for one in self if one.person and not one.guest)
         return people or (self.person().key,)
 
     def get(self, seat_id: str | None) -> Brought:
-        """None is the laptop's own."""
+        """Return the seat with this id, or the operator's seat for None."""
         for one in self:
             if seat_id in (None, one.id):
                 return one
         raise Refusal(CommandError.ONLY_WATCHING)
 
     def person(self, seat_id: str | None = None) -> Person:
-        """Who can take a seat over. A laptop that only watches has its one person too."""
+        """Return the signed key with which one of our people can take over a seat in a running
+        game.
+
+        A laptop that only watches has no seats, but its operator can still take one over.
+        """
         holder = self.get(seat_id).holder if self._seats else None
         if isinstance(holder, Person):
             return holder
-        # A watcher's key is filed under the name that they came with.
+        # A watcher's lasting key is stored under the name that they started with, even if they have
+        # renamed themselves since.
         return self._person(self._secret(self.name if self._seats else self._options.name))
 
     def leads(self, body: CharterBody) -> bool:
-        """Whether the laptop's first seat in that game is its own, and no friend's or guest's."""
+        """Whether this laptop's first seat in that game is the operator's, and not a friend's or
+        guest's.
+        """
         heir = all(member.key != self._identity.key for member in body.members)
         if heir or body.agreement is None or not self._seats:
             return True
         return self._seats[0].holder in body.agreement.holders
 
     def add(self, wish: AddSeat) -> None:
-        """A person who is here already keeps their seat, under the new name."""
+        """Add a person or bot. If the id is already in use, that seat gets the new name instead."""
         self.get(None)
         if any(one.id == wish.id for one in self):
             self.change(wish.id, wish.seat)
@@ -126,22 +144,27 @@ class OwnSeats:
             self.removed = (*self.removed, one.person)[-limits.QUEUE :]
 
     def use_spare_key(self, one: Brought) -> None:
-        """Another laptop here has that person's key, as after copying the program's folder."""
+        """Give a person a spare key, because another laptop here has brought their lasting one.
+
+        That happens when someone copies the program's folder to a second computer.
+        """
         one.holder = self._person(self._made_up(f"spare {one.id}"))
 
     def carry_on(self, match: Match, own: Sequence[bytes] | None, restored: bool) -> None:
-        """After a restart, every person who has a seat of ours in the game is among our seats.
+        """After a restart, make sure that everyone who plays on this laptop in the game is among
+        our seats.
 
-        `own` are the keys of the people at the laptop's own screen, as the saved game has them.
+        `own` are the keys of the people at the laptop's own screen, as the saved game lists them.
         Anyone else is taken for a guest, whose cards that screen does not show. Unless the lobby
-        was `restored`, the game's seats also replace those that the flags ask for.
+        was `restored` from disk, the game's seats also replace those that the flags ask for.
         """
         if not self._seats:
             return
         playing = self._seats_in(match)
         own = self._provably_own(match, playing) if own is None else own
         if not restored:
-            # Only at a table that was full of people can the flags name someone who had to wait.
+            # The flags may name people who are not in the game. We keep them only if people filled
+            # every seat, since only then can they have been waiting in the queue.
             body = match.charter.body
             full = (
                 sum(not seat.bot for seat in body.seats) == MAX_SEATS and body.agreement is not None
@@ -163,12 +186,14 @@ class OwnSeats:
         self._seats.sort(key=lambda one: one.guest)
 
     def _seats_in(self, match: Match) -> list[tuple[Seat, Holder]]:
-        """The bots that we brought to that game, and the people who play on this laptop now."""
+        """Return the people who now play on this laptop in that game, and the bots that we brought
+        to it.
+        """
         me, body = self._identity.key, match.charter.body
         dealt = [(seat, holder) for laptop, seat, holder in seats_in(body) if laptop == me]
-        if (
-            body.agreement is None
-        ):  # Version 1 has no keys and no guests, and the owner comes first.
+        if body.agreement is None:
+            # A record of version 1 has no keys for people and no guests, and the operator's seat is
+            # first.
             first = self._seats[0].holder
             return [(s, self._holder(s) if at else first) for at, (s, _) in enumerate(dealt)]
         seats = {holder: seat for seat, holder in dealt if isinstance(holder, Person)}
@@ -182,11 +207,15 @@ class OwnSeats:
         return [*((seat, holder) for holder, seat in seats.items()), *bots]
 
     def _provably_own(self, match: Match, playing: list[tuple[Seat, Holder]]) -> list[bytes]:
-        """For a saved game that does not list them: the people whose secrets this home has."""
+        """Work out who sits at the laptop's own screen, for a saved game that does not list them.
+
+        They are the people whose secret keys this laptop has or can derive. The operator comes
+        first.
+        """
         people = [holder.key for _, holder in playing if isinstance(holder, Person)]
         if match.charter.body.agreement is None:
             return people
-        # A laptop that inherited its place is named after its own person.
+        # An heir is named after its operator, so a holder with the laptop's name is that person.
         heirs = [
             one.holder.key
             for one in match.holdings[len(match.players) :]
@@ -207,14 +236,20 @@ class OwnSeats:
         return Bot(re.sub("[^a-z0-9]+", "-", level.lower())[-32:])
 
     def _secret(self, name: str, fresh: bool = False) -> bytes:
-        """`fresh` passes over a key that a namesake at this laptop has."""
+        """Return the secret key for the person with this name.
+
+        With `fresh`, a key that someone of the same name at this laptop already uses is passed
+        over.
+        """
         secret = self._options.keys.get(name_key(name)) or self._made_up(name_key(name))
         while fresh and any(one.key == Identity(secret).key for one in self):
             secret = self._made_up(secret.hex())
         return secret
 
     def _made_up(self, label: str) -> bytes:
-        """For someone without a lasting key. It lasts as long as the peer's own."""
+        """Derive a secret for a person without a lasting key. It lasts as long as the laptop's own
+        key.
+        """
         return wire.digest("person", self._identity.secret, label.encode())
 
     def _person(self, secret: bytes) -> Person:
@@ -224,5 +259,6 @@ class OwnSeats:
 def _checked(seat: Seat) -> Seat:
     if not clean_name(seat.name):
         raise Refusal(CommandError.BAD_NAME)
-    # A whole number would come back from the wire as a float, and change the draft's bytes.
+    # The hair length must be a float. An integer would be decoded as a float by the other laptops,
+    # whose draft would then have other bytes than ours.
     return Seat(clean_name(seat.name), None if seat.hair is None else float(seat.hair), seat.bot)

@@ -1,4 +1,12 @@
-"""The rules, the clock, strict and the match's length. For each, the latest wish stands."""
+"""Decides which value each setting has, when laptops propose different ones. The latest wish wins.
+
+No clock is shared, so each proposal carries a count. A new wish takes a count one higher than any
+that the other seated laptops have, and the highest count wins. The other laptops then repeat the
+winning value with a count of 0, so that it survives if its proposer goes.
+
+For example, Ada proposes a clock of 30 seconds with count 1, and Bo repeats it with count 0. Ada
+sees that, and lowers her own count to 0. If Bo now proposes 60 seconds, his count of 1 wins.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +35,11 @@ def proposal_of(bid: Bid, topic: str) -> Proposal[Any] | None:
 
 
 def proposer(seating: Seating, topic: str) -> bytes | None:
-    """Whose wish stands: the latest, or without one what the first to come plays."""
+    """Return the laptop whose proposal for this setting wins, or None if no seated laptop has one.
+
+    The highest count wins, and of equal wishes that of the laptop which came last. If all counts
+    are 0, the laptop that came first wins, so that a newcomer adopts what the table plays.
+    """
     ranks = {
         key: (proposal.count, at if proposal.count else -at)
         for at, key in enumerate(seating.seated)
@@ -37,12 +49,15 @@ def proposer(seating: Seating, topic: str) -> bytes | None:
 
 
 def standing(seating: Seating, topic: str) -> Any:
+    """Return the value that this setting has in the draft."""
     by = proposer(seating, topic)
     proposal = proposal_of(seating.bids[by], topic) if by else None
     return proposal.value if proposal else DEFAULTS[topic]
 
 
 class OwnProposals:
+    """This laptop's proposals, which go into its bid."""
+
     def __init__(self, me: bytes, options: Options) -> None:
         self._me = me
         asked = options.proposals.items()
@@ -53,12 +68,15 @@ class OwnProposals:
         return SavedProposals(self._asked, self.mine)
 
     def restore(self, saved: SavedProposals) -> None:
-        """Each setting is as it was, unless its flag has changed since the last run."""
+        """Take back the saved proposals, except for any setting whose flag has changed
+        since then.
+        """
         for topic in DEFAULTS:
             if getattr(saved.asked, topic) == getattr(self._asked, topic):
                 self._set(topic, getattr(saved.standing, topic))
 
     def carry_on(self, body: CharterBody) -> None:
+        """Adopt the settings of a resumed game, as values that we repeat rather than wish for."""
         agreed = agreed_in(body).values.items()
         self.mine = Proposals(**{topic: Proposal(0, value) for topic, value in agreed})
 
@@ -68,7 +86,11 @@ class OwnProposals:
         self._set(topic, Proposal(after(count), value))
 
     def follow(self, seating: Seating) -> None:
-        """A wish falls back to a count of 0 once all have it, so no count stays at its limit."""
+        """Repeat the winning values, and reset the count of our own wish once all others repeat it.
+
+        Counts have an upper limit. If they were never reset, one laptop could send the largest
+        count, and nobody could outbid it afterwards.
+        """
         me, others = self._me, self._others(seating)
         for topic in DEFAULTS:
             by, mine = proposer(seating, topic), getattr(self.mine, topic)

@@ -1,8 +1,8 @@
-"""This laptop's own account of whose turn it is to have a seat. `seating` weighs all accounts.
+"""This laptop's own account of whose turn it is to have a seat. `seating` weighs all such accounts.
 
-People join at the back. After a game, those who did not play it move to the front, and its players
-follow, with whoever has sat longest last. Those whom we found here when we came are one group,
-since we cannot tell them apart.
+People join at the back. After a game, those who did not play it move to the front. Its players
+follow them, and whoever has sat the longest comes last. The people who were already here when we
+came form one group, because we cannot tell in which order they came.
 """
 
 from __future__ import annotations
@@ -16,15 +16,20 @@ from aquarius_lan.net.protocol.saved_lobby import SavedQueue
 
 
 def ticket(laptop: bytes, person: bytes) -> bytes:
-    """Stands for a person in a queue. No other laptop can make one that it holds too."""
+    """Return the short id that stands for a person in a queue.
+
+    It includes the laptop's key, so a laptop that claims another's person does not get their
+    position.
+    """
     return wire.digest("ticket", laptop, person)[:TICKET_BYTES]
 
 
 class Queue:
     def __init__(self) -> None:
         self._groups: list[list[bytes]] = [[]]
+        """The tickets in order. The first group is for the people who were here before us."""
         self._tickets: dict[bytes, tuple[bytes, ...]] = {}
-        """By laptop."""
+        """The tickets of each laptop's people, by the laptop's key."""
         self._people: dict[bytes, tuple[bytes, ...]] = {}
         self._sat: frozenset[bytes] = frozenset()
 
@@ -48,14 +53,19 @@ class Queue:
 
     @property
     def ahead(self) -> dict[bytes, int]:
-        """How many are surely before each ticket."""
+        """For each ticket, how many people are certainly ahead of it. Those in its own group are
+        not.
+        """
         ahead: dict[bytes, int] = {}
         for group in self._groups:
             ahead |= dict.fromkeys(group, len(ahead))
         return ahead
 
     def note(self, people: Mapping[bytes, tuple[bytes, ...]], found: Collection[bytes]) -> None:
-        """`people` want a seat, by laptop. The laptops `found` were here before us."""
+        """Add and remove people, so that the queue holds exactly those who want a seat.
+
+        `people` has their keys, by laptop. `found` are the laptops that were here before us.
+        """
         if people == self._people:
             return
         tickets = {
@@ -74,6 +84,7 @@ class Queue:
         ]
 
     def played(self, sat: frozenset[bytes]) -> None:
+        """Reorder the queue after a game, which the people with the tickets `sat` have played."""
         waited = self._only(self.ahead.keys() - sat, self._groups)
         came_in = self._only(sat - self._sat, self._groups)
         stayed = self._only(sat & self._sat, self._groups)

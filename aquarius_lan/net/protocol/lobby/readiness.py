@@ -1,7 +1,9 @@
-"""Which of this laptop's people accept the draft.
+"""Records which of this laptop's people accept the draft, and collects the laptops' signatures on
+it.
 
-Any change to the draft clears that. Only a wish for a rematch stands, while the players return
-from the last game or leave, and those who waited come in.
+A change to the draft's players or settings clears a person's ready, since they have not seen the
+new draft. A wish for a rematch is the exception. After a game the draft changes many times, as
+players return or go and those who waited come in, and the wish lasts through those changes.
 """
 
 from __future__ import annotations
@@ -23,15 +25,16 @@ from aquarius_lan.net.protocol.lobby.draft import Draft
 
 @dataclass(frozen=True)
 class Rematch:
-    """A person's standing consent: to these terms, with any of these players."""
+    """A person's lasting consent to play with these settings, and with any of these players."""
 
     agreed: Settings
     seats: frozenset[tuple[bytes, Seat, Holder | None]]
-    """By their laptop's key. A game of version 1 knew no holders."""
+    """Each accepted seat, with its laptop's key and its holder. A game of version 1 has no holders.
+    """
     waited: frozenset[bytes]
-    """The tickets of those who are due to come in."""
+    """The tickets of the people who waited through the last game, who are accepted too."""
     with_others: bool
-    """Then it is no wish to play on alone against one's own bots."""
+    """Whether the wish was to play with other laptops. It then starts no game if they all go."""
 
     @classmethod
     def of(
@@ -49,21 +52,28 @@ class Rematch:
 
 
 def seats_in(body: CharterBody) -> list[tuple[bytes, Seat, Holder | None]]:
-    """Each with its laptop's key, and its holder if the version has them."""
+    """List a charter's seats, each with its laptop's key and, if the version has them,
+    its holder.
+    """
     laptops = [member.key for member in body.members for _ in member.seats]
     holders = body.agreement.holders if body.agreement else [None] * len(laptops)
     return list(zip(laptops, body.seats, holders, strict=True))
 
 
 def _accepted_part(draft: Draft) -> object:
-    """All but the game's place in the night, which moves when a missing record arrives."""
+    """Return the part of a draft that a person accepts by saying ready.
+
+    It leaves out the game's number in the night and its opener. Those can change when a missing
+    record arrives, which is no reason to ask everyone again.
+    """
     return draft.body.nonce, seats_in(draft.body), agreed_in(draft.body)
 
 
 class Readiness:
     def __init__(self) -> None:
         self._said: dict[str, Rematch | None] = {}
-        """By seat id. None is for the present draft alone."""
+        """What each ready person accepted, by their seat's id. None means only the present draft.
+        """
 
     def say(self, seats: Iterable[str], rematch: Rematch | None) -> None:
         self._said |= dict.fromkeys(seats, rematch)
@@ -78,7 +88,9 @@ class Readiness:
         return rematch is None or has_company or not rematch.with_others
 
     def redrafted(self, old: Draft, draft: Draft) -> list[str]:
-        """Returns the seats that are no longer ready."""
+        """Clear the ready of those who have not accepted the new draft, and return
+        their seat ids.
+        """
         if _accepted_part(old) == _accepted_part(draft):
             return []
         cleared = [seat for seat, said in self._said.items() if not (said and said.covers(draft))]
@@ -87,12 +99,18 @@ class Readiness:
 
 
 class Signatures:
+    """The signatures on this lobby's drafts. A draft that every member has signed is a charter."""
+
     def __init__(self, identity: Identity) -> None:
         self._identity = identity
         self.own: tuple[bytes, bytes] | None = None
         """The id of the draft that we accept now, and our signature on it."""
         self.given: deque[bytes] = deque(maxlen=64)
-        """The drafts that we have signed. Others may still start one that has since changed."""
+        """The ids of the drafts that we have signed.
+
+        Another laptop may have collected all the signatures on one just before it changed, and may
+        start that game.
+        """
         self._tried: Charter | None = None
 
     def sign(self, draft: Draft) -> None:
@@ -100,14 +118,16 @@ class Signatures:
         self.given.append(draft.game)
 
     def of(self, key: bytes, draft: Draft) -> bytes | None:
-        """That member's, if it is true."""
+        """Return that member's signature on the draft, if its bid has one and it is valid."""
         ready = self.own if key == self._identity.key else draft.seating.bids[key].ready
         if ready is None or ready[0] != draft.game:
             return None
         return ready[1] if draft_signed(key, draft.data, ready[1]) else None
 
     def charter(self, draft: Draft) -> Charter | None:
-        """Gives each only once."""
+        """Return the charter if all members have signed and it is valid. Each is returned only
+        once.
+        """
         if self.own is None:
             return None
         signatures = [self.of(member.key, draft) for member in draft.body.members]

@@ -1,4 +1,8 @@
-"""Sending a laptop away from the lobby, and being sent away."""
+"""Sends an unwanted laptop away from the lobby, and notices when this laptop is sent away.
+
+Each bid lists the laptops that its sender wants gone, and `Seating.removal` says whether that is
+enough. Every laptop then bans the target for itself.
+"""
 
 from __future__ import annotations
 
@@ -38,6 +42,7 @@ class Removals:
 
     @property
     def unwanted(self) -> tuple[bytes, ...]:
+        """The laptops that we have sent away or have lately asked to remove, for our bid."""
         wishes = [key for key, at in self._wishes.items() if self._context.now - at < timing.WISH]
         return (*self.removed, *wishes)[-MAX_LAPTOPS:]
 
@@ -45,7 +50,10 @@ class Removals:
         self._wishes[key] = self._context.now
 
     def step(self, seating: Seating, regulars: Container[bytes]) -> bool:
-        """Carry out one removal, if any is due. The `regulars` played the last game."""
+        """Carry out at most one removal that is due, and return whether there was one.
+
+        `regulars` are the laptops that have played at this table.
+        """
         named = {key for bid in seating.bids.values() for key in bid.removed}
         removals = [
             removal
@@ -54,7 +62,8 @@ class Removals:
             and self._ripe(removal, seating, regulars)
         ]
         if carried := [removal for removal in removals if self._carried(removal)]:
-            # A senior whom most want gone cannot get in first.
+            # A removal that a majority wants goes first. Otherwise an early laptop that most want
+            # gone could use its seniority to remove them before they removed it.
             first = max(carried, key=lambda removal: (removal.by_majority, removal.by_senior))
             if name := self._name_of(first.target):
                 by = self._name_of(first.wanted_by[0])
@@ -66,16 +75,24 @@ class Removals:
         return False
 
     def dismissed(self, by: bytes, senior: bool) -> None:
-        """A laptop with a bid has sent us away."""
+        """Note that a laptop with a bid has sent us away. It is `senior` if it came before us.
+
+        We accept that from a senior or from two laptops. A single later laptop cannot drive us off.
+        """
         self._dismissers.add(by)
         if len(self._dismissers) > 1 or senior:
             self._dismissed_at = self._context.now
         elif self._deserted():
-            self._send_away(by)  # So that whoever comes next hears our side too.
+            # We remove that laptop in turn, so that a newcomer hears our side as well as its.
+            self._send_away(by)
 
     @property
     def sent_away(self) -> bool:
-        """By the whole table. A goodbye can be lost, so one that falls silent soon after counts."""
+        """Whether the whole table has sent us away.
+
+        A laptop's goodbye can be lost. So it is enough that we were dismissed a moment ago, and
+        that no laptop with a bid is heard any more.
+        """
         recent = self._context.now - self._dismissed_at < self._context.waits.dismissal
         return recent and self._deserted()
 
@@ -83,19 +100,27 @@ class Removals:
         return not any(heartbeat.bid for _, heartbeat in self._mesh.live())
 
     def _carried(self, removal: Removal) -> bool:
-        """A majority of one may only mean that the other voters are out of our sight."""
+        """Whether enough laptops want this removal.
+
+        One other laptop is never a majority by itself, since we may simply not hear the other
+        voters.
+        """
         several = len(removal.wanted_by) > 1 or self._me in removal.wanted_by
         return removal.by_senior or (removal.by_majority and several)
 
     def _ripe(self, removal: Removal, seating: Seating, regulars: Container[bytes]) -> bool:
-        """A removal cannot be undone, so we first hear the target and every witness."""
+        """Whether we know enough to act on another laptop's wish for a removal.
+
+        A removal cannot be undone. So we first need the target's own bid, unless it only watches.
+        We also wait a moment after meeting the wisher, in which to hear the other witnesses.
+        """
         if self._me in removal.wanted_by:
             return True
         remotes, target = self._mesh.remotes, removal.target
-        spectator = remotes[target].heartbeat and not (
+        only_watches = remotes[target].heartbeat and not (
             remotes[target].has_bid or target in regulars
         )
-        if target not in seating.bids and not spectator:
+        if target not in seating.bids and not only_watches:
             return False
         return any(
             self._context.now - remotes[key].met > self._mesh.waits_for(key).look_around

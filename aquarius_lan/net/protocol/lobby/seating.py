@@ -1,8 +1,9 @@
-"""Who came before whom, who sits, and who may send whom away: a pure function of the bids.
+"""Decides, as a pure function of the bids, who came first, who gets a seat and who may remove whom.
 
-Nothing proves when a laptop came. So each tells the order in which it met the others, and for
-every two laptops the majority is believed. Both are witnesses themselves, which outweighs a liar.
-The queue of people is settled in the same way.
+Nothing proves when a laptop came. So each bid gives the order in which its sender met the others,
+and for every pair of laptops we believe the majority. The two laptops of a pair are witnesses
+themselves, so if both are honest and agree, they outvote a single liar. The order of the people in
+the queue is decided in the same way.
 """
 
 from __future__ import annotations
@@ -25,10 +26,13 @@ from aquarius_lan.net.protocol.messages import Bid
 
 @dataclass(frozen=True)
 class Removal:
+    """How much support there is for sending the laptop `target` away."""
+
     target: bytes
     wanted_by: tuple[bytes, ...]
     needed: int
     by_senior: bool
+    """Whether a laptop that may remove the target all by itself wants it gone."""
 
     @property
     def by_majority(self) -> bool:
@@ -81,42 +85,59 @@ class Seating:
         self.laptops = sorted(
             bids, key=lambda key: (sum(self.before(other, key) for other in bids), key)
         )
-        """In the order that they came."""
+        """The keys of the laptops that bid, in the order in which they came."""
         self.candidates = self._candidates()
-        """Laptop by laptop."""
+        """Everyone who wants a seat, laptop by laptop in that order."""
         people = self._queue([one for one in self.candidates if one.ticket][: limits.QUEUE])
         awake_first = sorted(people, key=lambda one: one.asleep)
         chosen = [*awake_first, *(one for one in self.candidates if not one.ticket)][:MAX_SEATS]
         self.players = [one for one in self.candidates if one in chosen]
-        """Bots have only the seats that no person wants."""
+        """The candidates who get a seat. Bots get only the seats that no person wants."""
         self.waiting = [one for one in people if one not in chosen]
         self.seated = list(dict.fromkeys(one.laptop for one in self.players))
-        """The laptops of the `players`."""
+        """The keys of the laptops that have at least one of the `players`."""
 
     def before(self, first: bytes, second: bytes) -> bool:
+        """Whether more witnesses say that `first` came before `second` than say the opposite."""
         return self._votes[first, second] > self._votes[second, first]
 
     def has_say(self, key: bytes) -> bool:
-        """A laptop that waits has none, unless those who sit cannot show that they came first."""
+        """Whether that laptop may vote on removals.
+
+        Seated laptops may. One that waits may only if some seated laptop cannot show that it came
+        earlier. So a latecomer cannot vote the players out, but nor can a liar silence others by
+        taking their seats.
+        """
         return key in self.seated or (
             key in self.bids and not all(self.before(other, key) for other in self.seated)
         )
 
     def removal(self, target: bytes) -> Removal:
-        """One player is enough against a later laptop or a watcher. Otherwise most must agree."""
+        """Count the support for removing a laptop.
+
+        One voter is enough to remove a watcher, or a laptop that came after that voter. Any other
+        removal needs a majority of the voters.
+        """
         voters = [key for key in self.laptops if key != target and self.has_say(key)]
-        if target in self.bids:  # It may hide from some, who then cannot name it.
+        if target in self.bids:
+            # The target may hide from some laptops, which then cannot vote against it. So only
+            # those that have seen it count as voters.
             voters = [key for key in voters if target in self._positions[key]]
         wanted_by = tuple(key for key in voters if target in self.bids[key].removed)
         by_senior = any(
-            # Its own word alone does not make a laptop senior.
+            # A laptop's own claim to have come first is not enough. It needs a second witness.
             target not in self.bids or (self.before(key, target) and self._votes[key, target] > 1)
             for key in wanted_by
         )
         return Removal(target, wanted_by, len(voters) // 2 + 1, by_senior)
 
     def _candidates(self) -> list[Attendee]:
-        """Whoever came first keeps a name, or a person's key, that two laptops bring."""
+        """List everyone in the bids. If two laptops bring the same name or key, the earlier keeps
+        it.
+
+        The later name gets a number. The later person with the same key is left out, until their
+        laptop gives them a spare key.
+        """
         candidates = []
         names: set[str] = set()
         people: set[bytes] = set()
@@ -138,7 +159,10 @@ class Seating:
         return candidates
 
     def _queue(self, people: list[Attendee]) -> list[Attendee]:
-        """Someone whom a witness has not seen comes last in its account."""
+        """Sort people by how many others most witnesses put ahead of them.
+
+        A person whom a witness has not seen counts as last in that witness's account.
+        """
         accounts = []
         for bid in self.bids.values():
             positions = {one: at for at, group in enumerate(bid.queue) for one in group}
@@ -151,6 +175,8 @@ class Seating:
 
 
 def _positions(bid: Bid) -> dict[bytes, int]:
-    """Whoever its sender has sent away comes last."""
+    """Return each laptop's position in this bid's order of arrival. Those it sent away
+    come last.
+    """
     positions = dict.fromkeys(bid.removed, len(bid.arrivals))
     return positions | {key: at for at, group in enumerate(bid.arrivals) for key in group}
