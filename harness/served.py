@@ -20,7 +20,7 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.web.live import limits
 from aquarius_lan.ui.web.live.site import Reach, Site
 from harness.phone import PATIENCE, Phone, dial, until
@@ -60,12 +60,12 @@ class Served(logging.Handler):
         self._loop = asyncio.get_running_loop()
         self._loop.set_exception_handler(lambda _loop, fault: self.faults.append(fault))
         autoplay = AutoplayOptions("easy", self._auto, pace=0, passes=False)
-        self.table = Table(lambda listener: Session(self._options, None, listener), autoplay)
-        self.operator = self.table.viewer(operator=True)
+        self.hub = Hub(lambda listener: Session(self._options, None, listener), autoplay)
+        self.operator = self.hub.viewer(operator=True)
         self.operator.on_change = self._changed
         reach = Reach(lambda: LOOPBACK, LOOPBACK)
-        self.table.invitations.build = lambda: Site(self.table, reach, self._options)
-        self.table.invitations.on_start = self._invite
+        self.hub.invitations.build = lambda: Site(self.hub, reach, self._options)
+        self.hub.invitations.on_start = self._invite
         await self.operator.run()
 
     def _invite(self) -> None:

@@ -23,8 +23,8 @@ from aquarius_lan.engine.rules import HAND_SIZE, MAX_DECK, RuleSet
 from aquarius_lan.net.api.status import Status
 from aquarius_lan.ui.console.play import Console
 from aquarius_lan.ui.console.terminal.display import Display
-from aquarius_lan.ui.control import table as control
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import use_language
 from aquarius_lan.ui.streams import prepare
@@ -93,10 +93,8 @@ class _Session(DealtSession):
 
 def _viewer_of(dealer: Dealer) -> Viewer:
     players = NAMES[: dealer.game.seats]
-    table = control.Board(
-        lambda hear: _Session(hear, dealer, "stage", players, [0]), AutoplayOptions()
-    )
-    return table.viewer(operator=True)
+    hub = Hub(lambda hear: _Session(hear, dealer, "stage", players, [0]), AutoplayOptions())
+    return hub.viewer(operator=True)
 
 
 async def _think(dealer: Dealer) -> None:

@@ -30,7 +30,7 @@ from aquarius_lan.net.protocol.saved import Saved, Secrets
 from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 
-class Stage(Enum):
+class LifecycleStage(Enum):
     LOBBY = auto()
     GAME = auto()
     REMATCH = auto()
@@ -61,7 +61,7 @@ class Lifecycle:
         self._saved_lobby: SavedLobby | None = None
         self.replica: Replica | None = None
         self._projector: EventProjector | None = None
-        self._stage = Stage.LOBBY
+        self._stage = LifecycleStage.LOBBY
         self._previous: Replica | None = None
         """The last finished game. It is kept to answer a player who returns after its end."""
         self._on_hold: Replica | None = None
@@ -71,7 +71,7 @@ class Lifecycle:
 
     @property
     def in_lobby(self) -> bool:
-        return self._stage is not Stage.GAME
+        return self._stage is not LifecycleStage.GAME
 
     @property
     def playing(self) -> Replica | None:
@@ -288,7 +288,7 @@ class Lifecycle:
     def _enter(self, replica: Replica, start: int) -> None:
         if self.replica is not None and self.replica.phase is Phase.JUDGED:
             self._previous = self.replica
-        self.replica, self._stage = replica, Stage.GAME
+        self.replica, self._stage = replica, LifecycleStage.GAME
         self._lookout.reset()
         self._projector = EventProjector(self._context, replica, start)
         self._reserve_links()
@@ -305,7 +305,7 @@ class Lifecycle:
         if replica.set_aside():
             self._on_hold = replica
         self.replica = self._projector = None
-        self._stage = Stage.LOBBY
+        self._stage = LifecycleStage.LOBBY
         self.lobby.reopen()
         self._reserve_links()
 
@@ -313,7 +313,7 @@ class Lifecycle:
         """Go back to the lobby after a verdict. Those who played must now ask for the rematch."""
         if played.states[0].roster.peers_of(self._identity.key):
             self.lobby.ready_at = None
-        self._stage = Stage.REMATCH
+        self._stage = LifecycleStage.REMATCH
         self.lobby.reopen(played.state)
 
     def _reserve_links(self) -> None:

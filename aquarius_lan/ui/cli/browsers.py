@@ -14,7 +14,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import Status
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.text import codes
 
@@ -22,15 +22,15 @@ if TYPE_CHECKING:
     from aquarius_lan.ui.web.live.site import Site
 
 
-def offer(table: Table, args: Namespace, options: Options, network: Network) -> None:
+def offer(hub: Hub, args: Namespace, options: Options, network: Network) -> None:
     @cache
     def site() -> Site:
         from aquarius_lan.ui.web.live.site import Reach, Site
 
-        return Site(table, Reach(lambda: _host(network), network.interface, args.web), options)
+        return Site(hub, Reach(lambda: _host(network), network.interface, args.web), options)
 
     def begin() -> None:
-        if args.web is None and not args.browser and not _had_guests(table.status, options):
+        if args.web is None and not args.browser and not _had_guests(hub.status, options):
             return
         try:
             site().begin(by_flag=args.web is not None)
@@ -38,9 +38,9 @@ def offer(table: Table, args: Namespace, options: Options, network: Network) -> 
                 _open(site().serve_operator())
         except Refusal as refused:
             raise Failure(codes.refusal(refused)) from None
-        table.invitations.site()
+        hub.invitations.site()
 
-    table.invitations.build, table.invitations.on_start = site, begin
+    hub.invitations.build, hub.invitations.on_start = site, begin
 
 
 def _had_guests(status: Status, options: Options) -> bool:

@@ -28,7 +28,7 @@ from aquarius_lan.ui.streams import say
 
 if TYPE_CHECKING:
     from aquarius_lan.ui.cli.people import StoredPeople
-    from aquarius_lan.ui.control.table import Table
+    from aquarius_lan.ui.control.hub import Hub
     from aquarius_lan.ui.control.viewer import Viewer
 
 
@@ -43,7 +43,7 @@ class Launcher:
         self._must_choose = not options.table and not self._network.join
         self._at_once = options.solo and not options.invites
         self._private = options.password is not None
-        self._table: Table | None = None
+        self._hub: Hub | None = None
         returning = self._must_choose and not options.fresh
         self._unfinished = (
             choosing.unfinished_table(options.name, options.named) if returning else None
@@ -72,10 +72,10 @@ class Launcher:
                 viewer = loop.run(self._with_plain())
         finally:
             self._people.close()
-        if viewer is None or self._table is None:
+        if viewer is None or self._hub is None:
             return SUCCESS
-        if self._table.error:
-            raise self._table.error
+        if self._hub.error:
+            raise self._hub.error
         snapshot = viewer.snapshot()
         judged = snapshot.judged
         if not self._args.json and judged is None and snapshot.people:
@@ -150,18 +150,18 @@ class Launcher:
         with uncollected():
             from aquarius_lan.runtime.session import Session
             from aquarius_lan.ui.cli import browsers
-            from aquarius_lan.ui.control.table import Table
+            from aquarius_lan.ui.control.hub import Hub
 
         options = replace(self._options, table=table, keys=self._people.keys)
         network = None if options.solo else self._network
-        self._table = Table(
+        self._hub = Hub(
             lambda listener: Session(options, network, listener),
             self._autoplay_options,
             self._people,
         )
         # A program that plays several seats has no laptop to pass on.
-        viewer = self._table.viewer(operator=True, hands_over=not self._args.json)
-        self._people.tell_at(self._table.tell)
+        viewer = self._hub.viewer(operator=True, hands_over=not self._args.json)
+        self._people.tell_at(self._hub.tell)
         if options.seats:
-            browsers.offer(self._table, self._args, options, self._network)
+            browsers.offer(self._hub, self._args, options, self._network)
         return viewer

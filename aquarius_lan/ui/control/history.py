@@ -12,7 +12,7 @@ from aquarius_lan.ui.text.wording import Worded
 LOG_LINES = 500
 
 
-class Line:
+class LogLine:
     """A line of the log, which each screen reads in its own language."""
 
     def __init__(

@@ -20,7 +20,7 @@ from aquarius_lan.ui.control import leaving, visibility
 from aquarius_lan.ui.control.autoplay import must_pass
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions, new_bot
 from aquarius_lan.ui.control.handover import Cards, HandOver, UnseenGoals
-from aquarius_lan.ui.control.history import Line
+from aquarius_lan.ui.control.history import LogLine
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.i18n import speaking
 from aquarius_lan.ui.parsing.notation import write_move
@@ -32,7 +32,7 @@ from aquarius_lan.ui.text.phrases import short_id
 from aquarius_lan.ui.text.refusals import ScreenError
 
 if TYPE_CHECKING:
-    from aquarius_lan.ui.control.table import Table
+    from aquarius_lan.ui.control.hub import Hub
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class WordedHint:
 
 
 class Viewer:
-    """`Table.viewer` makes one. Whatever it refuses raises `Refusal`, and changes nothing.
+    """`Hub.viewer` makes one. Whatever it refuses raises `Refusal`, and changes nothing.
 
     It calls its listeners, and words its answers, in its own `language`. A front end that words
     anything else does so inside `speaking(viewer.language)`.
     """
 
     def __init__(
-        self, table: Table, language: str, operator: bool, hands_over: bool, seat_id: str | None
+        self, hub: Hub, language: str, operator: bool, hands_over: bool, seat_id: str | None
     ) -> None:
         self.seat_id = seat_id
         self.language = language
@@ -63,7 +63,7 @@ class Viewer:
         """Each is told of every event, as far as this viewer may see it, and not yet worded."""
         self.on_change: Callable[[], None] | None = None
         """Called whenever there may be something new to draw."""
-        self._table = table
+        self._hub = hub
         self._hand_over = HandOver(hands_over)
         self._goals = UnseenGoals()
         self._warned: commands.Command | None = None
@@ -72,30 +72,30 @@ class Viewer:
     # What it shows.
 
     @property
-    def log(self) -> Reversible[Line]:
-        log = self._table.log
+    def log(self) -> Reversible[LogLine]:
+        log = self._hub.log
         return log if self.operator else [line for line in log if line.for_guests]
 
     @property
     def autoplay_options(self) -> AutoplayOptions:
-        return self._table.autoplay_options
+        return self._hub.autoplay_options
 
     def snapshot(self) -> Snapshot:
-        return self._snapshot(self._table.status)
+        return self._snapshot(self._hub.status)
 
     def player_names(self) -> tuple[str, ...]:
         """As of `snapshot`, which takes longer."""
-        return player_names(self._table.status)
+        return player_names(self._hub.status)
 
     def must_pass(self, seat: int) -> bool:
         """Whether a seat of this viewer's has no legal play. The whole table is about to see so."""
-        game = self._table.status.game
+        game = self._hub.status.game
         return game is not None and seat in self._people(game) and must_pass(game.views[seat])
 
     def _snapshot(self, status: Status) -> Snapshot:
-        table, game = self._table, status.game
+        hub, game = self._hub, status.game
         lobby = self._lobby(status.lobby) if status.lobby else None
-        people, seats = self._people(game), table.viewer_seats.seats_of(self)
+        people, seats = self._people(game), hub.viewer_seats.seats_of(self)
         turn = game.public.turn if game and game.public else 0
         seat, cards = self._hand_over.state(people, turn)
         showing = seat if cards is Cards.OPEN else None
@@ -116,31 +116,31 @@ class Viewer:
             awaited=cards is Cards.AWAITED and not (game and (game.ending or game.report)),
             goal_news=None if showing is None else self._goals.news.get(showing),
             move_pending=game is not None and _move_pending(game),
-            leaving=table.leaving,
-            address=table.address,
-            join_addresses=table.join_addresses,
-            web=table.invitations.link,
+            leaving=hub.leaving,
+            address=hub.address,
+            join_addresses=hub.join_addresses,
+            web=hub.invitations.link,
             takeable=() if self.operator or people else leaving.takeable(status, seats),
             guests=tuple(one.name for one in status.seats if one.guest and self.operator),
             levels={one.name: one.level for one in seats if lobby and one.level},
             night=status.night,
             standings=status.standings,
-            judged=visibility.verdict_for(table.judged, self.operator) if table.judged else None,
+            judged=visibility.verdict_for(hub.judged, self.operator) if hub.judged else None,
         )
 
     def _lobby(self, lobby: LobbyStatus) -> LobbyStatus:
         return visibility.lobby_for(
-            lobby, [one.id for one in self._table.viewer_seats.seats_of(self)]
+            lobby, [one.id for one in self._hub.viewer_seats.seats_of(self)]
         )
 
     def _held(self, game: GameStatus) -> list[int]:
-        holds = self._table.viewer_seats.holds
+        holds = self._hub.viewer_seats.holds
         return [seat for seat, p in enumerate(game.players) if holds(self, p)]
 
     def _people(self, game: GameStatus | None) -> tuple[int, ...]:
         if game is None or game.public is None:
             return ()
-        holds, players = self._table.viewer_seats.holds, game.players
+        holds, players = self._hub.viewer_seats.holds, game.players
         return tuple(seat for seat in leaving.people_of(game) if holds(self, players[seat]))
 
     # What it does.
@@ -148,7 +148,7 @@ class Viewer:
     async def run(self) -> None:
         """Runs the table until the peer closes. Raises the `Refusal` of one that cannot start."""
         self._check_operator()
-        await self._table.run()
+        await self._hub.run()
 
     def take_over(self) -> None:
         """The awaited person says that the laptop is in front of them."""
@@ -181,7 +181,7 @@ class Viewer:
             if not sure and command != warned and (warning := self._warning(command, snapshot)):
                 self._warned = command
                 raise warning
-            self._table.command(self, command)
+            self._hub.command(self, command)
         return None
 
     def _warning(self, command: commands.Command, snapshot: Snapshot) -> Refusal | None:
@@ -191,18 +191,18 @@ class Viewer:
 
     def successors(self) -> tuple[str, ...]:
         """The watchers that `leave NAME` could hand this laptop's place to."""
-        status = self._table.status
+        status = self._hub.status
         alone = self.operator and status.game and len(leaving.people_of(status.game)) == 1
         return status.successors if alone and self.snapshot().people else ()
 
     def command(self, command: commands.Command) -> None:
         snapshot = self.snapshot()
         with self._hiding_paths():
-            self._table.command(self, self._allowed(command, snapshot))
+            self._hub.command(self, self._allowed(command, snapshot))
 
     def quit_stops_game(self) -> bool:
         """Whether it would for the players at other laptops."""
-        game = self._table.status.game
+        game = self._hub.status.game
         if game is None or not self.operator:
             return False
         return game.quit_stops_game and not all(player.mine for player in game.players)
@@ -236,9 +236,9 @@ class Viewer:
         from aquarius_lan.ui.web.export.writing import write_page
 
         self._check_operator()
-        if self._table.judged is None:
+        if self._hub.judged is None:
             raise Refusal(ScreenError.NO_FINISHED_GAME)
-        report = self._table.judged.report
+        report = self._hub.judged.report
         path = Path(file.strip("\"'") or f"aquarius-{short_id(report.game or '')}.html")
         try:
             with speaking(self.language):
@@ -248,7 +248,7 @@ class Viewer:
 
     def record(self) -> bytes | None:
         """The latest game's, if it was saved. Reading it blocks."""
-        judged = self._table.judged
+        judged = self._hub.judged
         with suppress(OSError):
             return judged.record.read_bytes() if judged and judged.record else None
         return None
@@ -259,11 +259,11 @@ class Viewer:
         if seat not in snapshot.takeable:
             raise Refusal(ScreenError.NOT_TAKEABLE)
         with self._hiding_paths():
-            self._table.command(self, commands.HandSeat(seat, snapshot.seats[0].name, secret))
+            self._hub.command(self, commands.HandSeat(seat, snapshot.seats[0].name, secret))
 
     def _invite(self, request: Invite | Give) -> None:
         self._check_operator()
-        site = self._table.invitations.site()
+        site = self._hub.invitations.site()
         if isinstance(request, Invite):
             site.invite(request.on)
         else:
@@ -281,7 +281,7 @@ class Viewer:
 
     def _add_bot(self, level: str) -> None:
         self._check_operator()
-        status = self._table.status
+        status = self._hub.status
         others = [player.name for player in status.lobby.players] if status.lobby else []
         bot = new_bot([*(one.seat.name for one in status.seats), *others])
         self.command(commands.AddSeat(bot, level=level))
@@ -306,7 +306,7 @@ class Viewer:
             case commands.Resume() if not self.operator:
                 _guest_seat(snapshot)
             case commands.Leave():
-                status, seat_left = self._table.status, snapshot.seat
+                status, seat_left = self._hub.status, snapshot.seat
                 return leaving.command_for(command, status, seat_left, self.operator)
             case commands.Resign(seat) | commands.Attend(seat) | commands.HandSeat(seat, None):
                 if seat not in snapshot.people:

@@ -34,5 +34,5 @@ class BrowserLog(LineMode):
     def keeps_script_in_step(self) -> bool:
         return False
 
-    def leave(self) -> None:
+    def close(self) -> None:
         """The end of input ends nothing: the player is in the browser."""

@@ -123,10 +123,10 @@ class JsonMode(LineMode):
     def keeps_script_in_step(self) -> bool:
         return False
 
-    def leave(self) -> None:
+    def close(self) -> None:
         # After its verdict the peer closes by itself, once the others have all that they need.
         if self.viewer.snapshot().judged is None:
-            super().leave()
+            super().close()
 
     def changed(self) -> None:
         if self._lobby:

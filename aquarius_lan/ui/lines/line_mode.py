@@ -47,7 +47,7 @@ class LineMode(ABC):
 
     async def run(self, *others: Coroutine[None, None, None]) -> None:
         with speaking(self.viewer.language):
-            await until_first(self.viewer.run(), self._read(), self._leave_with_reader(), *others)
+            await until_first(self.viewer.run(), self._read(), self._close_with_reader(), *others)
 
     async def _read(self) -> None:
         # Input from a file is all there before the peer is.
@@ -70,12 +70,12 @@ class LineMode(ABC):
                 async with asyncio.timeout(_LAST_MOVE_SECONDS):
                     await self._until(self._nothing_pending)
         await self._until(lambda: not self.viewer.snapshot().leaving)
-        self.leave()
+        self.close()
 
-    def leave(self) -> None:
+    def close(self) -> None:
         self.viewer.quit()
 
-    async def _leave_with_reader(self) -> None:
+    async def _close_with_reader(self) -> None:
         await self.output.stopped.wait()
         self.viewer.quit()
         await asyncio.Future()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.lines import pipes
 from aquarius_lan.ui.lines.plain import PlainMode
@@ -27,7 +27,7 @@ class _Tutorial(PlainMode):
             return self._session
 
         super().__init__(
-            Table(connect, AutoplayOptions()).viewer(operator=True), lines, output, solo=True
+            Hub(connect, AutoplayOptions()).viewer(operator=True), lines, output, solo=True
         )
 
     def show(self, event: events.Event) -> None:
@@ -42,4 +42,4 @@ class _Tutorial(PlainMode):
             say("", heading, session.lesson.text(event.view, session.players, keys=False))
         elif isinstance(event, events.Ended):
             say("", farewell())
-            self.leave()
+            self.close()

@@ -7,7 +7,7 @@ from aquarius_lan.ui.console.pages.log import ScreenLog
 from aquarius_lan.ui.console.terminal.theme import RICH
 from aquarius_lan.ui.console.widgets.chrome import StyledText
 from aquarius_lan.ui.console.widgets.talk import talk_lines
-from aquarius_lan.ui.control.history import Line
+from aquarius_lan.ui.control.history import LogLine
 
 
 class Screen:
@@ -17,7 +17,7 @@ class Screen:
         self.log = ScreenLog(SimpleNamespace(log=self.lines, snapshot=lambda: snapshot))
 
     def add(self, text, about, event=None):
-        self.lines.append(Line(lambda: text, about, event))
+        self.lines.append(LogLine(lambda: text, about, event))
 
     def chat(self, player, text):
         self.add(text, events.Chatted, chat := events.Chatted(player, text))

@@ -8,7 +8,7 @@ from aquarius_lan.ui.console.pages.game import GamePage
 from aquarius_lan.ui.console.terminal.page import render
 from aquarius_lan.ui.console.terminal.theme import LINES, RICH, SIXTEEN
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.tutorial.scripted import DealtSession
 from harness.stage import NAMES
 
@@ -31,7 +31,7 @@ class Unplugged:
             self.hear, self.session = hear, connect(hear)
             return self.session
 
-        self.viewer = Table(connected, AutoplayOptions()).viewer(operator=True)
+        self.viewer = Hub(connected, AutoplayOptions()).viewer(operator=True)
         self.page = GamePage(self, self.viewer)
         self.session.on_change()
         self.let_time_pass()

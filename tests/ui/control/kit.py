@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.tutorial.scripted import DealtSession
 from tests.ui.kit import PLAYERS, dealt
 
@@ -15,10 +15,10 @@ def with_guests(status, guests):
     return replace(status, seats=seats)
 
 
-def seat_guest(table, session, name):
+def seat_guest(hub, session, name):
     """Makes that player a guest of the laptop, and gives their viewer."""
     session.guests = (*session.guests, name)
-    return table.viewer(str(PLAYERS.index(name)))
+    return hub.viewer(str(PLAYERS.index(name)))
 
 
 class Session(DealtSession):
@@ -46,5 +46,5 @@ def sit(hand=HAND, autoplay_options=None, mine=(0, 1), hands_over=False, **trait
         vars(made[0]).update(traits, commands=[], emit=listener)
         return made[0]
 
-    table = Table(connect, autoplay_options or AutoplayOptions(pace=0))
-    return table.viewer(operator=True, hands_over=hands_over), made[0], table
+    hub = Hub(connect, autoplay_options or AutoplayOptions(pace=0))
+    return hub.viewer(operator=True, hands_over=hands_over), made[0], hub

@@ -14,7 +14,7 @@ from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Availability, ClockStatus, LeaveStatus
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.snapshot import GoalNews
 from aquarius_lan.ui.text import codes, overview
 from aquarius_lan.ui.tutorial.scripted import DealtSession
@@ -53,8 +53,8 @@ def sit(*mine, level="normal", **game):
         made.append(Session(listener, mine, game))
         return made[0]
 
-    table = Table(connect, AutoplayOptions(level, pace=0))
-    return table.viewer(operator=True), made[0], table
+    hub = Hub(connect, AutoplayOptions(level, pace=0))
+    return hub.viewer(operator=True), made[0], hub
 
 
 def refused(viewer, line):
@@ -101,8 +101,8 @@ def test_a_refused_line_asks_nothing(mine, line, code):
 
 
 def test_neither_a_guest_nor_their_host_ends_the_program_by_leaving():
-    operator, session, table = sit(0, 1, leave=LeaveStatus(NoLeave.STRICT_TABLE))
-    guest = seat_guest(table, session, PLAYERS[1])
+    operator, session, hub = sit(0, 1, leave=LeaveStatus(NoLeave.STRICT_TABLE))
+    guest = seat_guest(hub, session, PLAYERS[1])
     assert guest.snapshot().game.leave == operator.snapshot().game.leave == LeaveStatus()
     for line, code in ("leave Ann", "no_such_watcher"), ("resign Ann", "unknown_player"):
         assert refused(guest, line).code == code
@@ -156,8 +156,8 @@ def test_one_whose_leaving_the_end_of_the_game_overtakes_goes_all_the_same():
 
 
 def test_a_guest_who_resigns_sees_no_cards_and_still_chats_under_their_name():
-    _, session, table = sit(0, 1)
-    guest = seat_guest(table, session, PLAYERS[1])
+    _, session, hub = sit(0, 1)
+    guest = seat_guest(hub, session, PLAYERS[1])
     session.seats[1] = {"presence": Availability.RESIGNED}
     assert guest.snapshot().game.views == {}
     guest.submit("say well played")
@@ -183,10 +183,10 @@ def test_one_who_has_left_a_shared_laptop_has_no_seat_in_the_next_game():
     assert (session.commands, session.sat_out) == ([commands.HandSeat(1)], [commands.SitOut("1")])
 
 
-def autoplayed(table, session):
+def autoplayed(hub, session):
     async def run():
-        playing = asyncio.create_task(table.bots.run())
-        table.bots.wake()
+        playing = asyncio.create_task(hub.bots.run())
+        hub.bots.wake()
         async with asyncio.timeout(PATIENCE):
             while not session.commands:
                 await asyncio.sleep(0.005)
@@ -198,10 +198,10 @@ def autoplayed(table, session):
 
 @pytest.mark.parametrize(("left", "running"), [(1, True), (0, False)])
 def test_the_clock_waits_until_time_is_up_and_running(left, running):
-    _, session, table = sit(0, clock=ClockStatus(0, left, running, short=True))
-    assert asyncio.run(table.bots._choose(session.status().game, 0)) is None
+    _, session, hub = sit(0, clock=ClockStatus(0, left, running, short=True))
+    assert asyncio.run(hub.bots._choose(session.status().game, 0)) is None
     session.game["clock"] = ClockStatus(0, 0, running=True, short=True)
-    play = autoplayed(table, session)
+    play = autoplayed(hub, session)
     assert play.by_clock
     assert play.move in session.status().game.views[0].legal_moves()
 
@@ -209,8 +209,8 @@ def test_the_clock_waits_until_time_is_up_and_running(left, running):
 def test_a_stand_in_plays_at_its_signed_level(monkeypatch):
     levels = []
     monkeypatch.setattr("aquarius_lan.bots.choose", lambda level, view, _: levels.append(level))
-    _, session, table = sit(0, level="hard")
+    _, session, hub = sit(0, level="hard")
     stand_in = replace(WREN, seat=0, name=None, holder=STAND_IN, stand_in=True)
     session.seats[0] = {"bot": True, "holding": stand_in}
-    assert not autoplayed(table, session).by_clock
+    assert not autoplayed(hub, session).by_clock
     assert levels == ["normal"]

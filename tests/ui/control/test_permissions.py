@@ -17,7 +17,7 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.parsing.notation import write_move
 from aquarius_lan.ui.text.codes import public_code
 from harness.simulator.sim import Sim
@@ -99,10 +99,10 @@ class Frozen:
 
 async def outcome(session, role, line):
     listeners = []
-    table = Table(lambda listener: listeners.append(listener) or session, AutoplayOptions())
-    table.invitations.build = lambda: SITE
+    hub = Hub(lambda listener: listeners.append(listener) or session, AutoplayOptions())
+    hub.invitations.build = lambda: SITE
     operator = role not in ("guest", "television")
-    viewer = table.viewer("gus" if role == "guest" else None, operator=operator)
+    viewer = hub.viewer("gus" if role == "guest" else None, operator=operator)
     session.on_change()
     if session.report:
         listeners[0](events.Judged(session.report, None))

@@ -18,7 +18,7 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.i18n import _, language, speaking
 from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.text import codes
@@ -73,14 +73,14 @@ def at_a_real_table(play, *seats):
     options = Options(secrets.token_hex(4), seats, "Ann", {"rules": RULE_SETS["arena"]}, stay=True)
 
     async def run():
-        table = Table(
+        hub = Hub(
             lambda listener: Session(options, None, listener), AutoplayOptions("easy", pace=0)
         )
-        operator = Screen(table.viewer(operator=True, language="cs"))
+        operator = Screen(hub.viewer(operator=True, language="cs"))
         running = asyncio.create_task(operator.viewer.run())
         try:
             await operator.until(lambda snapshot: snapshot.lobby)
-            await play(table, operator)
+            await play(hub, operator)
         finally:
             operator.viewer.quit()
             await running
@@ -89,8 +89,8 @@ def at_a_real_table(play, *seats):
 
 
 def test_two_screens_in_two_languages_get_nothing_of_each_others_secrets():
-    async def play(table, ann):
-        bo, wall = Screen(table.viewer(language="uk")), Screen(table.viewer())
+    async def play(hub, ann):
+        bo, wall = Screen(hub.viewer(language="uk")), Screen(hub.viewer())
         bo.viewer.command(commands.AddSeat(Seat("Bo")))
         await bo.until(lambda snapshot: len(snapshot.lobby.players) == 3)
         for screen in ann, bo:
@@ -106,7 +106,7 @@ def test_two_screens_in_two_languages_get_nothing_of_each_others_secrets():
             views = list(views_in(screen.got))
             own = set() if name is None else {names.index(name)}
             assert {view.seat for view in views} == {None, *own}
-            public = table.status.game.public.seen
+            public = hub.status.game.public.seen
             assert all(view.seen.items() <= public.items() for view in views if view.seat is None)
             started = next(event for event in screen.got if isinstance(event, events.Started))
             assert set(started.you) - {"Comet"} == {name} - {None}
@@ -127,8 +127,8 @@ def test_each_screen_changes_and_readies_only_its_own_seats():
     def lobby_seats(screen):
         return [(s.name, s.mine) for s in screen.viewer.snapshot().lobby.players]
 
-    async def play(table, ann):
-        bo = Screen(table.viewer())
+    async def play(hub, ann):
+        bo = Screen(hub.viewer())
         assert refused(bo.viewer.submit, "ready") == "only_watching"
         assert refused(bo.viewer.command, commands.AddSeat(Seat("ANN"))) == "name_taken"
         bo.viewer.command(commands.AddSeat(Seat("Bo")))
@@ -152,8 +152,8 @@ def test_each_screen_changes_and_readies_only_its_own_seats():
 
 
 def test_a_guest_cannot_quit_vote_write_a_file_or_play_for_another(tmp_path):
-    operator, session, table = sit()
-    guest = seat_guest(table, session, "Tobin Lee")
+    operator, session, hub = sit()
+    guest = seat_guest(hub, session, "Tobin Lee")
     session.emit(events.Judged(audit_files([SAMPLE.read_bytes()]), SAMPLE))
     for line in "quit", "skip", "skip Žofie", "admit Žofie", "abandon":
         assert refused(guest.submit, line) == "operator_only"
@@ -170,16 +170,16 @@ def test_a_guest_cannot_quit_vote_write_a_file_or_play_for_another(tmp_path):
 
 
 def test_a_seat_whose_person_no_screen_has_brought_is_shown_to_nobody():
-    operator, session, table = sit(hands_over=False)
-    status, wall = session.status, table.viewer()
+    operator, session, hub = sit(hands_over=False)
+    status, wall = session.status, hub.viewer()
     session.status = lambda: dataclasses.replace(status(), seats=status().seats[1:])
     assert operator.snapshot().people == (1,) and wall.snapshot().people == ()
     assert 0 not in {view.seat for view in views_in([operator.snapshot(), wall.snapshot()])}
 
 
 def test_quit_says_that_the_guests_will_be_stranded():
-    operator, session, table = sit()
-    seat_guest(table, session, "Tobin Lee")
+    operator, session, hub = sit()
+    seat_guest(hub, session, "Tobin Lee")
     with refused_with("Tobin Lee plays through this laptop, and will be stranded"):
         operator.submit("quit")
     assert session.commands == []
@@ -188,7 +188,7 @@ def test_quit_says_that_the_guests_will_be_stranded():
 
 
 def test_a_shared_screen_shows_a_hand_only_from_its_taking_to_its_move():
-    viewer, session, _table = sit(mine=(0, 2), hands_over=True)
+    viewer, session, _hub = sit(mine=(0, 2), hands_over=True)
     screen = Screen(viewer)
     assert {refused(ask, viewer, topic) for topic in SECRETS} == {"pass_the_laptop"}
     viewer.take_over()

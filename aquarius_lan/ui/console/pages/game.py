@@ -84,7 +84,7 @@ class GamePage(Page):
         replay = self._asking.replay
         return replay if replay and not replay.done else self
 
-    def leave(self) -> None:
+    def close(self) -> None:
         self._viewer.quit()
 
     def title(self) -> str:
@@ -188,7 +188,7 @@ class GamePage(Page):
             self.write(advanced)
         elif words[0] == "go" and isinstance(screen, LobbyScreen) and screen.elsewhere:
             self.next_table = find_word(" ".join(words[1:]), screen.elsewhere)
-            self.leave()
+            self.close()
         else:
             self._submit(line, words[0])
 
@@ -281,7 +281,7 @@ class GamePage(Page):
         elif key is Key.ESCAPE:
             presenter.gathering = not presenter.gathering and presenter.snapshot.lobby is not None
         elif self._asked_to_quit:
-            self.leave()
+            self.close()
         else:
             self._asked_to_quit = True
             text = _("Press Ctrl-C again to leave.")

@@ -7,7 +7,7 @@ from itertools import islice
 
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.console.widgets.chrome import StyledText, Tone
-from aquarius_lan.ui.control.history import LOG_LINES, Line
+from aquarius_lan.ui.control.history import LOG_LINES, LogLine
 from aquarius_lan.ui.control.viewer import Viewer
 
 _RECENT = 30
@@ -19,7 +19,7 @@ _TONES = {events.Moved: Tone.TEXT, events.Chatted: Tone.STRONG, events.Started: 
 
 class ScreenLog:
     def __init__(self, viewer: Viewer) -> None:
-        self.unread: deque[Line] = deque(maxlen=LOG_LINES)
+        self.unread: deque[LogLine] = deque(maxlen=LOG_LINES)
         self._viewer = viewer
 
     def hear(self, chat: events.Chatted) -> None:
@@ -34,7 +34,7 @@ class ScreenLog:
         if len(self.unread) <= _UNREAD_IN_SIGHT:
             self.unread.clear()
 
-    def styled(self, line: Line, pinned: bool = False) -> StyledText:
+    def styled(self, line: LogLine, pinned: bool = False) -> StyledText:
         mark = "■ " if line.chat and line in self.unread else ""
         return StyledText(mark + line.text, _TONES.get(line.about, Tone.NOTE), pinned)
 

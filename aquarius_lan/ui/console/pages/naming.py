@@ -49,7 +49,7 @@ class Naming(Page):
 
     def press(self, key: Key) -> bool:
         if key is Key.INTERRUPT:
-            self.leave()
+            self.close()
         elif key is Key.ESCAPE:
             self.edited("", 0)
         return key in (Key.INTERRUPT, Key.ESCAPE)

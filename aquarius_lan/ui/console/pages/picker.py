@@ -77,7 +77,7 @@ class Picker(Page):
             elif fitting := [n for n in names if name_key(n).startswith(name_key(self.line))]:
                 self.write(fitting[min(0, step)])
         elif key is Key.INTERRUPT and not self.line:
-            self.leave()
+            self.close()
         elif key in (Key.ESCAPE, Key.CLEAR, Key.INTERRUPT):
             self.write("")
             self._entered = False

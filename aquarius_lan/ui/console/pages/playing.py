@@ -18,7 +18,7 @@ from aquarius_lan.ui.console.terminal.theme import Theme
 from aquarius_lan.ui.console.widgets.board import Camera, Marks
 from aquarius_lan.ui.console.widgets.chrome import KeyHelp, StyledText, Tone, draw_header
 from aquarius_lan.ui.console.widgets.hand import Hand
-from aquarius_lan.ui.console.widgets.ring import Ring
+from aquarius_lan.ui.console.widgets.ring import GoalRing
 from aquarius_lan.ui.console.widgets.scene import Scene, SeatPanel, ShownSecret, draw_game
 from aquarius_lan.ui.console.widgets.sidebar import PlayerRow
 from aquarius_lan.ui.i18n import _, pgettext
@@ -189,7 +189,7 @@ class PlayScreen:
             self.snapshot.waiting,
         )
 
-    def _ring(self) -> Ring | None:
+    def _ring(self) -> GoalRing | None:
         plan, privacy = self.plan, self.privacy
         if self._awaited or privacy.hint:
             return None

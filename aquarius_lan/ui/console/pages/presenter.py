@@ -21,7 +21,7 @@ from aquarius_lan.ui.console.terminal.page import ShellApi
 from aquarius_lan.ui.console.terminal.theme import Theme
 from aquarius_lan.ui.console.widgets.board import Camera
 from aquarius_lan.ui.console.widgets.chrome import KeyHelp, StyledText, Tone
-from aquarius_lan.ui.control.history import Line
+from aquarius_lan.ui.control.history import LogLine
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.snapshot import GoalNews, Snapshot, player_names
@@ -58,7 +58,7 @@ class Presenter:
         self._plan: MoveEntry | None = None
         self._rung: tuple[str, int] | None = None
         self._turned_ring = 0
-        self._last_of_game: Line | None = None
+        self._last_of_game: LogLine | None = None
         """The log's line with which the game ended."""
 
     def hear(self, event: events.Event) -> None:

@@ -157,7 +157,7 @@ class ReplayPage(Page):
         elif word == "zoom":
             self._camera.next_zoom()
         elif word == "quit":
-            self.leave()
+            self.close()
         elif word == "log" and not reading:
             story = [said for step in course.steps for said in self._story(step)]
             self._reader = Reader(_("Replay"), lambda: story)

@@ -62,7 +62,7 @@ class Page(ABC):
     def title(self) -> str:
         return "Aquarius"
 
-    def leave(self) -> None:
+    def close(self) -> None:
         """The player wants out, or the terminal is gone."""
         self.done = True
 

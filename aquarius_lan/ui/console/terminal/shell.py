@@ -173,7 +173,7 @@ class Shell:
             await asyncio.sleep(0)
 
     async def show(self, page: Page) -> None:
-        """Run a page until it is done. Once the terminal is gone, it is told to leave."""
+        """Run a page until it is done. Once the terminal is gone, it is told to close."""
         await self.present(page)
         running = asyncio.create_task(page.run())
         running.add_done_callback(lambda _: self.redraw())
@@ -186,7 +186,7 @@ class Shell:
                     running.result()
                 if self._gone and not told:
                     told = True
-                    page.leave()
+                    page.close()
                 if not page.done:
                     await self._changed.wait()
         finally:

@@ -29,7 +29,7 @@ class RingPlace:
 
 
 @dataclass(frozen=True)
-class Ring:
+class GoalRing:
     places: Sequence[RingPlace]
     middle: str
     """What is done to it."""
@@ -39,7 +39,7 @@ class Ring:
     """The player's own, while they look at it."""
 
 
-def draw_ring(canvas: Canvas, theme: Theme, board: Box, ring: Ring) -> None:
+def draw_ring(canvas: Canvas, theme: Theme, board: Box, ring: GoalRing) -> None:
     wide = min(_WIDEST, board.width)
     frame = Box(board.x + (board.width - wide) // 2, board.y, wide, _ROWS)
     inside = draw_frame(canvas, theme, frame)

@@ -27,7 +27,7 @@ from aquarius_lan.ui.console.widgets.chrome import (
     wrapped,
 )
 from aquarius_lan.ui.console.widgets.hand import Hand, draw_hand, strips
-from aquarius_lan.ui.console.widgets.ring import Ring, draw_ring
+from aquarius_lan.ui.console.widgets.ring import GoalRing, draw_ring
 from aquarius_lan.ui.console.widgets.sidebar import PlayerRow, draw_chains, draw_players, draw_queue
 from aquarius_lan.ui.console.widgets.sprites import Zoom
 from aquarius_lan.ui.console.widgets.talk import talk_lines
@@ -69,7 +69,7 @@ class SeatPanel:
     hand: Hand | None
     hand_title: str
     buttons: Sequence[Button] = ()
-    over_table: ShownSecret | Ring | None = None
+    over_table: ShownSecret | GoalRing | None = None
     watchers: Sequence[str] = ()
     queue: Sequence[str] = ()
 
@@ -124,7 +124,7 @@ def draw_game(
     for y, row in enumerate(rows, board.bottom - len(rows)):
         canvas.cover(Box(board.x, y, board.width, 1), theme.text)
         draw_buttons(canvas, theme, board.x + 1, y, row)
-    if isinstance(over := panel.over_table, Ring):
+    if isinstance(over := panel.over_table, GoalRing):
         draw_ring(canvas, theme, board, over)
     elif over:
         _draw_secret(canvas, theme, board, over, low=camera.high(scene.marks.cursor))

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import events
-from aquarius_lan.ui.control.history import Line
+from aquarius_lan.ui.control.history import LogLine
 from aquarius_lan.ui.control.tasks import until_first
 from aquarius_lan.ui.i18n import LANGUAGES, language, speaking
 from aquarius_lan.ui.text import codes
@@ -22,18 +22,18 @@ from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.web.live import limits, requests
 from aquarius_lan.ui.web.live.guests import Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
-from aquarius_lan.ui.web.live.requests import Hello, Requests
+from aquarius_lan.ui.web.live.requests import HelloRequest, Requests
 from aquarius_lan.ui.web.live.server import Caller
-from aquarius_lan.ui.web.live.state import State
+from aquarius_lan.ui.web.live.state import PageState
 
 LINES = 100
 _BEAT = {"type": "beat"}
 
-Admit = Callable[[Hello, str], tuple[Visitor, str | None]]
+Admit = Callable[[HelloRequest, str], tuple[Visitor, str | None]]
 """From a hello and the caller's address, to who it is and their token. Raises `Refusal`."""
 
 
-class Connection:
+class PageConnection:
     def __init__(self, caller: Caller, guests: Guests, obeying: Requests) -> None:
         self._caller = caller
         self._guests = guests
@@ -42,7 +42,7 @@ class Connection:
         self._dismissed: asyncio.Future[Refusal | None] = asyncio.Future()
         self._throttle = limits.BrowserLimiter(limits.REQUESTS)
         self._sent: Json = {}
-        self._last_line: Line | None = None
+        self._last_line: LogLine | None = None
         self._line_ids = count(1)
         self._ring: Callable[[], object] | None = None
         self._beat_due = 0.0
@@ -54,7 +54,7 @@ class Connection:
         if not self._dismissed.done():
             self._dismissed.set_result(why)
 
-    async def run(self, admit: Admit, state: Callable[[Visitor], State]) -> None:
+    async def run(self, admit: Admit, state: Callable[[Visitor], PageState]) -> None:
         try:
             with suppress(ConnectionClosed):
                 hello = await self._hello()
@@ -64,15 +64,15 @@ class Connection:
         except TimeoutError:
             self._caller.drop()
 
-    async def _hello(self) -> Hello | None:
+    async def _hello(self) -> HelloRequest | None:
         async with asyncio.timeout(limits.OPEN_SECONDS):
             frame = await self._caller.recv()
         with suppress(*requests.UNREADABLE):
-            return msgspec.json.decode(frame, type=Hello)
+            return msgspec.json.decode(frame, type=HelloRequest)
         return None
 
     async def _serve(
-        self, hello: Hello | None, admit: Admit, state: Callable[[Visitor], State]
+        self, hello: HelloRequest | None, admit: Admit, state: Callable[[Visitor], PageState]
     ) -> None:
         try:
             if hello is None:
@@ -93,7 +93,7 @@ class Connection:
         async for _frame in self._caller:
             pass
 
-    async def _attend(self, visitor: Visitor, token: str | None, state: State) -> None:
+    async def _attend(self, visitor: Visitor, token: str | None, state: PageState) -> None:
         def hear(event: events.Event) -> None:
             if isinstance(event, events.Nudged) and event.seat in visitor.viewer.snapshot().people:
                 self._ring = telling(event, ())
@@ -110,7 +110,7 @@ class Connection:
             visitor.pages.remove(self)
             visitor.viewer.listeners.remove(hear)
 
-    async def _write(self, visitor: Visitor, state: State) -> None:
+    async def _write(self, visitor: Visitor, state: PageState) -> None:
         while not self._dismissed.done():
             if (game := visitor.viewer.snapshot().game) and game.to_play is not None:
                 await asyncio.sleep(0)  # Listing the legal moves takes longest, so it goes last.
@@ -123,7 +123,7 @@ class Connection:
             except TimeoutError:
                 await self._send(_BEAT)
 
-    def _news(self, visitor: Visitor, state: State) -> list[Json]:
+    def _news(self, visitor: Visitor, state: PageState) -> list[Json]:
         before, self._sent = self._sent, state.now()
         changed = {k: v for k, v in self._sent.items() if k not in before or before[k] != v}
         news: list[Json] = [{"type": "state", **changed}] if changed else []
@@ -137,7 +137,7 @@ class Connection:
             self._ring = None
         return news
 
-    def _line(self, line: Line) -> Json:
+    def _line(self, line: LogLine) -> Json:
         number = next(self._line_ids)
         if chat := line.chat:
             return {"id": number, "kind": "chat", "text": clean(chat.text), "player": chat.player}
@@ -160,7 +160,7 @@ class Connection:
         visitor.viewer.language = language()
         try:
             request = requests.read(frame)
-            if isinstance(request, requests.Ping):
+            if isinstance(request, requests.PingRequest):
                 return _BEAT
             answer = await self._requests.obey(request, visitor, self._caller.address)
         except Refusal as refused:

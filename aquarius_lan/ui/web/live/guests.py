@@ -18,7 +18,7 @@ from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.reception import KnownGuest, Reception, seat_id_of
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
@@ -80,7 +80,7 @@ class Guest(Visitor):
 class Guests:
     def __init__(
         self,
-        table: Table,
+        hub: Hub,
         operator: Viewer,
         stored: Callable[[], Iterable[KnownGuest]],
         keep: Callable[[], None],
@@ -91,7 +91,7 @@ class Guests:
         """Whether new people are admitted."""
         self.removed: tuple[str, ...] = ()
         """The tokens of those whom the operator has removed, so that their pages can say so."""
-        self._table = table
+        self._hub = hub
         self._operator = operator
         self._stored = stored
         self._keep = keep
@@ -110,7 +110,7 @@ class Guests:
         """Give each guest's seat that the peer has brought back to the browser that held it."""
         self.removed = reception.removed
         known = {seat_id_of(guest.key): guest for guest in reception.guests}
-        seats = [one for one in self._table.status.seats if one.guest]
+        seats = [one for one in self._hub.status.seats if one.guest]
         if any(one.id not in known for one in seats):
             known = {seat_id_of(guest.key): guest for guest in self._stored()} | known
         for one in seats:
@@ -267,12 +267,12 @@ class Guests:
         return next((g for g in self._here if g.known.key == known.key), None) or self._add(known)
 
     def _add(self, known: KnownGuest, seat_id: str | None = None) -> Guest:
-        self._here.append(Guest(self._table.viewer(seat_id), known))
+        self._here.append(Guest(self._hub.viewer(seat_id), known))
         return self._here[-1]
 
     def _remove(self, guest: Guest) -> None:
         self._here.remove(guest)
-        self._table.close(guest.viewer)
+        self._hub.close(guest.viewer)
 
 
 def _answers_to(guest: Guest) -> set[str]:

@@ -24,7 +24,12 @@ from aquarius_lan.ui.web.live.options import Json
 _Number = Annotated[int, Meta(ge=0, lt=1 << 53)]
 
 
-class Hello(Struct, tag_field="do", tag="hello"):
+def _tag(class_name: str) -> str:
+    """A page names `JoinRequest` as "join"."""
+    return class_name.removesuffix("Request").lower()
+
+
+class HelloRequest(Struct, tag_field="do", tag="hello"):
     token: str | None = None
     language: str | None = None
     screen: bool = False
@@ -34,7 +39,7 @@ class Numbered(Struct):
     id: _Number | None = None
 
 
-class _Request(Numbered, tag_field="do", tag=str.lower, kw_only=True):
+class _Request(Numbered, tag_field="do", tag=_tag, kw_only=True):
     pass
 
 
@@ -45,55 +50,68 @@ class _ForTurn(_Request, kw_only=True):
     number: _Number
 
 
-class Ping(_Request):
+class PingRequest(_Request):
     pass
 
 
-class Join(_Request, kw_only=True):
+class JoinRequest(_Request, kw_only=True):
     name: str
 
 
-class Claim(_Request, kw_only=True):
+class ClaimRequest(_Request, kw_only=True):
     name: str
 
 
-class Take(_Request, kw_only=True):
+class TakeRequest(_Request, kw_only=True):
     seat: _Number
 
 
-class Play(_ForTurn, kw_only=True):
+class PlayRequest(_ForTurn, kw_only=True):
     move: Any
 
 
-class Preview(_ForTurn, kw_only=True):
+class PreviewRequest(_ForTurn, kw_only=True):
     move: Any
 
 
-class Lift(_ForTurn, kw_only=True):
+class LiftRequest(_ForTurn, kw_only=True):
     source: tuple[int, int] = msgspec.field(name="from")
 
 
-class Hint(_ForTurn):
+class HintRequest(_ForTurn):
     pass
 
 
-class Say(_Request, kw_only=True):
+class SayRequest(_Request, kw_only=True):
     text: str
 
 
-class SawGoal(_Request, tag="saw_goal"):
+class SawGoalRequest(_Request, tag="saw_goal"):
     pass
 
 
-class Uncover(_Request):
+class UncoverRequest(_Request):
     pass
 
 
-class Type(_Request, kw_only=True):
+class TypeRequest(_Request, kw_only=True):
     line: str
 
 
-Request = Ping | Join | Claim | Take | Play | Preview | Lift | Hint | Say | SawGoal | Uncover | Type
+Request = (
+    PingRequest
+    | JoinRequest
+    | ClaimRequest
+    | TakeRequest
+    | PlayRequest
+    | PreviewRequest
+    | LiftRequest
+    | HintRequest
+    | SayRequest
+    | SawGoalRequest
+    | UncoverRequest
+    | TypeRequest
+)
 UNREADABLE = (msgspec.DecodeError, RecursionError, UnicodeError)
 _DECODER = msgspec.json.Decoder(Request)
 
@@ -125,55 +143,60 @@ class Requests:
 
     async def obey(self, request: Request, visitor: Visitor, address: str) -> Json:
         """Returns what the reply says. Raises `Refusal`."""
-        if isinstance(request, Join | Claim | Take):
+        if isinstance(request, JoinRequest | ClaimRequest | TakeRequest):
             self._seat(request, visitor, address)
-        elif isinstance(request, Play | Preview | Lift | Hint):
+        elif isinstance(request, PlayRequest | PreviewRequest | LiftRequest | HintRequest):
             return await self._in_turn(request, visitor, address)
-        elif isinstance(request, Say | Type):
-            line = f"say {request.text}" if isinstance(request, Say) else request.line
+        elif isinstance(request, SayRequest | TypeRequest):
+            line = f"say {request.text}" if isinstance(request, SayRequest) else request.line
             return {"lines": await self._submit(line, visitor, address)}
-        elif isinstance(request, SawGoal):
+        elif isinstance(request, SawGoalRequest):
             visitor.viewer.saw_goal()
-        elif isinstance(request, Uncover):
+        elif isinstance(request, UncoverRequest):
             visitor.viewer.take_over()
         return {}
 
-    def _seat(self, request: Join | Claim | Take, guest: Visitor, address: str) -> None:
+    def _seat(
+        self, request: JoinRequest | ClaimRequest | TakeRequest, guest: Visitor, address: str
+    ) -> None:
         if not isinstance(guest, Guest):
             raise Refusal(PageError.NOT_A_GUEST)
         if not self._joins.allows(address):
             raise Refusal(PageError.TOO_FAST)
         match request:
-            case Join():
+            case JoinRequest():
                 self._guests.join(guest, request.name)
-            case Claim():
+            case ClaimRequest():
                 self._guests.ask(guest, request.name)
-            case Take():
+            case TakeRequest():
                 self._guests.ask_for_seat(guest, request.seat)
 
     async def _in_turn(
-        self, request: Play | Preview | Lift | Hint, visitor: Visitor, address: str
+        self,
+        request: PlayRequest | PreviewRequest | LiftRequest | HintRequest,
+        visitor: Visitor,
+        address: str,
     ) -> Json:
         snapshot = visitor.viewer.snapshot()
         view, players = _turn(request, snapshot), player_names(snapshot)
         match request:
-            case Play():
+            case PlayRequest():
                 move = move_from_json(request.move, players)
                 view.check(move)
                 visitor.viewer.command(commands.Play(view.turn, move))
                 return {}
-            case Preview():
+            case PreviewRequest():
                 return options.preview(move_from_json(request.move, players), view, players)
-            case Lift():
+            case LiftRequest():
                 return self._lifted(request, view)
-            case Hint():
+            case HintRequest():
                 _spend(self._talk, visitor, address)
                 advice = await visitor.viewer.hint()
                 return {"move": move_to_json(advice.move, players), "text": advice.text}
             case _:
                 assert_never(request)
 
-    def _lifted(self, request: Lift, view: View) -> Json:
+    def _lifted(self, request: LiftRequest, view: View) -> Json:
         """Listing every move is the dearest thing that a page can ask for, so it is done once."""
         if self._lifts[0] != (turn := (request.game, request.number)):
             self._lifts = turn, options.lifts(view)

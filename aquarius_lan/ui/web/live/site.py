@@ -18,18 +18,18 @@ from aquarius_lan.net.api import events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.reception import Link, Reception
-from aquarius_lan.ui.control.table import Table
+from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
 from aquarius_lan.ui.web.live import limits, links
 from aquarius_lan.ui.web.live.attendance import Attendance
-from aquarius_lan.ui.web.live.connection import Admit, Connection
+from aquarius_lan.ui.web.live.connection import Admit, PageConnection
 from aquarius_lan.ui.web.live.files import Files
 from aquarius_lan.ui.web.live.guests import Guests, Visitor
 from aquarius_lan.ui.web.live.memory import Memory
-from aquarius_lan.ui.web.live.requests import Hello, Requests
+from aquarius_lan.ui.web.live.requests import HelloRequest, Requests
 from aquarius_lan.ui.web.live.server import LOOPBACK, Caller, Server
-from aquarius_lan.ui.web.live.state import State
+from aquarius_lan.ui.web.live.state import PageState
 
 _ROUND_SECONDS = 0.5
 _GOODBYE_SECONDS = 0.3
@@ -50,28 +50,28 @@ class Reach:
 class Site:
     """It is made once the peer has a status, which holds what the last run left."""
 
-    def __init__(self, table: Table, reach: Reach, options: Options) -> None:
-        self._table = table
+    def __init__(self, hub: Hub, reach: Reach, options: Options) -> None:
+        self._hub = hub
         self._reach = reach
         self._host = ""
         self._listeners: dict[Admit, tuple[socket.socket, Link]] = {}
         self._serving: dict[Admit, asyncio.Task[None]] = {}
         self._due = asyncio.Event()
-        self._operator = Visitor(table.viewer(operator=True))
-        self._screen = Visitor(table.viewer())
+        self._operator = Visitor(hub.viewer(operator=True))
+        self._screen = Visitor(hub.viewer())
         self._screen.viewer.listeners.append(lambda _event: self._due.set())
         self._screen_addresses: set[str] = set()
         self._memory = memory = Memory(self._operator.viewer, self._tell)
-        book, reception = memory.book(), table.status.reception
+        book, reception = memory.book(), hub.status.reception
         if reception is None:
-            memory.used = book.old_invitation(table.status.table, (options.name, self._laptop()))
+            memory.used = book.old_invitation(hub.status.table, (options.name, self._laptop()))
         if memory.used:
             reception = book.reception_of(memory.used, options.fresh)
         self._reception = reception or Reception()
         self._ports = book.guests_port, book.own_port
         self._attendance = Attendance(self._reception.sat_out, self._keep)
         self._guests = Guests(
-            table, self._operator.viewer, lambda: memory.book().guests, self._keep, self._tell
+            hub, self._operator.viewer, lambda: memory.book().guests, self._keep, self._tell
         )
         self._guests.restore(self._reception)
         if memory.used:
@@ -202,13 +202,13 @@ class Site:
         return link
 
     async def _converse(self, admit: Admit, caller: Caller) -> None:
-        state = partial(State, guests=self._guests, laptop=self._laptop)
+        state = partial(PageState, guests=self._guests, laptop=self._laptop)
         try:
-            await Connection(caller, self._guests, self._requests).run(admit, state)
+            await PageConnection(caller, self._guests, self._requests).run(admit, state)
         finally:
             self._due.set()
 
-    def _admit(self, hello: Hello, address: str) -> tuple[Visitor, str | None]:
+    def _admit(self, hello: HelloRequest, address: str) -> tuple[Visitor, str | None]:
         if hello.screen:
             if not self._guests.open and address not in self._screen_addresses:
                 raise Refusal(PageError.NOT_INVITED)
@@ -221,12 +221,12 @@ class Site:
         self._due.set()
         return guest, token
 
-    def _admit_operator(self, hello: Hello, _address: str) -> tuple[Visitor, None]:
+    def _admit_operator(self, hello: HelloRequest, _address: str) -> tuple[Visitor, None]:
         return self._screen if hello.screen else self._operator, None
 
     def _laptop(self) -> str:
         """The name of the person at the laptop."""
-        return self._table.status.seats[0].seat.name
+        return self._hub.status.seats[0].seat.name
 
     def _tell(self, code: StrEnum, **details: object) -> None:
-        self._table.tell(events.Notice(code, details))
+        self._hub.tell(events.Notice(code, details))

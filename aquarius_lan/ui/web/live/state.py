@@ -46,7 +46,7 @@ from aquarius_lan.ui.web.live.options import Json
 _SKIPPABLE = (Availability.AWAY, Availability.SILENT)
 
 
-class State:
+class PageState:
     """For one page, and so in one language."""
 
     def __init__(self, visitor: Visitor, guests: Guests, laptop: Callable[[], str]) -> None:

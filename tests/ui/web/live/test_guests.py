@@ -51,7 +51,7 @@ def test_no_frame_of_any_connection_holds_another_s_secret(rules, hasty):
         held = {}
 
         def note_truth(_event=None):
-            game = table.table.status.game
+            game = table.hub.status.game
             for seat, view in game.views.items() if game else ():
                 held.setdefault(game.players[seat].name, set()).add((view.hand, view.goals))
 
@@ -62,10 +62,10 @@ def test_no_frame_of_any_connection_holds_another_s_secret(rules, hasty):
         table.start(*guests)
         outsiders.append(table.phone().join("Wren"))
         home = os.environ["AQUARIUS_HOME"]
-        table.call(table.table.tell, Notice(IoNotice.CANNOT_SAVE, {"path": home, "reason": "full"}))
+        table.call(table.hub.tell, Notice(IoNotice.CANNOT_SAVE, {"path": home, "reason": "full"}))
         assert play_out(*guests) == ["VERIFIED"] * 4
         assert any(home in line.text for line in table.operator.log)
-        keys = [guest.known for guest in table.call(list, table.table.invitations.site()._guests)]
+        keys = [guest.known for guest in table.call(list, table.hub.invitations.site()._guests)]
         for outsider in outsiders:
             outsider.wait(lambda outsider=outsider: (outsider["end"] or {}).get("verdict"))
 
@@ -84,7 +84,7 @@ def test_no_frame_of_any_connection_holds_another_s_secret(rules, hasty):
         assert not any(state["hand"] or state["legal"] for state in states_of(outsider))
 
     # Outside a page's own hand and the end, a card is named only where it has been played.
-    screen, report = outsiders[0], table.table.judged.report
+    screen, report = outsiders[0], table.hub.judged.report
     history, players = report.played.history, report.players
     tables = [report.played.start.table, *(turn.after.table for turn in history)]
     for phone in table.phones:
@@ -126,7 +126,7 @@ def test_a_page_is_offered_exactly_the_legal_moves(hasty):
                 ada.move()
                 continue
             turn = {"game": legal["game"], "number": legal["number"]}
-            view = table.table.status.game.views[ada["me"]["seat"]]
+            view = table.hub.status.game.views[ada["me"]["seat"]]
             actions = [other["move"] for other in legal["others"]]
             actions += [{"do": "zap", "at": option[:2]} for option in legal["zap"]]
             for source in legal["lift"]:
@@ -238,7 +238,7 @@ def test_a_sleeping_phone_is_left_alone_until_the_game_waits_for_it(served, monk
     asleep = next(phone for phone in phones if phone is not awake)
     name = asleep["me"]["name"]
     asleep.close()
-    site = served.table.invitations.site()
+    site = served.hub.invitations.site()
     until(lambda: [len(guest.pages) for guest in served.call(list, site._guests)].count(0))
     for _ in range(2):
         served.call(site._go_round)
@@ -278,7 +278,7 @@ def test_a_latecomer_watches_and_takes_over_from_a_bot(served, hasty):
     assert "give Comet" in late.wait(lambda: late["me"]["claiming"])
     assert late.ask("type", line="resign")["code"] == "only_watching"
     assert not any(state["hand"] for state in states_of(late))
-    log = [line.text for line in served.call(list, served.table.log)]
+    log = [line.text for line in served.call(list, served.hub.log)]
     assert 'Wren asks to take over from Comet. To agree, type "give Comet".' in log
     served.type("give Comet")
     late.wait(lambda: late["hand"] and late["me"]["seat"] == seat)
@@ -336,7 +336,7 @@ def test_at_a_rematch_those_who_are_there_sit_before_those_with_no_page_open(ser
     served.start(*players)
     gone = served.phone().join("Wren")
     gone.close()
-    until(lambda: any(one.asleep for one in served.table.status.seats))
+    until(lambda: any(one.asleep for one in served.hub.status.seats))
     play_out(*players)
     ada = players[0]
     ada.wait(lambda: ada["lobby"])
@@ -414,7 +414,7 @@ def test_guests_in_the_lobby_outlast_a_restart_that_comes_soon(monkeypatch):
         with Served() as first:
             ada, gone = first.phone().join("Ada"), first.phone().join("Tobin")
             gone.close()
-            site = first.table.invitations.site()
+            site = first.hub.invitations.site()
             until(lambda: [guest for guest in first.call(list, site._guests) if not guest.pages])
         assert ada.wait(lambda: ada.all("bye"))[0]["code"] == "closed"
         with Served() as second:

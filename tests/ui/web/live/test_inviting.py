@@ -20,7 +20,7 @@ JSON = ("--json", "--name", "Olga", "--auto", "easy")
 def test_nothing_of_the_server_is_loaded_before_an_invitation():
     played = run("play", "--solo", *JSON, "--chain", "3", PYTHONPROFILEIMPORTTIME="1")
     assert json.loads(played.stdout.splitlines()[0]).get("web", None) is None
-    assert b"aquarius_lan.ui.control.table" in played.stderr
+    assert b"aquarius_lan.ui.control.hub" in played.stderr
     assert not re.search(rb"websockets|segno|web\.live", played.stderr)
 
 

@@ -45,7 +45,7 @@ def crashes(monkeypatch, tmp_path_factory):
 
 def evening_of(table):
     """All that people would notice. A game's seats are the lobby's that it began from."""
-    status = table.table.status
+    status = table.hub.status
     seats = [(one.name, one.guest, one.sits_out, one.level) for one in status.seats]
     if lobby := status.lobby:
         return seats, status.waiting, lobby.rules, lobby.settings[CLOCK], False
@@ -88,7 +88,7 @@ def test_a_kill_at_any_write_leaves_the_evening_as_it_was(crashes, monkeypatch):
                     if guest:
                         assert again.link == link
                         assert again.phone(phones[name].token)["me"]["joined"], name
-                if again.table.status.game:
+                if again.hub.status.game:
                     dana = again.phone(phones["Dana"].token)
                     dana.wait(lambda dana=dana: dana["hand"])
                     snapshot = again.call(again.operator.snapshot)
@@ -124,7 +124,7 @@ def test_whatever_is_lost_a_guest_s_seat_never_becomes_the_laptop_s(lost):
 
 def test_two_programs_in_one_home_keep_their_own_guests():
     def guests_of(table):
-        return [one.name for one in table.table.status.seats if one.guest]
+        return [one.name for one in table.hub.status.seats if one.guest]
 
     with toy_crypto():
         with Served() as one, Served() as two:

@@ -158,7 +158,7 @@ def test_a_page_that_does_not_read_holds_up_nobody_and_is_closed(served, monkeyp
     deaf.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     deaf.send('{"do": "hello"}')
     served.start(ada)
-    site = served.table.invitations.site()
+    site = served.hub.invitations.site()
     until(lambda: len(served.call(list, site._guests)) == 2)
     for _ in range(3000):
         deaf.send('{"do": "type", "line": "rules"}')

@@ -41,7 +41,7 @@ def test_a_bot_gets_its_own_view_its_own_level_and_a_thread_of_its_own(monkeypat
         return view.legal_moves()[0]
 
     monkeypatch.setattr(bots, "choose", choose)
-    viewer, session, _table = sit(bots=["Ann"], autoplay_options=AutoplayOptions(pace=0.2))
+    viewer, session, _hub = sit(bots=["Ann"], autoplay_options=AutoplayOptions(pace=0.2))
     asked = Seat("Comet", bot=True)
     lobby = lobby_of(Seat("Ann", bot=True)).lobby
     own = replace(lobby.own_seats[0], seat=asked, level="hard")
@@ -59,7 +59,7 @@ def test_a_forced_pass_is_made_for_a_person():
 
 
 def test_but_not_where_passes_are_never_automatic():
-    viewer, session, _table = sit(["F"] * 4, AutoplayOptions(pace=0, passes=False))
+    viewer, session, _hub = sit(["F"] * 4, AutoplayOptions(pace=0, passes=False))
 
     async def watch():
         running = asyncio.create_task(viewer.run())
@@ -73,7 +73,7 @@ def test_but_not_where_passes_are_never_automatic():
 
 
 def test_the_keyboard_goes_to_whoever_is_to_play():
-    viewer, session, _table = sit()
+    viewer, session, _hub = sit()
     assert (viewer.snapshot().people, viewer.snapshot().seat) == ((0, 1), 0)
     viewer.submit("1 p50")
     assert session.commands == [commands.Play(0, Place("A|F", (1, 0)))]
@@ -82,8 +82,8 @@ def test_the_keyboard_goes_to_whoever_is_to_play():
 
 
 def test_a_hint_is_told_to_the_table_and_can_be_typed():
-    viewer, session, table = sit()
-    seat_guest(table, session, "Tobin Lee")
+    viewer, session, hub = sit()
+    seat_guest(hub, session, "Tobin Lee")
     advice = asyncio.run(viewer.hint())
     viewer.submit(advice.line)
     assert session.commands == [commands.TookHint(0), commands.Play(0, advice.move)]
@@ -93,7 +93,7 @@ def test_a_hint_is_told_to_the_table_and_can_be_typed():
 
 
 def test_a_quit_that_would_stop_the_game_must_be_typed_twice_in_a_row():
-    viewer, session, _table = sit(needed=True)
+    viewer, session, _hub = sit(needed=True)
     for _attempt in range(2):
         with refused_with("cannot go on without you"):
             viewer.submit("quit")

@@ -10,7 +10,7 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Status
 from aquarius_lan.ui.control.autoplay import Autoplay
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
-from aquarius_lan.ui.control.history import LOG_LINES, Line
+from aquarius_lan.ui.control.history import LOG_LINES, LogLine
 from aquarius_lan.ui.control.invitations import Invitations
 from aquarius_lan.ui.control.session import Connect
 from aquarius_lan.ui.control.tasks import until_first
@@ -22,13 +22,13 @@ from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.events import telling
 
 
-class Table:
+class Hub:
     """It knows every secret of this laptop's seats, so a front end gets a viewer and never this."""
 
     def __init__(
         self, connect: Connect, autoplay_options: AutoplayOptions, people: People | None = None
     ) -> None:
-        self.log: deque[Line] = deque(maxlen=LOG_LINES)
+        self.log: deque[LogLine] = deque(maxlen=LOG_LINES)
         self.judged: events.Judged | None = None
         """The latest game's verdict and record, once it has them."""
         self.error: Refusal | None = None
@@ -138,10 +138,10 @@ class Table:
 
     def _pass_on(self, event: events.Event, status: Status) -> None:
         if words := telling(event, player_names(status)):
-            self.log.append(Line(words, type(event), event))
+            self.log.append(LogLine(words, type(event), event))
         if isinstance(event, events.Started) and status.game:
             tellings = seat_words.tellings(status.game)
-            self.log.extend(Line(words, events.SeatChanged) for words in tellings)
+            self.log.extend(LogLine(words, events.SeatChanged) for words in tellings)
         for viewer in tuple(self._viewers):
             viewer.hear(event, status)
         self._changed()
