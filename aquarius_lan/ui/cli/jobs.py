@@ -9,7 +9,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Work = Callable[[int], Any]
 """Its result depends on the number alone. Both it and its result can be sent to another process."""
@@ -63,7 +66,7 @@ def _in_pool(work: Work, numbers: range, size: int, workers: int) -> Iterator[li
     with suppress(BrokenExecutor, NotImplementedError, OSError):
         # Only "spawn" exists on every system, so all of them use it.
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-        try:
+        with _shut_down_afterwards(pool):
             for start in range(0, len(numbers), size):
                 with _starting_workers():
                     asked.append(pool.submit(_do_batch, work, numbers[start : start + size]))
@@ -71,8 +74,28 @@ def _in_pool(work: Work, numbers: range, size: int, workers: int) -> Iterator[li
                     yield asked.popleft().result()
             while asked:
                 yield asked.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _shut_down_afterwards(pool: Executor) -> Iterator[None]:
+    """A Ctrl-C that interrupts the shutdown would leave the program hanging, so it is ignored.
+
+    A second one is usual: the one-file program passes on the Ctrl-C that it gets itself.
+    """
+
+    def interrupt_once(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    before = signal.getsignal(signal.SIGINT)
+    try:
+        if before is signal.default_int_handler:
+            signal.signal(signal.SIGINT, interrupt_once)
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        pool.shutdown(cancel_futures=True)
+        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager
@@ -109,6 +132,7 @@ def _start_worker() -> None:
     def interrupt(*_: object) -> None:
         _Worker.interrupted = True
         if _Worker.busy:
+            _Worker.busy = False
             raise KeyboardInterrupt
 
     def end_with_parent() -> None:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -70,6 +71,24 @@ def test_a_seed_keeps_its_games_and_a_small_run_starts_no_process(command, monke
     assert (summary.moves, summary.wins) == (249, (3.0, 2.0, 1.0))
     line = ("simulate", "--bots", "easy,easy", "--games", 2, "--jobs", 8)
     assert command(*line)[0] == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="signals a process group")
+def test_a_second_ctrl_c_does_not_interrupt_the_shutdown():
+    finished = []
+
+    def shutdown(cancel_futures):
+        signal.raise_signal(signal.SIGINT)
+        finished.append(True)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        pool = SimpleNamespace(shutdown=shutdown)
+        with pytest.raises(KeyboardInterrupt), jobs._shut_down_afterwards(pool):
+            signal.raise_signal(signal.SIGINT)
+        assert finished and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="signals a process group")
