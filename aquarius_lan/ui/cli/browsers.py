@@ -59,7 +59,7 @@ def _had_guests(status: Status, options: Options) -> bool:
 
 
 def _host(network: Network) -> str | None:
-    from aquarius_lan.runtime.transport.interfaces import check_interface, interfaces
+    from aquarius_lan.runtime.transport.interfaces import check_interface, interfaces, suggested
 
     check_interface(network.interface)
     found = interfaces(network.interface)

@@ -14,7 +14,7 @@ from aquarius_lan.runtime.discovery import announcer, mdns
 from aquarius_lan.runtime.discovery.announcer import Announcer, OwnAdvert
 from aquarius_lan.runtime.discovery.mdns import SERVICE, multicast, table_tag
 from aquarius_lan.runtime.transport import interfaces
-from aquarius_lan.runtime.transport.interfaces import Interface, advertised
+from aquarius_lan.runtime.transport.interfaces import Interface, advertised, suggested
 from tests.runtime.kit import HOST, on_loop, running, until
 
 
