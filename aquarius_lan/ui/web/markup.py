@@ -1,8 +1,9 @@
 """Building a page as a tree, so that a string is always text and never markup."""
 
-from xml.etree.ElementTree import Element as Node
+from xml.etree.ElementTree import Element
 
-__all__ = ["Node", "tag"]
+Node = Element
+"""A part of a page. The standard library's name for it means something else in this game."""
 
 
 def tag(name: str, /, *children: Node | str | None, **attributes: str | float) -> Node:

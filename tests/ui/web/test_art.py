@@ -6,7 +6,7 @@ from aquarius_lan.engine.cards import ACTIONS, FACES, WILD, elements_of, panels
 from aquarius_lan.ui import i18n
 from aquarius_lan.ui.text.cards import action_name
 from aquarius_lan.ui.web import art
-from aquarius_lan.ui.web.art.drawings import points
+from aquarius_lan.ui.web.art.drawings import BACK, points
 
 
 def by_id(sheet):
@@ -27,7 +27,7 @@ def test_every_panel_of_every_face_shows_its_element_in_its_shape():
             assert [clip.get("points") for clip in clips] == list(map(points, panels(face)))
 
 
-@pytest.mark.parametrize("cards", [[WILD], ["E/A", "zap", art.BACK], [*FACES, *ACTIONS]])
+@pytest.mark.parametrize("cards", [[WILD], ["E/A", "zap", BACK], [*FACES, *ACTIONS]])
 def test_a_sheet_holds_all_that_it_refers_to(cards):
     sheet = art.sheet(cards)
     values = " ".join(f"{key}={value}" for node in sheet.iter() for key, value in node.items())

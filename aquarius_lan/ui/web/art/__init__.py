@@ -10,28 +10,12 @@ from typing import Any
 from aquarius_lan.engine.cards import ACTIONS, FACES, WILD, Element, panels
 from aquarius_lan.ui.web.art.drawings import (
     BACK,
-    HEIGHT,
-    WIDTH,
     card_id,
     drawings,
-    outline,
     panel_id,
     points,
 )
 from aquarius_lan.ui.web.markup import Node, tag
-
-__all__ = [
-    "BACK",
-    "HEIGHT",
-    "WIDTH",
-    "card",
-    "chip",
-    "library",
-    "outline",
-    "palette",
-    "panel",
-    "sheet",
-]
 
 _COLOURS = {
     Element.EARTH: "#55c47c",

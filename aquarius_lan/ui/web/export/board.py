@@ -14,11 +14,12 @@ from aquarius_lan.ui.cells import column_name, row_name
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.text.course import CourseStep, touched
 from aquarius_lan.ui.web import art
+from aquarius_lan.ui.web.art.drawings import HEIGHT, WIDTH, outline
 from aquarius_lan.ui.web.export.frames import Frames
 from aquarius_lan.ui.web.markup import Node, tag
 
 _GAP = 6
-_ACROSS, _DOWN = art.WIDTH + _GAP, art.HEIGHT + _GAP
+_ACROSS, _DOWN = WIDTH + _GAP, HEIGHT + _GAP
 # A short game would otherwise have cards as large as the screen.
 _FEWEST_COLUMNS, _FEWEST_ROWS = 5, 3
 
@@ -83,7 +84,7 @@ class BoardPicture:
 
     def _marks(self, step: CourseStep) -> Iterator[Node]:
         if step.chains:
-            yield from (art.outline("rect.veil", *self._corner(at)) for at in step.layout.table)
+            yield from (outline("rect.veil", *self._corner(at)) for at in step.layout.table)
         if step.better and isinstance(step.move, Place | MoveCard):
             yield tag("g.faint", self._card(step.move.at, step.move.card))
         for move in (step.threat, step.tried, step.better):
@@ -101,8 +102,8 @@ class BoardPicture:
         if isinstance(move, Place | MoveCard):
             cells[move.at] = ""
         for cell, gone in cells.items():
-            yield art.outline("rect.under", *self._corner(cell))
-            yield art.outline(f"rect.{kind}{gone}", *self._corner(cell))
+            yield outline("rect.under", *self._corner(cell))
+            yield outline(f"rect.{kind}{gone}", *self._corner(cell))
 
     def _chains(self, step: CourseStep) -> Iterator[Node]:
         """A chain that would have won is framed only where its cards are drawn."""

@@ -9,6 +9,7 @@ from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.text.cards import element_name
 from aquarius_lan.ui.text.course import Course, CourseStep
 from aquarius_lan.ui.web import art
+from aquarius_lan.ui.web.art.drawings import BACK
 from aquarius_lan.ui.web.export.board import BoardPicture, legend
 from aquarius_lan.ui.web.export.chart import chart
 from aquarius_lan.ui.web.export.frames import Frames
@@ -55,7 +56,7 @@ class Replay:
             cards.update(step.layout.table.values(), step.drawn, *step.layout.hands)
             ghosts = step.tried, step.better, step.threat
             cards.update(move.card for move in ghosts if isinstance(move, Place | MoveCard))
-        return {face or art.BACK for face in cards}
+        return {face or BACK for face in cards}
 
     def _controls(self) -> Node:
         icons = tag("path.paused", d="M8 5l11 7-11 7z"), tag("path.playing", d="M8 5v14M16 5v14")

@@ -8,6 +8,7 @@ from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.text.cards import card_shape, element_name
 from aquarius_lan.ui.text.course import Card, Course, CourseStep
 from aquarius_lan.ui.web import art
+from aquarius_lan.ui.web.art.drawings import BACK, HEIGHT, WIDTH
 from aquarius_lan.ui.web.export.frames import Frames
 from aquarius_lan.ui.web.markup import Node, tag
 
@@ -41,8 +42,8 @@ def seats(frames: Frames) -> Node:
 def card(face: Card, chosen: bool = False) -> Node:
     return tag(
         "svg.card" + ".sealed" * (face is None) + ".chosen" * chosen,
-        art.card(face or art.BACK),
-        viewBox=f"0 0 {art.WIDTH} {art.HEIGHT}",
+        art.card(face or BACK),
+        viewBox=f"0 0 {WIDTH} {HEIGHT}",
         role="img",
         aria_label=card_shape(face) if face else _("A card that lies face down"),
     )
