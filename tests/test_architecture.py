@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -43,3 +45,24 @@ def test_no_test_file_imports_another():
     importing = re.compile(r"^\s*(from|import) tests\.[\w. ]*\btest_", re.MULTILINE)
     files = (ROOT / "tests").rglob("*.py")
     assert [path for path in files if importing.search(path.read_text("utf-8"))] == []
+
+
+@cache
+def modules():
+    """Each module's syntax tree, by its dotted name."""
+    return {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+            path.read_bytes()
+        )
+        for path in PACKAGE.rglob("*.py")
+    }
+
+
+def test_no_public_class_name_has_two_meanings():
+    homes = defaultdict(list)
+    for name, tree in modules().items():
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                homes[node.name].append(name)
+    assert homes["Refusal"] == ["aquarius_lan.engine.refusal"]
+    assert {name: found for name, found in homes.items() if len(found) > 1} == {}
