@@ -21,6 +21,7 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.web.live import limits
 from aquarius_lan.ui.web.live.site import Reach, Site
 from harness.phone import PATIENCE, Phone, dial, until
@@ -61,7 +62,7 @@ class Served(logging.Handler):
         self._loop.set_exception_handler(lambda _loop, fault: self.faults.append(fault))
         autoplay = AutoplayOptions("easy", self._auto, pace=0, passes=False)
         self.hub = Hub(lambda listener: Session(self._options, None, listener), autoplay)
-        self.operator = self.hub.viewer(operator=True)
+        self.operator = Viewer(self.hub, operator=True)
         self.operator.on_change = self._changed
         reach = Reach(lambda: LOOPBACK, LOOPBACK)
         self.hub.invitations.build = lambda: Site(self.hub, reach, self._options)

@@ -94,7 +94,7 @@ class _Session(DealtSession):
 def _viewer_of(dealer: Dealer) -> Viewer:
     players = NAMES[: dealer.game.seats]
     hub = Hub(lambda hear: _Session(hear, dealer, "stage", players, [0]), AutoplayOptions())
-    return hub.viewer(operator=True)
+    return Viewer(hub, operator=True)
 
 
 async def _think(dealer: Dealer) -> None:

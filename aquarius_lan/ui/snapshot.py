@@ -2,16 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+from functools import cached_property
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.events import Judged
-from aquarius_lan.net.api.status import Status
+from aquarius_lan.net.api.status import Status, WaitReason
 from aquarius_lan.ui.text.refusals import ScreenError
+
+Argument = str | int | float | bool | None
+"""One value that a verb is given. None stands for "off"."""
+Arguments = tuple[Argument, ...]
+
+
+class Stage(StrEnum):
+    """How far the table has come, as far as this laptop knows."""
+
+    SEARCH = auto()
+    """There is neither a lobby nor a game yet."""
+    LOBBY = auto()
+    DEAL = auto()
+    PLAY = auto()
+    BREAK = auto()
+    END = auto()
+    """The game is over. Once it has its verdict, the lobby of the rematch is there too."""
+
+
+RUNNING = frozenset({Stage.PLAY, Stage.BREAK})
+"""The cards have been dealt, and the game has not ended."""
+
+
+def stage_of(status: Status) -> Stage:
+    if (game := status.game) is None:
+        return Stage.LOBBY if status.lobby else Stage.SEARCH
+    if game.ending or game.report:
+        return Stage.END
+    if game.public is None:
+        return Stage.DEAL
+    return Stage.BREAK if game.waiting.what is WaitReason.BREAK else Stage.PLAY
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A verb that one viewer can use just now."""
+
+    verb: str
+    choices: tuple[Arguments, ...]
+    """The arguments for each button that is worth showing. `()` is the verb on its own."""
 
 
 class GoalNews(Enum):
@@ -24,11 +65,19 @@ class GoalNews(Enum):
 
 @dataclass(frozen=True, kw_only=True)
 class Snapshot(Status):
-    """The table for one viewer: `mine`, `seats`, `own_seats` and `to_play` are the viewer's.
+    """The table for one viewer: `mine`, `seats`, `successors` and `to_play` are its own.
 
     `game.views` holds one view at most: that of `seat`, while its cards are showing.
     """
 
+    operator: bool = True
+    """Whether this is the laptop's own screen."""
+    votes: bool = False
+    """This screen casts the laptop's vote, and the laptop has one in the game."""
+    needed: bool = False
+    """If this screen ended the program, the game would stop for the players at other laptops."""
+    elsewhere: tuple[str, ...] = ()
+    """The other open tables that this screen could move to."""
     people: tuple[int, ...] = ()
     """The seats of the people at this screen, in turn order."""
     seat: int | None = None
@@ -53,6 +102,21 @@ class Snapshot(Status):
     """Of this viewer's bots in the lobby, by name."""
     judged: Judged | None = None
     """The latest game's verdict, once it has one."""
+    offering: Callable[[Snapshot], Mapping[str, Offer]] = field(compare=False, repr=False)
+    """Works out `offers` when they are first asked for, because most snapshots never are."""
+
+    @cached_property
+    def stage(self) -> Stage:
+        return stage_of(self)
+
+    @cached_property
+    def offers(self) -> Mapping[str, Offer]:
+        """What this viewer can do now, by the name of the verb. A screen only draws them."""
+        return self.offering(self)
+
+    def choices(self, verb: str) -> tuple[Arguments, ...]:
+        """The choices of that offer. A verb that is not on offer has none."""
+        return self.offers[verb].choices if verb in self.offers else ()
 
     @property
     def score(self) -> Mapping[str, int]:
@@ -78,6 +142,16 @@ class Snapshot(Status):
     def plays_by_hand(self, seat: int) -> bool:
         """Whether a person at this screen chooses the seat's moves."""
         return self.game is not None and seat in self.people and not self.game.players[seat].auto
+
+    def dealt_seat(self) -> int:
+        """The seat in whose name this screen acts. A person who has resigned still has theirs."""
+        if self.seat is not None:
+            return self.seat
+        game = self.game
+        for seat, player in enumerate(game.players if game and game.public else ()):
+            if player.mine and not player.bot:
+                return seat
+        raise Refusal(CommandError.ONLY_WATCHING if game else CommandError.NO_GAME)
 
     def seat_view(self) -> View:
         """As `view`, but raises the `Refusal` that says why there is none."""
@@ -106,7 +180,7 @@ class Snapshot(Status):
         return view
 
     def _check_running(self) -> None:
-        if self.game and (self.game.ending or self.game.report):
+        if self.stage is Stage.END:
             raise Refusal(CommandError.GAME_OVER)
 
 

@@ -23,6 +23,8 @@ from aquarius_lan.net.api.status import LobbySeat, LobbyStatus, OwnSeat
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.tutorial.scripted import DealtSession
+from aquarius_lan.ui.verbs.catalogue import offers_of
+from aquarius_lan.ui.verbs.parser import Call, parse
 from harness import seeded
 
 RECORDS = Path(__file__).parents[1] / "records"
@@ -46,7 +48,7 @@ def snapshot_of(dealer, seat=0, mine=(0,)):
     """The game as the person in this seat sees it."""
     game = DealtSession(lambda event: None, dealer, "friday", PLAYERS, mine).status().game
     game = replace(game, views={} if seat is None else {seat: game.views[seat]})
-    return Snapshot("friday", None, game, (), people=mine, seat=seat)
+    return Snapshot("friday", None, game, (), people=mine, seat=seat, offering=offers_of)
 
 
 def lobby_of(*own, others=("Tobin",)):
@@ -55,7 +57,13 @@ def lobby_of(*own, others=("Tobin",)):
     lobby_seats += [LobbySeat(name, None, False, False, False) for name in others]
     seats = tuple(OwnSeat(str(at), seat, seat.name) for at, seat in enumerate(seats))
     lobby = LobbyStatus(tuple(lobby_seats), "Ann", Settings.of(), seats, True, False)
-    return Snapshot("friday", lobby, None, ("Wren",), seats=seats)
+    return Snapshot("friday", lobby, None, ("Wren",), seats=seats, offering=offers_of)
+
+
+def request_of(line, snapshot):
+    """What a typed line asks for, before the viewer decides whether it may."""
+    parsed = parse(line, snapshot)
+    return parsed.verb.request(snapshot, parsed.arguments) if isinstance(parsed, Call) else parsed
 
 
 def program_for(arguments):

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aquarius_lan.bots import LEVELS
+from aquarius_lan.net.api.settings import RULES, SETTINGS, Setting, Switch, Whole
 from aquarius_lan.ui.cli.parser import PROGRAM, Parser
 from aquarius_lan.ui.errors import Failure, did_you_mean
 from aquarius_lan.ui.i18n import LANGUAGES, N_, _
 from aquarius_lan.ui.parsing import values
-from aquarius_lan.ui.parsing.values import RULE_SETS
+from aquarius_lan.ui.text.settings import SETTING_WORDS
 
 ASK = object()
 """The value of a `--password` that stands alone."""
@@ -47,11 +48,7 @@ def _play(parser: Parser) -> None:
     pace = _("a bot's least time for a move (default: 1; 0 with --json)")
     parser.value("--pace", "SECONDS", values.amount(_DAY, "s"), pace)
     parser.section(_("The rules that you propose"))
-    _rule_flags(parser)
-    parser.value("--clock", "SECONDS", values.clock, _("a time for each turn: 2 to 3600"))
-    wins = _("play a match: N wins take the night")
-    parser.value("--first-to", "N", values.whole(*values.WINS), wins)
-    parser.switch("--strict", _("safer, but three or four laptops wait for a dropout"))
+    _setting_flags(parser, SETTINGS)
     _table_flags(parser)
 
 
@@ -90,11 +87,21 @@ def _screen_flags(parser: Parser) -> None:
     parser.switch("--no-mouse", _("leave the mouse to the terminal"))
 
 
-def _rule_flags(parser: Parser) -> None:
-    parser.choice("--rules", "NAME", RULE_SETS, _("rulebook (default), arena, first or kids"))
-    chain = _("the chain that wins: 3 to 12 (default: 7)")
-    parser.value("--chain", "N", values.whole(*values.CHAINS), chain)
-    parser.switch("--move-bonus", _("let the Move action earn a bonus"))
+def _setting_flags(parser: Parser, settings: Iterable[Setting[Any]]) -> None:
+    for setting in settings:
+        words = SETTING_WORDS[setting]
+        flag, meaning = setting.flag, _(words.flag_help)
+        match setting.kind:
+            case Switch():
+                parser.add(flag, meaning, action="store_true", dest=setting.name)
+            case Whole() as kind:
+                parser.value(flag, words.metavar, values.of_kind(kind), meaning, dest=setting.name)
+            case _:
+                parser.choice(flag, words.metavar, _names(setting), meaning, dest=setting.name)
+
+
+def _names(setting: Setting[Any]) -> list[str]:
+    return [str(choice) for choice in setting.choices]
 
 
 def _json_flag(parser: Parser) -> None:
@@ -146,14 +153,14 @@ def _simulate(parser: Parser) -> None:
     parser.value("--seed", "N", values.whole(-(2**128), 2**128), seed)
     jobs = _("how many processes may play (default: one for each core)")
     parser.value("--jobs", "N", values.whole(1, 1024), jobs)
-    _rule_flags(parser)
+    _setting_flags(parser, (one for one in SETTINGS if one is RULES or one.house_rule))
     _json_flag(parser)
     parser.switch("--trace", _("print each game as a line of JSON, all cards open"))
 
 
 def _rules(parser: Parser) -> None:
     meaning = _("rulebook (default), arena, first or kids")
-    parser.choice("name", "NAME", RULE_SETS, meaning, nargs="?", default="rulebook")
+    parser.choice("name", "NAME", _names(RULES), meaning, nargs="?", default="rulebook")
 
 
 def _doctor(parser: Parser) -> None:

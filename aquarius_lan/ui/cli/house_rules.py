@@ -6,11 +6,13 @@ from argparse import Namespace
 from dataclasses import replace
 
 from aquarius_lan.engine.rules import DEFAULT_RULES, RULE_SETS, RuleSet
+from aquarius_lan.net.api.settings import SETTINGS
 
 
 def rules_of(args: Namespace) -> RuleSet | None:
-    """None if no flag says anything about them."""
-    if not (args.rules or args.chain or args.move_bonus):
+    """Return None if no flag says anything about the rules."""
+    house = (setting.name for setting in SETTINGS if setting.house_rule)
+    changes = {name: getattr(args, name) for name in house if getattr(args, name)}
+    if not (args.rules or changes):
         return None
-    rules = RULE_SETS.get(args.rules, DEFAULT_RULES)
-    return replace(rules, chain=args.chain or rules.chain, move_bonus=args.move_bonus)
+    return replace(RULE_SETS.get(args.rules, DEFAULT_RULES), **changes)

@@ -151,6 +151,7 @@ class Launcher:
             from aquarius_lan.runtime.session import Session
             from aquarius_lan.ui.cli import browsers
             from aquarius_lan.ui.control.hub import Hub
+            from aquarius_lan.ui.control.viewer import Viewer
 
         options = replace(self._options, table=table, keys=self._people.keys)
         network = None if options.solo else self._network
@@ -160,7 +161,7 @@ class Launcher:
             self._people,
         )
         # A program that plays several seats has no laptop to pass on.
-        viewer = self._hub.viewer(operator=True, hands_over=not self._args.json)
+        viewer = Viewer(self._hub, operator=True, hands_over=not self._args.json)
         self._people.tell_at(self._hub.tell)
         if options.seats:
             browsers.offer(self._hub, self._args, options, self._network)

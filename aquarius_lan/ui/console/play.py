@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
-from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.tables import ListedTable, WatchTables
 from aquarius_lan.ui.console.pages.picker import Picker
 from aquarius_lan.ui.console.terminal.display import Display
@@ -59,10 +58,8 @@ class Console:
         from aquarius_lan.net.api.events import Event, LobbyChanged, Started
         from aquarius_lan.ui.console.pages.game import GamePage
 
-        def others() -> list[str]:
-            here = name_key(viewer.snapshot().table)
-            tables = [table for table in self._tables() if is_open(table, self._with_password)]
-            return [table.name for table in tables if name_key(table.name) != here]
+        def open_tables() -> list[str]:
+            return [table.name for table in self._tables() if is_open(table, self._with_password)]
 
         def stop_watching(event: Event) -> None:
             joined = isinstance(event, LobbyChanged) and not all(
@@ -73,8 +70,9 @@ class Console:
                 self._shell.spawn(self._watching.aclose())
 
         viewer.listeners.append(stop_watching)
-        page = GamePage(self._shell, viewer, others)
+        viewer.open_tables = open_tables
+        page = GamePage(self._shell, viewer)
         # What has been imported stays for good. Searching it for garbage would delay a key press.
         gc.freeze()
         await self._shell.show(page)
-        return page.next_table
+        return viewer.next_table

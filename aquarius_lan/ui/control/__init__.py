@@ -1,7 +1,7 @@
-"""One table, many screens.
+"""One hub, many screens.
 
-A running program has one `Hub`: the session, the bots that it runs, and the log. Each
-screen has a `Viewer` of it, which decides what that screen is shown and what it may do.
-`ViewerSeats` says which viewer holds which seat, and `HandOver` whose cards show where people share
-a screen. Everything here runs on the event loop's thread.
+A running program has one `Hub`: the session, the bots that it runs, and the log. Each screen has a
+`Viewer` of it. The viewer's `Sight` decides what that screen is shown, and the viewer itself
+carries out what the screen asks. `ViewerSeats` says which viewer holds which seat, and `HandOver`
+whose cards show where people share a screen. All of this runs on the event loop's thread.
 """

@@ -17,7 +17,6 @@ from aquarius_lan.ui.i18n import _, speaking
 from aquarius_lan.ui.parsing.card_words import ACTION_WORDS
 from aquarius_lan.ui.parsing.drafts import TypedMove, read_draft
 from aquarius_lan.ui.parsing.notation import choices, write_move
-from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.snapshot import Snapshot, player_names
 from aquarius_lan.ui.text import (
     events,
@@ -31,6 +30,8 @@ from aquarius_lan.ui.text import (
 from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.moves import would
 from aquarius_lan.ui.text.refusals import ScreenError
+from aquarius_lan.ui.verbs.listing import listing
+from aquarius_lan.ui.verbs.verb import Ask, Topic
 
 
 async def answer(viewer: Viewer, ask: Ask) -> list[str]:
@@ -111,7 +112,7 @@ def _players(snapshot: Snapshot) -> list[str]:
 
 def _help(snapshot: Snapshot) -> list[str]:
     lines = []
-    for title, rows in manual.commands(in_lobby=snapshot.lobby is not None):
+    for title, rows in listing(in_lobby=snapshot.lobby is not None):
         lines += [f"{title}:", *(f"  {typed:<24} {does}" for typed, does in rows)]
     return lines
 

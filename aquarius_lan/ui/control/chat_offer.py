@@ -6,8 +6,9 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.names import words_of
-from aquarius_lan.ui.parsing.parser import Ask, is_sentence
 from aquarius_lan.ui.text.phrases import quoted
+from aquarius_lan.ui.verbs.parser import is_sentence
+from aquarius_lan.ui.verbs.verb import Ask
 
 
 class ChatOffer:
@@ -21,7 +22,7 @@ class ChatOffer:
         """As `Viewer.submit`."""
         sentence, self.sentence = self.sentence, ""
         if sentence and not words_of(line):
-            line = f"say {sentence}"
+            return self._viewer.do("say", sentence)
         try:
             return self._viewer.submit(line)
         except Refusal as refused:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from typing import Protocol
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands, events
@@ -14,12 +15,18 @@ from aquarius_lan.ui.control.history import LOG_LINES, LogLine
 from aquarius_lan.ui.control.invitations import Invitations
 from aquarius_lan.ui.control.session import Connect
 from aquarius_lan.ui.control.tasks import until_first
-from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.control.viewer_seats import People, ViewerSeats
-from aquarius_lan.ui.i18n import language as current_language
+from aquarius_lan.ui.control.viewer_seats import People, SeatUser, ViewerSeats
 from aquarius_lan.ui.snapshot import player_names
 from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.events import telling
+
+
+class Attached(Protocol):
+    """What the hub knows of a viewer."""
+
+    def hear(self, event: events.Event, status: Status) -> None: ...
+
+    def changed(self) -> None: ...
 
 
 class Hub:
@@ -32,36 +39,23 @@ class Hub:
         self.judged: events.Judged | None = None
         """The latest game's verdict and record, once it has them."""
         self.error: Refusal | None = None
-        """Why the peer closed, if the player did not ask it to."""
+        """Why the session closed, if the player did not ask it to."""
         self.leaving = False
-        """Whether this laptop hands its place on, or has."""
+        """Whether this laptop hands its peer on, or has."""
         self.autoplay_options = autoplay_options
         self._session = connect(self._hear)
         self._session.on_change = self._changed
         self.viewer_seats = ViewerSeats(self._session, people)
         self.bots = Autoplay(self._session, autoplay_options, self.viewer_seats.is_guest)
         self.invitations = Invitations()
-        self._viewers: list[Viewer] = []
+        self._viewers: list[Attached] = []
         self._quitting = False
 
-    def viewer(
-        self,
-        seat_id: str | None = None,
-        language: str | None = None,
-        *,
-        operator: bool = False,
-        hands_over: bool = True,
-    ) -> Viewer:
-        """A new screen. The operator's holds the seats of this laptop that are not guests'.
-
-        A guest's holds the seat with `seat_id`, or the one that it adds later. Until then it only
-        watches. Without `hands_over`, a shared screen covers no cards between its people.
-        """
-        viewer = Viewer(self, language or current_language(), operator, hands_over, seat_id)
+    def attach(self, viewer: Attached) -> None:
+        """Each new viewer calls this, and is then told of every event."""
         self._viewers.append(viewer)
-        return viewer
 
-    def close(self, viewer: Viewer) -> None:
+    def close(self, viewer: Attached) -> None:
         """Tell a screen no more. A guest's seat stays hidden from all the other screens."""
         self._viewers.remove(viewer)
 
@@ -78,10 +72,10 @@ class Hub:
         return self._session.join_addresses
 
     async def run(self) -> None:
-        """Until the peer closes. Raises the `Refusal` of a peer that cannot start."""
+        """Run until the session closes. Raises the `Refusal` of one that cannot start."""
         await until_first(self._session.run(), self.bots.run(), self.invitations.run())
 
-    def command(self, viewer: Viewer, command: commands.Command) -> None:
+    def command(self, viewer: SeatUser, command: commands.Command) -> None:
         """The viewer has checked that it may. Raises a `Refusal`."""
         if isinstance(command, commands.Quit):
             self._quit()
@@ -128,7 +122,7 @@ class Hub:
                 self.judged = None
             case events.Judged():
                 self.judged = event
-                if self.leaving:  # The game has ended before our place was handed on.
+                if self.leaving:  # The game has ended before our peer was handed on.
                     self._quit()
             case events.Notice(code) if code is NoticeCode.NOT_LEFT:
                 self.leaving = False

@@ -9,7 +9,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.status import Availability, GameStatus, LeaveStatus, OwnSeat, Status
-from aquarius_lan.ui.snapshot import Snapshot
+from aquarius_lan.ui.snapshot import RUNNING, Snapshot, stage_of
 from aquarius_lan.ui.text.refusals import ScreenError
 
 
@@ -40,7 +40,7 @@ def command_for(
 ) -> commands.Command:
     """What the peer is to do for the person in `seat`. `status` is the whole laptop's."""
     game, lobby = status.game, status.lobby
-    if game is None or game.public is None or game.ending or game.report:
+    if game is None or stage_of(status) not in RUNNING:
         if leave.watcher is not None or not (operator or lobby):
             raise Refusal(NoLeave.NOT_PLAYING)
         if not operator:
@@ -84,7 +84,7 @@ def takeable(status: Status, seats: Sequence[OwnSeat]) -> tuple[int, ...]:
     guests come in the order of the queue, passing over those who have no page open.
     """
     game = status.game
-    if not seats or game is None or game.public is None or game.ending or game.report:
+    if not seats or game is None or stage_of(status) not in RUNNING:
         return ()
     free = tuple(
         seat

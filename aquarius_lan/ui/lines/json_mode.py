@@ -11,8 +11,9 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import table_to_json
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.settings import (
-    CLOCK,
-    STRICT,
+    SETTINGS,
+    Plain,
+    Settings,
 )
 from aquarius_lan.net.api.status import LobbyStatus
 from aquarius_lan.net.api.system_codes import IoNotice
@@ -20,18 +21,22 @@ from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.lines.line_mode import LineMode
 from aquarius_lan.ui.lines.pipes import Input, Output, lines_dropped
-from aquarius_lan.ui.parsing.parser import Topic
 from aquarius_lan.ui.streams import warn
 from aquarius_lan.ui.text import codes, seats, verdict
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.events import waiting
 from aquarius_lan.ui.text.phrases import clean
+from aquarius_lan.ui.verbs.verb import Topic
 
 _DISK_TROUBLE = (IoNotice.CANNOT_SAVE, IoNotice.RECORD_NOT_SAVED)
 
 
 def _line(event: str, **fields: object) -> str:
     return json.dumps({"event": event, "time": time.time(), **fields})
+
+
+def _settings(settings: Settings) -> dict[str, Plain]:
+    return {setting.name: settings.plain(setting) for setting in SETTINGS}
 
 
 def gap_notice(lines: int) -> str:
@@ -56,17 +61,13 @@ class JsonMode(LineMode):
                     "start",
                     game=event.game,
                     score=dict(self.viewer.snapshot().score),
-                    rules=event.rules.name,
                     players=event.players,
                     you=event.you,
                     host=event.host,
                     table=table_to_json(event.public.table),
                     web=self.viewer.snapshot().web,
-                    chain=event.rules.chain,
-                    move_bonus=event.rules.move_bonus,
-                    clock=event.settings[CLOCK],
-                    strict=event.settings[STRICT],
                     seats=self._seats(),
+                    **_settings(event.settings),
                 )
             case events.TurnBegan():
                 self._emit("turn", number=event.number, player=event.player, **self._sight(event))
@@ -149,13 +150,9 @@ class JsonMode(LineMode):
             "score": dict(self.viewer.snapshot().score),
             "address": self.viewer.snapshot().address,
             "web": self.viewer.snapshot().web,
-            "rules": lobby.rules.name,
-            "chain": lobby.rules.chain,
-            "move_bonus": lobby.rules.move_bonus,
+            **_settings(lobby.settings),
             "ready": [player.name for player in lobby.players if player.ready],
             "waiting": lobby.waiting,
-            "clock": lobby.settings[CLOCK],
-            "strict": lobby.settings[STRICT],
             "held": lobby_words.behind_deal(lobby) or None,
         }
 

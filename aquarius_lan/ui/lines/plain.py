@@ -27,11 +27,11 @@ from aquarius_lan.ui.text import codes, moves, overview, ring, standings, verdic
 from aquarius_lan.ui.text import events as event_words
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text import seats as seat_words
-from aquarius_lan.ui.text.course import replayable
 from aquarius_lan.ui.text.refusals import ScreenError
 
 _SELF_EVIDENT = (WaitReason.MOVE, WaitReason.BREAK, WaitReason.MAJORITY, WaitReason.NOTHING)
 _PATIENCE_SECONDS = 1.0
+_AFTER_A_GAME = ("rematch", "replay", "export", "quit")
 
 
 class PlainMode(LineMode):
@@ -232,7 +232,7 @@ class PlainMode(LineMode):
         # A notice of its own crowns the night's winner.
         say(*standings.tonight(snapshot.night)[: 1 if snapshot.night.champions else None])
         self._told_night = snapshot.night
-        choices = ["rematch"] * self._seats + ["replay"] * replayable(report) + ["export", "quit"]
+        choices = [verb for verb in _AFTER_A_GAME if verb in snapshot.offers]
         say(_("Type one of: {choices}.").format(choices=", ".join(choices)))
 
     async def _report_delays(self) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.lines import pipes
 from aquarius_lan.ui.lines.plain import PlainMode
@@ -27,7 +28,7 @@ class _Tutorial(PlainMode):
             return self._session
 
         super().__init__(
-            Hub(connect, AutoplayOptions()).viewer(operator=True), lines, output, solo=True
+            Viewer(Hub(connect, AutoplayOptions()), operator=True), lines, output, solo=True
         )
 
     def show(self, event: events.Event) -> None:

@@ -1,6 +1,6 @@
-"""What players type: one language for every front end. All pure.
+"""Reads the parts of a typed line, in the same way for every front end. All of it is pure.
 
-The `parser` makes a request of a line, with `drafts` for moves, `names` for players and `values`
-for the rest. `keyboards` and `card_words` let people type these in their own letters and language.
-`completion` says what may come next, and `notation` turns a move back into a line.
+`drafts` reads moves, `names` finds players and words, and `values` reads numbers. `keyboards` and
+`card_words` let people type these in their own letters and language. `notation` turns a move back
+into a line. Whole lines are read by `ui.verbs`.
 """

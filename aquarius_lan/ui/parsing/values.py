@@ -8,16 +8,13 @@ from collections.abc import Callable, Sequence
 
 from aquarius_lan.bots import LEVELS
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.net.api.settings import Whole
 from aquarius_lan.ui.errors import did_you_mean
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.keyboards import with_digits
 
-# Spelled out, since `--help` has no time to import the engine. A test keeps them in step.
-RULE_SETS = ("rulebook", "arena", "first", "kids")
+# Spelled out, since `--help` has no time to import the engine. A test keeps it in step.
 SEATS = (2, 5)
-CHAINS = (3, 12)
-CLOCKS = (2, 3600)
-WINS = (1, 100)
 LONGEST_HAIR = 1000
 CENTIMETRES = ("cm", "см")
 
@@ -59,10 +56,14 @@ def whole(least: int, most: int) -> Callable[[str], int]:
     return number
 
 
-def clock(text: str) -> int:
-    """Seconds, with or without their unit."""
-    bare = with_digits(text.strip().removesuffix("s").strip())
-    return whole(*CLOCKS)(bare if bare.isdigit() else text)
+def of_kind(kind: Whole) -> Callable[[str], int]:
+    """Read the number of a setting, with or without its unit."""
+
+    def number(text: str) -> int:
+        bare = with_digits(text.strip().removesuffix(kind.unit).strip())
+        return whole(kind.least, kind.most)(bare if bare.isdigit() else text)
+
+    return number
 
 
 def amount(most: int, *units: str) -> Callable[[str], float]:

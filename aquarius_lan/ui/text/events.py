@@ -21,7 +21,7 @@ from aquarius_lan.net.api.status import (
 from aquarius_lan.ui.i18n import N_, _, ngettext
 from aquarius_lan.ui.text import codes, moves, seats
 from aquarius_lan.ui.text.cards import rules_name
-from aquarius_lan.ui.text.lobby import queue, terms, way_round
+from aquarius_lan.ui.text.lobby import queue, settings_told, way_round
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
 from aquarius_lan.ui.text.wording import Advice, Worded
 
@@ -157,7 +157,7 @@ def lobby(table: str, status: LobbyStatus) -> str:
         players=", ".join(map(_lobby_seat, status.players)),
         rules=rules_name(status.rules),
     )
-    return " ".join(filter(None, [line, *terms(status), queue(status.waiting)]))
+    return " ".join(filter(None, [line, *settings_told(status), queue(status.waiting)]))
 
 
 def _lobby_seat(lobby_seat: LobbySeat) -> str:

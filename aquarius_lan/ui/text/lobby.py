@@ -1,4 +1,4 @@
-"""The terms of the next game and the queue for its seats, in words."""
+"""The settings of the next game and the queue for its seats, in words."""
 
 from __future__ import annotations
 
@@ -6,35 +6,22 @@ from collections.abc import Sequence
 
 from aquarius_lan.engine.rules import MAX_SEATS
 from aquarius_lan.net.api.settings import (
-    CLOCK,
-    FIRST_TO,
-    STRICT,
+    SETTINGS,
 )
 from aquarius_lan.net.api.status import LobbyStatus, Status
-from aquarius_lan.ui.i18n import _, ngettext
+from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text.phrases import all_of, clean
+from aquarius_lan.ui.text.settings import SETTING_WORDS
 from aquarius_lan.ui.text.wording import Advice, Worded
 
 
-def first_to(wins: int) -> str:
-    return ngettext(
-        "The first to {count} win takes the night.",
-        "The first to {count} wins takes the night.",
-        wins,
-    ).format(count=wins)
-
-
-def terms(lobby: LobbyStatus) -> list[str]:
-    """A sentence for each that is not the default."""
-    said = []
-    if seconds := lobby.settings[CLOCK]:
-        text = ngettext("{count} second for a turn.", "{count} seconds for a turn.", seconds)
-        said.append(text.format(count=seconds))
-    if wins := lobby.settings[FIRST_TO]:
-        said.append(first_to(wins))
-    if lobby.settings[STRICT]:
-        said.append(_("Strict: tables of three and four laptops wait for anyone who drops out."))
-    return said
+def settings_told(lobby: LobbyStatus) -> list[str]:
+    """Return a sentence for each setting that is not at its default."""
+    return [
+        told(lobby.settings[setting])
+        for setting in SETTINGS
+        if (told := SETTING_WORDS[setting].told) and lobby.settings[setting] != setting.default
+    ]
 
 
 def queue(waiting: Sequence[str]) -> str:

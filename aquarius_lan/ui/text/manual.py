@@ -1,74 +1,14 @@
-"""The rules and the list of typed commands, as a player reads them in the program.
-
-Both are lists of paragraphs, which each front end wraps to its own width.
-"""
+"""The rules as a player reads them, in paragraphs that each front end wraps to its own width."""
 
 from __future__ import annotations
 
 from aquarius_lan.engine.cards import ACTIONS, WILD
 from aquarius_lan.engine.rules import HAND_SIZE, RULE_SETS, RuleSet
-from aquarius_lan.ui.i18n import N_, _
+from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text.cards import action_effect, action_name
 
 Section = tuple[str, list[str]]
 """A heading and its paragraphs."""
-
-_LOBBY = (
-    ("ready, unready", N_("agree to start with these players and rules, or take it back")),
-    ("name NAME", N_("change your name")),
-    ("hair CM [NAME]", N_("give your hair's length: the longest starts")),
-    ("bot add [LEVEL]", N_("bring a bot: easy, normal or hard")),
-    ("bot remove", N_("send your last bot away")),
-    ("also NAME", N_("seat one more person at this laptop")),
-    ("rules NAME", N_("propose rulebook, arena, first or kids")),
-    ("chain N, move-bonus", N_("propose the chain that wins, or a bonus for Move")),
-    ("clock N|off", N_("propose N seconds for a turn")),
-    ("first to N|off", N_("propose that N wins take the night")),
-    ("strict on|off", N_("safer, but three or four laptops wait for a dropout")),
-    ("sit out|in [NAME]", N_("give up your seat in the next game; queue for one")),
-)
-_MOVES = (
-    ("2 p49, 2r p49", N_("place card 2 at p49; the same, turned")),
-    ("zap k48", N_("take the card at k48")),
-    ("move k48 r46 [r]", N_("move a card; r turns it")),
-    ("trade hands NAME", N_("swap hands")),
-    ("trade goals NAME|spare1", N_("swap goals")),
-    ("rotate goals left|right", N_("pass every goal on")),
-    ("shuffle hands|goals", N_("deal them again")),
-    ("wild zap k48", N_("play the wild as an action (arena only)")),
-    ("pass", N_("only when you have no legal play")),
-)
-_LOOKING = (
-    ("goal, hand", N_("your secret goal; your cards")),
-    ("table, moves [CARD]", N_("the cards on the table; your legal moves")),
-    ("hint", N_("a good move and its reason; the table is told")),
-    ("players, log", N_("who is here, and the score; what has happened")),
-    ("standings", N_("tonight's score, and the ratings")),
-    ("rules, help, zoom", N_("the rules; this list; the size of the cards")),
-)
-_COMPANY = (
-    ("say TEXT", N_("chat")),
-    ("nudge", N_("ring for the player whose turn it is")),
-    ("pause, resume", N_("take a break; go on")),
-    ("skip [NAME]", N_("vote to go on without someone")),
-    ("admit NAME", N_("vote to let someone back")),
-    ("invite [off]", N_("offer seats to phones; admit nobody new")),
-    ("give NAME", N_("agree to a guest who asks for a bot's seat, or has a new device")),
-    ("remove NAME", N_("send a guest away; between games, a stranger too")),
-    ("abandon", N_("vote to end the game")),
-    ("rematch, replay", N_("after a game: play again; look back")),
-    ("export [FILE]", N_("after a game: save it as a web page")),
-    ("resign", N_("give up this game, and watch the rest")),
-    ("leave [NAME]", N_("go for good; that watcher, or a bot, plays on")),
-    ("quit", N_("leave; your seat is kept for you")),
-)
-
-
-def commands(in_lobby: bool) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Headings, each with what to type and what it does. What is useful now comes first."""
-    groups = [(_("Moves"), _MOVES), (_("Looking"), _LOOKING), (_("At the table"), _COMPANY)]
-    groups.insert(0 if in_lobby else len(groups), (_("Between games"), _LOBBY))
-    return [(title, [(typed, _(does)) for typed, does in rows]) for title, rows in groups]
 
 
 def rules(rule_set: RuleSet) -> list[Section]:

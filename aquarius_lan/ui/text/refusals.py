@@ -61,6 +61,7 @@ class ScreenError(StrEnum):
     WHO_LEAVES = auto()  # player
     WHO_RESIGNS = auto()  # player
     NO_OWN_BOT = auto()
+    NO_OTHER_TABLE = auto()
     NO_FINISHED_GAME = auto()
     NO_OPEN_GAME = auto()
     NOT_EXPORTED = auto()  # reason
@@ -224,6 +225,7 @@ SCREEN: Wordings = {
         "resign",
     ),
     ScreenError.NO_OWN_BOT: N_("This laptop has brought no bot."),
+    ScreenError.NO_OTHER_TABLE: N_("No other open table is in sight."),
     ScreenError.NO_FINISHED_GAME: N_("That can be done once a game has ended."),
     ScreenError.NO_OPEN_GAME: N_("That can be done once a game has ended with its cards open."),
     ScreenError.NOT_EXPORTED: lambda details: Worded(details["reason"]),

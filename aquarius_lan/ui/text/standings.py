@@ -9,8 +9,9 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.standings import Player, Standings
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.ui.i18n import _, ngettext, pgettext
-from aquarius_lan.ui.text import codes, lobby
+from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.phrases import all_of, clean
+from aquarius_lan.ui.text.settings import first_to
 
 LEADERS = 3
 RIVALS = 8
@@ -27,7 +28,7 @@ def target(night: Night) -> str:
     """Who has won the night, or what that takes. Empty if it is no match."""
     if night.champions:
         return codes.sentence(NoticeCode.NIGHT_WON, {"players": night.champions})
-    return lobby.first_to(night.first_to) if night.first_to else ""
+    return first_to(night.first_to) if night.first_to else ""
 
 
 def tonight(night: Night) -> list[str]:

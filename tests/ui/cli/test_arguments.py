@@ -40,9 +40,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_choices_in_the_help_are_the_engines():
-    assert tuple(rules.RULE_SETS) == values.RULE_SETS
     assert values.SEATS == (rules.MIN_SEATS, rules.MAX_SEATS)
-    assert values.CHAINS == (rules.MIN_CHAIN, rules.MAX_CHAIN)
 
 
 def test_version(command):

@@ -8,8 +8,8 @@ import pytest
 from aquarius_lan.engine.moves import RotateGoals, Way
 from aquarius_lan.ui.console.terminal.keys import Key
 from aquarius_lan.ui.control.answers import answer
-from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.text import ring
+from aquarius_lan.ui.verbs.verb import Ask, Topic
 from harness.stage import NAMES, staged
 from tests.ui.console.unplugged import THEMES, Unplugged
 from tests.ui.kit import dealt

@@ -9,6 +9,7 @@ from aquarius_lan.ui.console.terminal.page import render
 from aquarius_lan.ui.console.terminal.theme import LINES, RICH, SIXTEEN
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.tutorial.scripted import DealtSession
 from harness.stage import NAMES
 
@@ -31,7 +32,7 @@ class Unplugged:
             self.hear, self.session = hear, connect(hear)
             return self.session
 
-        self.viewer = Hub(connected, AutoplayOptions()).viewer(operator=True)
+        self.viewer = Viewer(Hub(connected, AutoplayOptions()), operator=True)
         self.page = GamePage(self, self.viewer)
         self.session.on_change()
         self.let_time_pass()

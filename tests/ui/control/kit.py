@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.tutorial.scripted import DealtSession
 from tests.ui.kit import PLAYERS, dealt
 
@@ -18,7 +19,7 @@ def with_guests(status, guests):
 def seat_guest(hub, session, name):
     """Makes that player a guest of the laptop, and gives their viewer."""
     session.guests = (*session.guests, name)
-    return hub.viewer(str(PLAYERS.index(name)))
+    return Viewer(hub, str(PLAYERS.index(name)))
 
 
 class Session(DealtSession):
@@ -47,4 +48,4 @@ def sit(hand=HAND, autoplay_options=None, mine=(0, 1), hands_over=False, **trait
         return made[0]
 
     hub = Hub(connect, autoplay_options or AutoplayOptions(pace=0))
-    return hub.viewer(operator=True, hands_over=hands_over), made[0], hub
+    return Viewer(hub, operator=True, hands_over=hands_over), made[0], hub

@@ -15,6 +15,7 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Availability, ClockStatus, LeaveStatus
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.snapshot import GoalNews
 from aquarius_lan.ui.text import codes, overview
 from aquarius_lan.ui.tutorial.scripted import DealtSession
@@ -54,7 +55,7 @@ def sit(*mine, level="normal", **game):
         return made[0]
 
     hub = Hub(connect, AutoplayOptions(level, pace=0))
-    return hub.viewer(operator=True), made[0], hub
+    return Viewer(hub, operator=True), made[0], hub
 
 
 def refused(viewer, line):

@@ -18,6 +18,7 @@ from aquarius_lan.net.api import commands, events
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.parsing.notation import write_move
 from aquarius_lan.ui.text.codes import public_code
 from harness.simulator.sim import Sim
@@ -102,7 +103,7 @@ async def outcome(session, role, line):
     hub = Hub(lambda listener: listeners.append(listener) or session, AutoplayOptions())
     hub.invitations.build = lambda: SITE
     operator = role not in ("guest", "television")
-    viewer = hub.viewer("gus" if role == "guest" else None, operator=operator)
+    viewer = Viewer(hub, "gus" if role == "guest" else None, operator=operator)
     session.on_change()
     if session.report:
         listeners[0](events.Judged(session.report, None))

@@ -19,10 +19,11 @@ from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _, language, speaking
-from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.events import round_trips
+from aquarius_lan.ui.verbs.verb import Ask, Topic
 from tests.ui.control.kit import seat_guest, sit
 from tests.ui.kit import PATIENCE, SAMPLE, lobby_of, refused_with
 
@@ -76,7 +77,7 @@ def at_a_real_table(play, *seats):
         hub = Hub(
             lambda listener: Session(options, None, listener), AutoplayOptions("easy", pace=0)
         )
-        operator = Screen(hub.viewer(operator=True, language="cs"))
+        operator = Screen(Viewer(hub, operator=True, language="cs"))
         running = asyncio.create_task(operator.viewer.run())
         try:
             await operator.until(lambda snapshot: snapshot.lobby)
@@ -90,7 +91,7 @@ def at_a_real_table(play, *seats):
 
 def test_two_screens_in_two_languages_get_nothing_of_each_others_secrets():
     async def play(hub, ann):
-        bo, wall = Screen(hub.viewer(language="uk")), Screen(hub.viewer())
+        bo, wall = Screen(Viewer(hub, language="uk")), Screen(Viewer(hub))
         bo.viewer.command(commands.AddSeat(Seat("Bo")))
         await bo.until(lambda snapshot: len(snapshot.lobby.players) == 3)
         for screen in ann, bo:
@@ -128,7 +129,7 @@ def test_each_screen_changes_and_readies_only_its_own_seats():
         return [(s.name, s.mine) for s in screen.viewer.snapshot().lobby.players]
 
     async def play(hub, ann):
-        bo = Screen(hub.viewer())
+        bo = Screen(Viewer(hub))
         assert refused(bo.viewer.submit, "ready") == "only_watching"
         assert refused(bo.viewer.command, commands.AddSeat(Seat("ANN"))) == "name_taken"
         bo.viewer.command(commands.AddSeat(Seat("Bo")))
@@ -171,7 +172,7 @@ def test_a_guest_cannot_quit_vote_write_a_file_or_play_for_another(tmp_path):
 
 def test_a_seat_whose_person_no_screen_has_brought_is_shown_to_nobody():
     operator, session, hub = sit(hands_over=False)
-    status, wall = session.status, hub.viewer()
+    status, wall = session.status, Viewer(hub)
     session.status = lambda: dataclasses.replace(status(), seats=status().seats[1:])
     assert operator.snapshot().people == (1,) and wall.snapshot().people == ()
     assert 0 not in {view.seat for view in views_in([operator.snapshot(), wall.snapshot()])}

@@ -7,9 +7,9 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands
 from aquarius_lan.ui.i18n import LANGUAGES, speaking
 from aquarius_lan.ui.parsing.card_words import ACTION_WORDS, card_in_english
-from aquarius_lan.ui.parsing.parser import is_sentence, parse
 from aquarius_lan.ui.text.cards import action_name
-from tests.ui.kit import dealt, lobby_of, refused_with, snapshot_of
+from aquarius_lan.ui.verbs.parser import is_sentence
+from tests.ui.kit import dealt, lobby_of, refused_with, request_of, snapshot_of
 
 CARDS = ("A|E", "zap", "*", "rotate-goals")
 
@@ -45,7 +45,7 @@ def game(hand=CARDS):
 )
 def test_a_move_is_taken_in_the_players_own_letters_and_words(language, line, usual):
     with speaking(language):
-        assert parse(line, game()) == parse(usual, game())
+        assert request_of(line, game()) == request_of(usual, game())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -59,17 +59,17 @@ def test_every_actions_name_can_be_typed(language, action):
     ("line", "usual"), [("hair šé", "hair 30"), ("chain ř", "chain 5"), ("clock čřs", "clock 45")]
 )
 def test_the_czech_top_row_gives_any_number(line, usual):
-    assert parse(line, lobby_of()) == parse(usual, lobby_of())
+    assert request_of(line, lobby_of()) == request_of(usual, lobby_of())
 
 
 def test_names_and_chat_stay_as_typed():
-    assert parse("name Šéř", lobby_of()).seat.name == "Šéř"
-    assert parse("say р50 ěšč", lobby_of()) == commands.Say("р50 ěšč")
+    assert request_of("name Šéř", lobby_of()).seat.name == "Šéř"
+    assert request_of("say р50 ěšč", lobby_of()) == commands.Say("р50 ěšč")
 
 
 def test_a_name_that_two_shapes_share_needs_the_number():
     with refused_with("number of a card"):
-        parse("Air/Earth p50", game(("A|E", "A/E", "S", "S")))
+        request_of("Air/Earth p50", game(("A|E", "A/E", "S", "S")))
 
 
 @pytest.mark.parametrize(
@@ -84,5 +84,5 @@ def test_a_name_that_two_shapes_share_needs_the_number():
 )
 def test_a_sentence_is_told_from_a_command_gone_wrong(line, offered):
     with pytest.raises(Refusal) as refused:
-        parse(line, game())
+        request_of(line, game())
     assert is_sentence(line, refused.value) == offered

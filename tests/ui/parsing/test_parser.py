@@ -1,5 +1,4 @@
 import contextlib
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -11,22 +10,25 @@ from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.settings import (
+    CHAIN,
     CLOCK,
     FIRST_TO,
+    MOVE_BONUS,
     RULES,
     STRICT,
 )
-from aquarius_lan.ui.parsing.completion import completions
-from aquarius_lan.ui.parsing.parser import WORDS, AddBot, Ask, Topic, parse
 from aquarius_lan.ui.snapshot import player_names
-from aquarius_lan.ui.text import codes, manual
-from tests.ui.kit import dealt, lobby_of, snapshot_of
+from aquarius_lan.ui.text import codes
+from aquarius_lan.ui.verbs.completion import completions
+from aquarius_lan.ui.verbs.listing import listing
+from aquarius_lan.ui.verbs.parser import WORDS
+from aquarius_lan.ui.verbs.verb import AddBot, Ask, Topic
+from tests.ui.kit import dealt, lobby_of, request_of, snapshot_of
 
 DEALT = dealt(["A|F", "zap", "*", "trade-goals"])
 GAME, WAITING, WATCHING = (snapshot_of(DEALT, seat, mine=(0, 1)) for seat in (0, 1, None))
 ANN, BOT = Seat("Ann", 20), Seat("Comet", bot=True)
 LOBBY = lobby_of(ANN, BOT)
-RULEBOOK = RULE_SETS["rulebook"]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +41,7 @@ RULEBOOK = RULE_SETS["rulebook"]
         ("skip", commands.Skip()),
         ("skip tobin l", commands.Skip("Tobin Lee")),
         ("admit о", commands.Admit("Оля")),
-        ("Pause", commands.Pause()),
+        ("Pause", commands.Pause(0)),
         ("resume", commands.Resume()),
         ("abandon", commands.Abandon()),
         ("rematch", commands.Ready()),
@@ -50,7 +52,7 @@ RULEBOOK = RULE_SETS["rulebook"]
     ],
 )
 def test_in_a_game(line, request_):
-    assert parse(line, GAME) == request_
+    assert request_of(line, GAME) == request_
 
 
 @pytest.mark.parametrize(
@@ -80,13 +82,13 @@ def test_in_a_game(line, request_):
         ("remove wren", commands.Remove("Wren")),
         ("rules", Ask(Topic.RULES)),
         ("rules Arena", commands.ProposeSetting(RULES, RULE_SETS["arena"])),
-        ("chain 5", commands.ProposeSetting(RULES, replace(RULEBOOK, chain=5))),
-        ("move-bonus", commands.ProposeSetting(RULES, replace(RULEBOOK, move_bonus=True))),
-        ("move-bonus off", commands.ProposeSetting(RULES, RULEBOOK)),
+        ("chain 5", commands.ProposeSetting(CHAIN, 5)),
+        ("move-bonus", commands.ProposeSetting(MOVE_BONUS, True)),
+        ("move-bonus off", commands.ProposeSetting(MOVE_BONUS, False)),
     ],
 )
 def test_in_the_lobby(line, request_):
-    assert parse(line, LOBBY) == request_
+    assert request_of(line, LOBBY) == request_
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,7 @@ def test_in_the_lobby(line, request_):
 )
 def test_refusals(line, snapshot, reason):
     with pytest.raises(Refusal) as refused:
-        parse(line, snapshot)
+        request_of(line, snapshot)
     assert reason in codes.refusal(refused.value, player_names(snapshot))
 
 
@@ -148,7 +150,7 @@ def test_completion(line, snapshot, lines):
 
 
 def test_help_names_every_command():
-    typed = " ".join(row[0] for _title, rows in manual.commands(True) for row in rows)
+    typed = " ".join(row[0] for _title, rows in listing(True) for row in rows)
     assert set(WORDS) <= set(typed.replace(",", " ").split())
 
 
@@ -161,4 +163,4 @@ def test_any_line_is_understood_or_refused(line):
     for snapshot in GAME, WATCHING, LOBBY:
         assert all(found.strip() for found in completions(line, snapshot))
         with contextlib.suppress(Refusal):
-            parse(line, snapshot)
+            request_of(line, snapshot)

@@ -7,10 +7,10 @@ import pytest
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.status import Waiting, WaitReason
 from aquarius_lan.ui.i18n import LANGUAGES, speaking
-from aquarius_lan.ui.parsing.parser import WORDS
 from aquarius_lan.ui.text import codes, events
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
+from aquarius_lan.ui.verbs.parser import WORDS
 
 QUOTED_COMMAND = re.compile(rf'["„«]({"|".join(map(re.escape, WORDS))})\b')
 DETAILS = {"player": "J. Doe", "target": "Mr. T", "players": ("J. Doe", "Bo")}

@@ -32,7 +32,6 @@ from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.text import events, overview, seats, standings, verdict
 from aquarius_lan.ui.text import lobby as lobby_words
-from aquarius_lan.ui.text.course import replayable
 from aquarius_lan.ui.text.phrases import all_of
 
 _TONES = {
@@ -63,15 +62,15 @@ class EndScreen:
     """The log's last line, if that came after the game."""
 
     def buttons(self) -> list[Button]:
-        report, lobby = self.game.report, self.snapshot.lobby
-        buttons = []
-        if lobby and lobby.seated:
-            buttons.append(Button(_("Rematch"), Run("rematch")))
-        if report and replayable(report):
-            buttons.append(Button(_("Replay"), Run("replay")))
-        if report:
-            buttons.append(Button(_("Export"), Run("export")))
-        return [*buttons, Button(_("Quit"), Run("quit"))] if report else []
+        """There are none while the audit runs, because its progress is shown in their row."""
+        labels = {
+            "rematch": _("Rematch"),
+            "replay": _("Replay"),
+            "export": _("Export"),
+            "quit": _("Quit"),
+        }
+        offers = self.snapshot.offers if self.game.report else {}
+        return [Button(label, Run(verb)) for verb, label in labels.items() if verb in offers]
 
     def remark(self) -> StyledText:
         if self.game.report is None:

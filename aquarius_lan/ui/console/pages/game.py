@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from aquarius_lan.engine.moves import ShuffleHands, TradeHands
 from aquarius_lan.engine.refusal import Refusal
@@ -30,13 +30,14 @@ from aquarius_lan.ui.console.widgets.invitation import InvitationReader
 from aquarius_lan.ui.control.chat_offer import ChatOffer
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import N_, _, pgettext
-from aquarius_lan.ui.parsing.completion import completions
 from aquarius_lan.ui.parsing.drafts import is_move
-from aquarius_lan.ui.parsing.names import find_word, words_of
-from aquarius_lan.ui.parsing.parser import LOBBY_WORDS, TERM_WORDS, Ask, Topic, is_command
+from aquarius_lan.ui.parsing.names import words_of
 from aquarius_lan.ui.snapshot import player_names
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.web_codes import WebNotice
+from aquarius_lan.ui.verbs.completion import completions
+from aquarius_lan.ui.verbs.parser import find_verb, is_command
+from aquarius_lan.ui.verbs.verb import Ask, HelpSection, Topic
 
 _TWINS = {
     Key.HELP: Topic.HELP,
@@ -57,14 +58,9 @@ _MOST_COMPLETIONS = 30
 
 
 class GamePage(Page):
-    def __init__(
-        self, shell: ShellApi, viewer: Viewer, others: Callable[[], Sequence[str]] = tuple
-    ) -> None:
-        """`others` names the other open tables on the network."""
+    def __init__(self, shell: ShellApi, viewer: Viewer) -> None:
         super().__init__(shell)
-        self.next_table: str | None = None
-        """Where the player wants to go from here."""
-        self.presenter = Presenter(shell, viewer, others)
+        self.presenter = Presenter(shell, viewer)
         self._viewer = viewer
         self._privacy = self.presenter.privacy
         self._asking = Queries(shell, viewer, self.presenter)
@@ -186,20 +182,18 @@ class GamePage(Page):
             self.write("")
         elif plan and (advanced := plan.advanced()):
             self.write(advanced)
-        elif words[0] == "go" and isinstance(screen, LobbyScreen) and screen.elsewhere:
-            self.next_table = find_word(" ".join(words[1:]), screen.elsewhere)
-            self.close()
         else:
-            self._submit(line, words[0])
+            self._submit(line)
 
-    def _submit(self, line: str, verb: str) -> None:
+    def _submit(self, line: str) -> None:
         typed = line == self.line
+        verb, _rest = find_verb(words_of(line), self.presenter.snapshot)
         ask = self._offer.submit(line)
         if typed:
             self.write("")
         if ask:
             self._ask(ask)
-        elif verb in ("ready", "rematch", "rules", "sit", *LOBBY_WORDS, *TERM_WORDS):
+        elif verb and (verb.section is HelpSection.LOBBY or verb.name in ("rematch", "remove")):
             self.presenter.gathering = self.presenter.snapshot.lobby is not None
 
     def _ask(self, ask: Ask) -> None:
@@ -213,7 +207,8 @@ class GamePage(Page):
         if self._asking.reader:
             self._asking.reader = None
         elif isinstance(screen, LobbyScreen):
-            self._viewer.submit(screen.obvious())
+            if verb := screen.obvious():
+                self._viewer.do(verb)
         elif self.presenter.snapshot.awaited:
             if privacy.armed:
                 self._viewer.take_over()

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from aquarius_lan.bots import LEVELS
-from aquarius_lan.engine.rules import MAX_CHAIN, MAX_SEATS, MIN_CHAIN, MIN_SEATS, RULE_SETS
+from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.net.api.settings import (
-    CLOCK,
-    FIRST_TO,
-    STRICT,
+    PROPOSED,
+    RULES,
+    SETTINGS,
+    Plain,
+    Setting,
+    Switch,
+    Whole,
 )
 from aquarius_lan.net.api.status import GameStatus, LobbySeat, LobbyStatus
 from aquarius_lan.ui.console.pages.playing import game_fact, player_rows
@@ -36,6 +40,8 @@ from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.text import events, standings
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.phrases import all_of
+from aquarius_lan.ui.text.settings import SETTING_WORDS
+from aquarius_lan.ui.verbs.parameters import written
 
 _WIDEST = 96
 _LEAST_LOG = 4
@@ -59,16 +65,10 @@ def _column(canvas: Canvas, box: Box) -> Box:
 class LobbyScreen:
     snapshot: Snapshot
     lobby: LobbyStatus
-    elsewhere: Sequence[str] = ()
-    """Open tables that this player, being alone, could move to."""
-
-    @property
-    def ready(self) -> bool:
-        return any(lobby_seat.mine and lobby_seat.ready for lobby_seat in self.lobby.players)
 
     def obvious(self) -> str:
         """What Enter on an empty line stands for."""
-        return "ready" if self.lobby.seated and not self.ready else ""
+        return "ready" if "ready" in self.snapshot.offers else ""
 
     def remark(self) -> StyledText:
         lobby = self.lobby
@@ -81,7 +81,7 @@ class LobbyScreen:
             return StyledText(
                 _('Waiting for friends. Or type "bot" to play against one.'), Tone.NOTE
             )
-        if not self.ready:
+        if self.obvious():
             return StyledText(_("Enter: ready. The game starts when everyone is."), Tone.NOTE)
         slow = [
             lobby_seat.name
@@ -93,44 +93,46 @@ class LobbyScreen:
 
     def menu(self) -> list[tuple[str, list[Button]]]:
         """Rows of buttons, each with its label."""
-        lobby, rules = self.lobby, self.lobby.rules
-        if not lobby.own_seats:
+        sit = {"in": _("Sit in"), "out": _("Sit out")}
+        offered, choices = self._offered, self.snapshot.choices
+        you = [
+            *offered("ready", _("Ready")),
+            *offered("unready", _("Not ready")),
+            *offered("name", _("Name…")),
+            *offered("hair", _("Hair…")),
+            *(Button(sit[str(way)], Run(f"sit {way}")) for (way,) in choices("sit")),
+        ]
+        more = [
+            *(Button(_(_BOTS[str(level)]), Run(f"bot {level}")) for (level,) in choices("bot add")),
+            *offered("also", _("Person here…")),
+            *offered("invite", _("Invite phones")),
+        ]
+        house = [one for one in SETTINGS if one.house_rule]
+        night = [one for one in PROPOSED if one is not RULES]
+        tables = [Button(str(name), Run(f"go {name}")) for (name,) in choices("go")[:3]]
+        rows = [
+            (pgettext("lobby", "You"), you),
+            (pgettext("lobby", "Add"), more),
+            (pgettext("lobby", "Rules"), self._setting_buttons([RULES])),
+            (pgettext("lobby", "House"), self._setting_buttons(house)),
+            (pgettext("lobby", "Night"), self._setting_buttons(night)),
+            (pgettext("lobby", "Go to"), tables),
+        ]
+        return [(label, buttons) for label, buttons in rows if buttons]
+
+    def _offered(self, verb: str, label: str) -> list[Button]:
+        """A verb that needs an argument is only begun on the command line."""
+        if verb not in self.snapshot.offers:
             return []
-        ready = (
-            Button(_("Not ready"), Run("unready"))
-            if self.ready
-            else Button(_("Ready"), Run("ready"))
-        )
-        you = [ready] * lobby.seated
-        you += [Button(_("Name…"), Write("name ")), Button(_("Hair…"), Write("hair "))]
-        out = lobby.own_seats[0].sits_out
-        you.append(
-            Button(_("Sit in"), Run("sit in")) if out else Button(_("Sit out"), Run("sit out"))
-        )
-        more = [Button(_(_BOTS[level]), Run(f"bot {level}")) for level in LEVELS]
-        more = [*more * (len(lobby.players) < MAX_SEATS), Button(_("Person here…"), Write("also "))]
-        more.append(Button(_("Invite phones"), Run("invite")))
-        rows = [(pgettext("lobby", "You"), you), (pgettext("lobby", "Add"), more)]
-        sets = [
-            Button(_ticked(name, name == rules.name), Run(f"rules {name}")) for name in RULE_SETS
+        return [
+            Button(label, Run(verb) if () in self.snapshot.choices(verb) else Write(f"{verb} "))
         ]
-        lengths = [n for n in (rules.chain - 1, rules.chain + 1) if MIN_CHAIN <= n <= MAX_CHAIN]
-        house = [
-            Button(_("Chain of {length}").format(length=n), Run(f"chain {n}")) for n in lengths
+
+    def _setting_buttons(self, settings: Iterable[Setting[Any]]) -> list[Button]:
+        offered = (one for one in settings if one.word in self.snapshot.offers)
+        return [
+            button for one in offered for button in _buttons(one, self.lobby.settings.plain(one))
         ]
-        house.append(Button(_ticked(_("Move earns a bonus"), rules.move_bonus), Run("move-bonus")))
-        rows += [(pgettext("lobby", "Rules"), sets), (pgettext("lobby", "House"), house)]
-        strict = Run("strict off" if lobby.settings[STRICT] else "strict on")
-        terms = [
-            _optional(_("Clock…"), "clock", lobby.settings[CLOCK]),
-            _optional(_("First to…"), "first to", lobby.settings[FIRST_TO]),
-            Button(_ticked(_("Strict"), lobby.settings[STRICT]), strict),
-        ]
-        rows.append((pgettext("lobby", "Night"), terms))
-        if self.elsewhere:
-            tables = [Button(name, Run(f"go {name}")) for name in self.elsewhere[:3]]
-            rows.append((pgettext("lobby", "Go to"), tables))
-        return rows
 
     def buttons(self) -> list[Button]:
         removals = filter(None, map(self._removal, self.lobby.players))
@@ -139,7 +141,7 @@ class LobbyScreen:
     def _removal(self, lobby_seat: LobbySeat) -> Button | None:
         """Sending another laptop away takes a second click."""
         line = f"remove {lobby_seat.name}"
-        if not self.lobby.own_seats or lobby_seat.name == self.lobby.own_seats[0].name:
+        if (lobby_seat.name,) not in self.snapshot.choices("remove"):
             return None
         return Button(_("Remove"), Run(line) if lobby_seat.mine else Write(line))
 
@@ -175,17 +177,17 @@ class LobbyScreen:
                 f"{_(_RULES[rules.name]) if rules.name in _RULES else rules.name} {wins}", Tone.DIM
             )
         ]
-        if terms := lobby_words.terms(self.lobby):
-            notes.append(StyledText(" ".join(terms)))
+        if told := lobby_words.settings_told(self.lobby):
+            notes.append(StyledText(" ".join(told)))
         if self.lobby.waiting:
             notes.append(StyledText(lobby_words.queue(self.lobby.waiting)))
         if self.snapshot.night.champions:
             notes.append(StyledText(standings.target(self.snapshot.night), Tone.GOOD))
         if leaders := standings.leaders(self.snapshot.standings):
             notes.append(StyledText(leaders + " " + _('Type "standings" for all.')))
-        if self.elsewhere:
+        if tables := self.snapshot.choices("go"):
             text = _('Others are at "{table}". To join them, type: go {table}')
-            notes.append(StyledText(text.format(table=self.elsewhere[0]), Tone.NOTE))
+            notes.append(StyledText(text.format(table=tables[0][0]), Tone.NOTE))
         elif self.lobby.alone and self.snapshot.join_addresses is not None:
             # The command gets a line of its own, so that it can be copied.
             notes += [
@@ -239,9 +241,19 @@ def _ticked(label: str, on: bool) -> str:
     return f"({'x' if on else ' '}) {label}"
 
 
-def _optional(label: str, words: str, value: int | None) -> Button:
-    """Asks for a number, or takes it away."""
-    return Button(_ticked(label, bool(value)), Run(f"{words} off") if value else Write(f"{words} "))
+def _buttons(setting: Setting[Any], now: Plain) -> list[Button]:
+    """The kind of a setting decides which buttons change it."""
+    word, label = setting.word, SETTING_WORDS[setting].button
+    match setting.kind:
+        case Switch():
+            return [Button(_ticked(_(label), bool(now)), Run(f"{word} {written(not now)}"))]
+        case Whole(off=True):
+            click = Write(f"{word} ") if now is None else Run(f"{word} off")
+            return [Button(_ticked(_(label), now is not None), click)]
+        case Whole(least, most) if isinstance(now, int):
+            steps = (n for n in (now - 1, now + 1) if least <= n <= most)
+            return [Button(_(label).format(length=n), Run(f"{word} {n}")) for n in steps]
+    return [Button(_ticked(str(one), one == now), Run(f"{word} {one}")) for one in setting.choices]
 
 
 def _lit(button: Button, line: str) -> Button:

@@ -296,8 +296,9 @@ class PlayScreen:
             ]
         if plan and plan.view.hand:
             keys.insert(0, KeyHelp(f"1-{len(plan.view.hand)}", pgettext("key", "card")))
+        if "hint" in self.snapshot.offers:
             keys.append(KeyHelp("F5", pgettext("key", "hint"), Key.HINT))
-        if self.game.waiting.what is WaitReason.BREAK:
+        if "resume" in self.snapshot.offers:
             keys.insert(0, KeyHelp("resume", pgettext("key", "go on"), Run("resume")))
         return [*keys, *common_keys()]
 

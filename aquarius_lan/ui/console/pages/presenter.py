@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -24,7 +23,7 @@ from aquarius_lan.ui.console.widgets.chrome import KeyHelp, StyledText, Tone
 from aquarius_lan.ui.control.history import LogLine
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _, pgettext
-from aquarius_lan.ui.snapshot import GoalNews, Snapshot, player_names
+from aquarius_lan.ui.snapshot import RUNNING, GoalNews, Snapshot, Stage, player_names
 from aquarius_lan.ui.text import ring
 from aquarius_lan.ui.text.events import calls_player, waiting
 
@@ -40,10 +39,7 @@ def _keyboard(snapshot: Snapshot) -> tuple[int | None, bool, bool]:
 
 
 class Presenter:
-    def __init__(
-        self, shell: ShellApi, viewer: Viewer, others: Callable[[], Sequence[str]]
-    ) -> None:
-        """`others` names the other open tables on the network."""
+    def __init__(self, shell: ShellApi, viewer: Viewer) -> None:
         self.snapshot = viewer.snapshot()
         self.privacy = Privacy(shell)
         self.camera = Camera()
@@ -54,7 +50,7 @@ class Presenter:
         """The player has turned from the last game's end to the lobby of the next."""
         self._shell = shell
         self._viewer = viewer
-        self._others = others
+        self._open_tables = viewer.open_tables()
         self._plan: MoveEntry | None = None
         self._rung: tuple[str, int] | None = None
         self._turned_ring = 0
@@ -122,8 +118,7 @@ class Presenter:
     @property
     def view(self) -> View | None:
         """Of the person at the keyboard, while the game runs."""
-        game = self.snapshot.game
-        return None if game is None or game.ending or game.report else self.snapshot.view
+        return self.snapshot.view if self.snapshot.stage in RUNNING else None
 
     def plan(self, line: str) -> MoveEntry | None:
         view, plan = self.view, self._plan
@@ -134,11 +129,14 @@ class Presenter:
         return plan
 
     def screen(self, line: str) -> Screen:
+        if (tables := self._viewer.open_tables()) != self._open_tables:
+            # The hub does not know of other tables, so it reports no change when they come and go.
+            self._open_tables, self.snapshot = tables, self._viewer.snapshot()
         snapshot = self.snapshot
         game, lobby = snapshot.game, snapshot.lobby
-        if lobby and (game is None or self.gathering):
-            return LobbyScreen(snapshot, lobby, self._others())
-        if game and (game.ending or game.report):
+        if lobby and (snapshot.stage is Stage.LOBBY or self.gathering):
+            return LobbyScreen(snapshot, lobby)
+        if game and snapshot.stage is Stage.END:
             last = islice(reversed(self._viewer.log), 1)
             news = [self.log.styled(one) for one in last if one is not self._last_of_game]
             return EndScreen(snapshot, game, news)

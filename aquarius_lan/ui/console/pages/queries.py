@@ -14,10 +14,10 @@ from aquarius_lan.ui.console.widgets.reader import Reader
 from aquarius_lan.ui.control.answers import answer, rules_asked
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.parsing.parser import Ask, Topic
 from aquarius_lan.ui.snapshot import player_names
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.course import Course
+from aquarius_lan.ui.verbs.verb import Ask, Topic
 
 _PRIVATE = (Topic.GOAL, Topic.HINT, Topic.HAND, Topic.MOVES)
 

@@ -22,6 +22,7 @@ from aquarius_lan.ui.console.widgets.chrome import (
 )
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.tutorial import lessons
 from aquarius_lan.ui.tutorial.lessons import LEARNER, LESSONS
@@ -40,7 +41,7 @@ class Tutorial(GamePage):
             self._session = TutorialSession(listener, pace)
             return self._session
 
-        super().__init__(shell, Hub(connect, AutoplayOptions()).viewer(operator=True))
+        super().__init__(shell, Viewer(Hub(connect, AutoplayOptions()), operator=True))
         # The first lesson names the goal, and needs the table in sight.
         self.presenter.shows_deal = False
 

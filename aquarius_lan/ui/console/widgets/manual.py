@@ -7,6 +7,7 @@ from aquarius_lan.ui.console.widgets.chrome import StyledText, Tone
 from aquarius_lan.ui.console.widgets.reader import Reader
 from aquarius_lan.ui.i18n import N_, _
 from aquarius_lan.ui.text import manual
+from aquarius_lan.ui.verbs.listing import listing
 
 _KEYS = (
     ("1, 2, 3…", N_("choose a card; its legal cells are marked")),
@@ -36,7 +37,7 @@ def help_reader(*, in_lobby: bool) -> Reader:
         ),
         StyledText(""),
     ]
-    groups = manual.commands(in_lobby)
+    groups = listing(in_lobby)
     groups.insert(in_lobby, (_("Keys"), [(key, _(does)) for key, does in _KEYS]))
     lines += [line for title, rows in groups for line in listed(title, rows)]
     return Reader(_("Help"), lambda: lines[:-1])

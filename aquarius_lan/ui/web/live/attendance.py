@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.status import Availability, WaitReason
-from aquarius_lan.ui.snapshot import Snapshot
+from aquarius_lan.ui.snapshot import Snapshot, Stage
 from aquarius_lan.ui.web.live.guests import Guest
 
 GONE_SECONDS = 45.0
@@ -63,7 +63,7 @@ class Attendance:
         game, seat = snapshot.game, snapshot.seat
         # Only on coming back: whoever is skipped with the page open was skipped on purpose.
         if guest not in self._connected and game and seat is not None:
-            if not (game.ending or game.report):
+            if snapshot.stage is not Stage.END:
                 guest.viewer.command(commands.Attend(seat, here=True))
             self._connected.add(guest)
 

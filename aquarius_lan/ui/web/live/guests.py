@@ -267,7 +267,7 @@ class Guests:
         return next((g for g in self._here if g.known.key == known.key), None) or self._add(known)
 
     def _add(self, known: KnownGuest, seat_id: str | None = None) -> Guest:
-        self._here.append(Guest(self._hub.viewer(seat_id), known))
+        self._here.append(Guest(Viewer(self._hub, seat_id), known))
         return self._here[-1]
 
     def _remove(self, guest: Guest) -> None:

@@ -14,9 +14,10 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api import commands
 from aquarius_lan.ui.control.answers import answer
-from aquarius_lan.ui.parsing.parser import Ask, Topic, parse
-from aquarius_lan.ui.snapshot import Snapshot, player_names
+from aquarius_lan.ui.snapshot import Arguments, Snapshot, player_names
 from aquarius_lan.ui.text.refusals import PageError
+from aquarius_lan.ui.verbs.catalogue import BY_NAME
+from aquarius_lan.ui.verbs.parser import parse
 from aquarius_lan.ui.web.live import limits, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
@@ -94,7 +95,16 @@ class UncoverRequest(_Request):
     pass
 
 
+class VerbRequest(_Request, kw_only=True):
+    """What a button sends. The verb itself checks the arguments."""
+
+    verb: str
+    arguments: Arguments = ()
+
+
 class TypeRequest(_Request, kw_only=True):
+    """A line as a person typed it."""
+
     line: str
 
 
@@ -110,6 +120,7 @@ Request = (
     | SayRequest
     | SawGoalRequest
     | UncoverRequest
+    | VerbRequest
     | TypeRequest
 )
 UNREADABLE = (msgspec.DecodeError, RecursionError, UnicodeError)
@@ -147,9 +158,8 @@ class Requests:
             self._seat(request, visitor, address)
         elif isinstance(request, PlayRequest | PreviewRequest | LiftRequest | HintRequest):
             return await self._in_turn(request, visitor, address)
-        elif isinstance(request, SayRequest | TypeRequest):
-            line = f"say {request.text}" if isinstance(request, SayRequest) else request.line
-            return {"lines": await self._submit(line, visitor, address)}
+        elif isinstance(request, SayRequest | VerbRequest | TypeRequest):
+            return {"lines": await self._do(request, visitor, address)}
         elif isinstance(request, SawGoalRequest):
             visitor.viewer.saw_goal()
         elif isinstance(request, UncoverRequest):
@@ -202,15 +212,25 @@ class Requests:
             self._lifts = turn, options.lifts(view)
         return {"place": options.by_face(self._lifts[1].get(request.source, ()), view)}
 
-    async def _submit(self, line: str, visitor: Visitor, address: str) -> list[str]:
+    async def _do(
+        self, request: SayRequest | VerbRequest | TypeRequest, visitor: Visitor, address: str
+    ) -> list[str]:
         viewer = visitor.viewer
         _spend(self._typed, visitor, address)
-        asked = parse(line, viewer.snapshot())
-        if isinstance(asked, commands.Play):
-            raise Refusal(PageError.BAD_REQUEST, cause="a move must name its turn")
-        if isinstance(asked, commands.Say) or asked in (Ask(Topic.HINT), Ask(Topic.REPLAY)):
+        if isinstance(request, TypeRequest):
+            parsed = parse(request.line, viewer.snapshot())
+            if parsed is None:
+                return []
+            if isinstance(parsed, commands.Play):
+                raise Refusal(PageError.BAD_REQUEST, cause="a move must name its turn")
+            verb, arguments = parsed.verb.name, parsed.arguments
+        elif isinstance(request, SayRequest):
+            verb, arguments = "say", (request.text,)
+        else:
+            verb, arguments = request.verb, request.arguments
+        if verb in BY_NAME and BY_NAME[verb].costly:
             _spend(self._talk, visitor, address)
-        ask = viewer.submit(line, sure=True)  # The page has asked first.
+        ask = viewer.do(verb, *arguments, sure=True)  # The page has asked first.
         return await answer(viewer, ask) if ask else []
 
 

@@ -19,6 +19,7 @@ from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.reception import Link, Reception
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
 from aquarius_lan.ui.web.live import limits, links
@@ -57,8 +58,8 @@ class Site:
         self._listeners: dict[Admit, tuple[socket.socket, Link]] = {}
         self._serving: dict[Admit, asyncio.Task[None]] = {}
         self._due = asyncio.Event()
-        self._operator = Visitor(hub.viewer(operator=True))
-        self._screen = Visitor(hub.viewer())
+        self._operator = Visitor(Viewer(hub, operator=True))
+        self._screen = Visitor(Viewer(hub))
         self._screen.viewer.listeners.append(lambda _event: self._due.set())
         self._screen_addresses: set[str] = set()
         self._memory = memory = Memory(self._operator.viewer, self._tell)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from aquarius_lan.engine.cards import ACTIONS, turned
 from aquarius_lan.engine.moves import Zap, move_to_json
-from aquarius_lan.engine.rules import DEFAULT_RULES, RULE_SETS, RuleSet
+from aquarius_lan.engine.rules import DEFAULT_RULES, RuleSet
 from aquarius_lan.engine.view import View
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import Verdict
@@ -15,9 +16,9 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.results import VOID
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api.settings import (
-    CLOCK,
-    FIRST_TO,
-    STRICT,
+    SETTINGS,
+    Plain,
+    Setting,
 )
 from aquarius_lan.net.api.status import Availability, GameStatus, PlayerStatus, WaitReason
 from aquarius_lan.ui.cells import cell_name
@@ -37,13 +38,14 @@ from aquarius_lan.ui.text import (
 )
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.cards import action_effect, card_shape, rules_name
-from aquarius_lan.ui.text.phrases import all_of, clean
 from aquarius_lan.ui.text.refusals import PageError
+from aquarius_lan.ui.text.settings import SETTING_WORDS
+from aquarius_lan.ui.verbs.catalogue import VERBS
+from aquarius_lan.ui.verbs.parameters import written
+from aquarius_lan.ui.verbs.verb import Role
 from aquarius_lan.ui.web.live import files, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
-
-_SKIPPABLE = (Availability.AWAY, Availability.SILENT)
 
 
 class PageState:
@@ -61,6 +63,9 @@ class PageState:
         game, table = snapshot.game, snapshot.lobby or snapshot.game
         covered = snapshot.awaited and game and snapshot.seat is not None
         return {
+            "stage": snapshot.stage,
+            "offers": {verb: offer.choices for verb, offer in snapshot.offers.items()},
+            "menu": _menu(snapshot),
             "me": self._me(snapshot),
             "table": self._table(snapshot),
             "invitation": snapshot.web and {"url": snapshot.web, "qr": modules(snapshot.web)},
@@ -88,8 +93,6 @@ class PageState:
             "name": self._name(snapshot),
             "seat": snapshot.seat,
             "seated": bool(mine),
-            "ready": bool(mine) and all(player.ready for player in mine),
-            "sitsOut": any(own.sits_out for own in snapshot.seats),
             "promise": lobby_words.promise(snapshot).message,
             "first": guest is not None and not guest.known.played,
             "claimable": guest and (None if guest.known.played else guest.namesake),
@@ -98,10 +101,6 @@ class PageState:
             and asks.format(laptop=self._laptop(), name=guest.asks_for),
             "removed": codes.sentence(PageError.REMOVED) if removed else None,
             "takeable": () if guest and guest.asks_for else snapshot.takeable,
-            "successors": visitor.viewer.successors(),
-            "shutsOut": all_of(map(clean, snapshot.game.leave.closes)) if snapshot.game else "",
-            "needed": visitor.viewer.quit_stops_game(),
-            "shared": snapshot.shared,
         }
 
     def _name(self, snapshot: Snapshot) -> str:
@@ -125,7 +124,6 @@ class PageState:
             "waiting": snapshot.waiting,
             "score": " ".join(standings.tonight(snapshot.night)),
             "wins": snapshot.score,
-            "guests": snapshot.guests,
             "claims": [_claim(guest) for guest in self._guests if operator and guest.asks_for],
         }
 
@@ -164,16 +162,46 @@ def _lobby(snapshot: Snapshot) -> Json | None:
             {"name": p.name, "bot": p.bot, "mine": p.mine, "ready": p.ready, "hair": p.hair}
             for p in lobby.players
         ],
+        **{setting.name: lobby.settings.plain(setting) for setting in SETTINGS},
         "rules": rules_name(lobby.rules),
-        "ruleSet": lobby.rules.name,
-        "ruleSets": list(RULE_SETS),
-        "terms": lobby_words.terms(lobby),
-        "chain": lobby.rules.chain,
-        "moveBonus": lobby.rules.move_bonus,
-        "clock": lobby.settings[CLOCK],
-        "strict": lobby.settings[STRICT],
-        "firstTo": lobby.settings[FIRST_TO],
+        "told": lobby_words.settings_told(lobby),
+        "settings": [
+            _setting(setting, lobby.settings.plain(setting))
+            for setting in SETTINGS
+            if setting.word in snapshot.offers
+        ],
     }
+
+
+def _setting(setting: Setting[Any], now: Plain) -> Json:
+    """One row of the sheet of settings. An unusual value that was typed gets a button too."""
+    words = SETTING_WORDS[setting]
+    labels = {"on": pgettext("page", "On"), "off": pgettext("page", "Off")}
+    return {
+        "verb": setting.word,
+        "title": words.title(),
+        "note": words.note and _(words.note),
+        "now": now,
+        "choices": [
+            {"value": value, "label": labels.get(written(value), written(value))}
+            for value in dict.fromkeys([*setting.choices, now])
+        ],
+    }
+
+
+def _menu(snapshot: Snapshot) -> list[Json]:
+    """What anybody may do comes before the operator's entries, and what asks first comes last."""
+    entries = [
+        (verb, arguments, entry)
+        for verb in VERBS
+        if verb.menu
+        for arguments in snapshot.choices(verb.name)
+        if (entry := verb.menu(snapshot, *arguments))
+    ]
+    entries.sort(key=lambda one: (one[0].who is Role.OPERATOR, bool(one[2].consequences)))
+    return [
+        {"verb": verb.name, "arguments": given, **vars(entry)} for verb, given, entry in entries
+    ]
 
 
 @lru_cache(maxsize=8)
@@ -199,8 +227,6 @@ def _game(game: GameStatus) -> Json:
             }
             for seat, player in enumerate(game.players)
         ],
-        "canSkip": [p.name for seat, p in enumerate(game.players) if _skippable(seat, game)],
-        "canAdmit": [p.name for p in game.players if p.presence is Availability.DORMANT],
         "started": public is not None,
         "progress": game.progress,
         "status": events.waiting(game.waiting).message,
@@ -216,13 +242,6 @@ def _game(game: GameStatus) -> Json:
         ],
         "last": _last(public, players) if public and public.history else None,
     }
-
-
-def _skippable(seat: int, game: GameStatus) -> bool:
-    """Whoever is missing, and another person who is being waited for."""
-    player = game.players[seat]
-    slow = game.public is not None and game.public.turn == seat and not (player.mine or player.bot)
-    return player.presence in _SKIPPABLE or (slow and player.presence is Availability.HERE)
 
 
 def _note(player: PlayerStatus, game: GameStatus) -> str:

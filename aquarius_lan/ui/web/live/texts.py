@@ -54,17 +54,6 @@ def _lobby() -> dict[str, str]:
         "add_bot": pgettext("page", "Add a bot"),
         "remove": pgettext("page", "Remove {name}"),
         "settings": pgettext("page", "Rules and clock"),
-        "rule_set": pgettext("page", "Rule set"),
-        "chain": _("The chain that wins"),
-        "move_bonus": _("Move earns a bonus"),
-        "clock": _("Seconds for a turn"),
-        "first_to": _("Wins that take the night"),
-        "strict": pgettext("page", "Strict table"),
-        "strict_text": _(
-            "Harder to cheat at, but three or four laptops wait for any one that drops out."
-        ),
-        "on": pgettext("page", "On"),
-        "off": pgettext("page", "Off"),
     }
 
 
@@ -176,28 +165,8 @@ def _menu() -> dict[str, str]:
         "language": pgettext("page", "Language"),
         "sound_on": pgettext("page", "Sound is on"),
         "sound_off": pgettext("page", "Sound is off"),
-        "pause": pgettext("page", "Take a break"),
         "resume": pgettext("page", "Play on"),
-        "sit_out": pgettext("page", "Sit out the next game"),
         "sit_in": pgettext("page", "Play the next game"),
-        "resign": pgettext("page", "Resign"),
-        "resign_text": _("You are out of this game, and watch the rest of it."),
-        "leave": pgettext("page", "Leave the table"),
-        "leave_text": _("You can come back by the same link."),
-        "leave_game_text": _("A bot plays your cards from here on."),
-        "shuts_out": _("After that, {names} could never come back to this game."),
-        "whose": _("This is for {name}."),
-        "hand_on": pgettext("page", "Hand your seat to {name}"),
-        "hand_on_text": _("{name} gets your cards and your goal, and plays on. The program ends."),
-        "remove_text": _("If {name} is playing, a bot plays on."),
-        "skip": pgettext("page", "Skip {name}"),
-        "admit": pgettext("page", "Let {name} back"),
-        "invite_off": pgettext("page", "Admit nobody new"),
-        "abandon": pgettext("page", "Abandon the game"),
-        "abandon_text": _("If the table agrees, the game ends with no winner."),
-        "quit": pgettext("page", "End the program"),
-        "quit_text": _("Everybody who plays through this laptop loses the table."),
-        "needed": _("The others cannot go on without you."),
         "keys": _(
             "Keys: 1 to 9 choose a card, the arrows a place, and Enter plays. R turns the card, "
             "Esc puts it back. Hold G for your goal. H is a hint, C the chat. + and - zoom, Shift "

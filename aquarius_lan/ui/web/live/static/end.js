@@ -4,9 +4,9 @@ import { goal } from "./art.js";
 import { button, icon } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { command } from "./link.js";
+import { act } from "./link.js";
 import { fairness, standings } from "./sheets.js";
-import { ELEMENTS, set, state } from "./state.js";
+import { ELEMENTS, offered, set, state } from "./state.js";
 import { t } from "./words.js";
 
 /**
@@ -32,7 +32,7 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
     .filter((player) => player.ready && !player.bot)
     .map(({ name }) => name);
   const next = () => {
-    if (me.seated && !me.ready) command("rematch");
+    if (offered("ready")) act("rematch");
     set({ doneWith: game.id });
   };
   return h(
@@ -72,7 +72,7 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
         "div.actions",
         {},
         lobby &&
-          button(me.seated ? t("rematch") : t("to_lobby"), next, {
+          button(offered("rematch") ? t("rematch") : t("to_lobby"), next, {
             id: "rematch",
             is: { main: true },
           }),

@@ -143,9 +143,13 @@ export async function ask(what, fields) {
   return reply;
 }
 
-/** @param {string} line As a player would type it in the console. */
-export async function command(line) {
-  const reply = await ask("type", { line });
+/**
+ * Sends a verb, as a button does.
+ * @param {string} verb
+ * @param {import("./wire.js").Argument[]} given
+ */
+export async function act(verb, ...given) {
+  const reply = await ask("verb", { verb, arguments: given });
   if (reply.lines?.length) toast(reply.lines.join(" "));
   return reply;
 }

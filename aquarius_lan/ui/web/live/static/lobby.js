@@ -5,19 +5,15 @@ import { avatar, button, icon, tool, wordmark } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { invitation } from "./invitation.js";
-import { ask, command } from "./link.js";
+import { act, ask } from "./link.js";
 import { bystanders, invite, menuButton } from "./menu.js";
 import { openPrimer } from "./primer.js";
 import { aboutYou, standings, wins } from "./sheets.js";
-import { ELEMENTS, set, state, wide } from "./state.js";
+import { ELEMENTS, offered, set, state, wide } from "./state.js";
 import { talk, talkButton, ticker } from "./talk.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./wire.js").Lobby} Lobby */
-
-const CHAINS = [5, 6, 7, 8, 9];
-const CLOCKS = [15, 30, 60, 120];
-const MATCHES = [2, 3, 5];
 
 /** @param {Lobby} lobby */
 export function lobbyScreen(lobby) {
@@ -40,9 +36,10 @@ export function lobbyScreen(lobby) {
           h(
             "div.actions",
             {},
-            (state.invitation || me.operator) && button(t("invite"), invite, { icon: "phone" }),
-            me.operator &&
-              button(t("add_bot"), () => command("bot add"), { id: "add-bot", icon: "bot" }),
+            (state.invitation || offered("invite")) &&
+              button(t("invite"), invite, { icon: "phone" }),
+            offered("bot add") &&
+              button(t("add_bot"), () => act("bot add"), { id: "add-bot", icon: "bot" }),
             me.claimable &&
               !me.claiming &&
               button(t("claim"), () => ask("claim", { name: me.claimable })),
@@ -58,13 +55,13 @@ export function lobbyScreen(lobby) {
           h("div.goals", {}, ELEMENTS.map(goal)),
           h("h2", {}, t("aim", { length: lobby.chain })),
           h("p.soft", {}, t("rules", { rules: lobby.rules })),
-          lobby.terms.length > 0 && h("p.soft", {}, lobby.terms.join(" ")),
+          lobby.told.length > 0 && h("p.soft", {}, lobby.told.join(" ")),
           !me.screen &&
             h(
               "div.actions",
               {},
               button(t("how_to_play"), openPrimer, { icon: "book" }),
-              me.operator &&
+              lobby.settings.length > 0 &&
                 button(t("settings"), () => openDialog(settings), {
                   id: "settings",
                   icon: "clock",
@@ -96,7 +93,11 @@ export function lobbyScreen(lobby) {
         "div.dock",
         {},
         ticker(),
-        h("p.soft", { role: "status" }, me.claiming || me.promise || (me.ready && t("waiting"))),
+        h(
+          "p.soft",
+          { role: "status" },
+          me.claiming || me.promise || (offered("unready") && t("waiting")),
+        ),
         readiness(),
       ),
     (wide.matches || me.screen) &&
@@ -110,21 +111,18 @@ export function lobbyScreen(lobby) {
 }
 
 function readiness() {
-  const { seated, ready, sitsOut } = state.me;
-  if (!seated)
-    return sitsOut && button(t("sit_in"), () => command("sit in"), { is: { main: true } });
-  const props = { id: "ready", key: "ready", is: { main: !ready } };
-  return button(
-    ready ? t("unready") : t("say_ready"),
-    () => command(ready ? "unready" : "ready"),
-    props,
+  const props = { id: "ready", key: "ready", is: { main: offered("ready") } };
+  if (offered("ready")) return button(t("say_ready"), () => act("ready"), props);
+  if (offered("unready")) return button(t("unready"), () => act("unready"), props);
+  return (
+    offered("sit", "in") && button(t("sit_in"), () => act("sit", "in"), { is: { main: true } })
   );
 }
 
 /** @param {import("./wire.js").LobbySeat} player */
 function guest(player) {
   const { me } = state;
-  const { name, ready, mine, bot, hair } = player;
+  const { name, ready, bot, hair } = player;
   const own = name === me.name && !me.screen;
   const facts = [
     own && t("you"),
@@ -138,39 +136,22 @@ function guest(player) {
     h("div", {}, h("bdi", {}, name), h("span.soft", {}, facts.join(" · "))),
     wins(name),
     own && tool("pen", t("about_you"), () => openDialog(aboutYou)),
-    me.operator &&
-      !own &&
-      tool("close", t("remove", { name }), () =>
-        command(`${mine && bot ? "bot remove" : "remove"} ${name}`),
-      ),
+    offered("remove", name) && tool("close", t("remove", { name }), () => act("remove", name)),
     h("span.state", {}, ready && icon("check"), ready ? t("is_ready") : t("not_ready")),
   );
 }
 
 function settings() {
-  const { lobby } = state;
-  /** @type {(title: string, word: string, now: string | number | null, values: (string | number | null)[]) => import("./dom.js").Leaf[]} */
-  const choice = (title, word, now, values) => [
+  const body = state.lobby?.settings.map(({ verb, title, note, now, choices }) => [
     h("h3", {}, title),
     h(
       "div.choices",
       { role: "group", "aria-label": title },
-      [...new Set([...values, now])].map((value) => {
-        const label = value === null ? t("off") : value === "on" ? t("on") : `${value}`;
-        return button(label, () => command(`${word} ${value ?? "off"}`), {
-          "aria-pressed": value === now,
-        });
-      }),
+      choices.map(({ value, label }) =>
+        button(label, () => act(verb, value), { "aria-pressed": value === now }),
+      ),
     ),
-  ];
-  const body = lobby && [
-    choice(t("rule_set"), "rules", lobby.ruleSet, lobby.ruleSets),
-    choice(t("chain"), "chain", lobby.chain, CHAINS),
-    choice(t("move_bonus"), "move-bonus", lobby.moveBonus ? "on" : null, [null, "on"]),
-    choice(t("clock"), "clock", lobby.clock, [null, ...CLOCKS]),
-    choice(t("first_to"), "first to", lobby.firstTo, [null, ...MATCHES]),
-    choice(t("strict"), "strict", lobby.strict ? "on" : null, [null, "on"]),
-    h("p.soft", {}, t("strict_text")),
-  ];
+    note && h("p.soft", {}, note),
+  ]);
   return { title: t("settings"), body };
 }

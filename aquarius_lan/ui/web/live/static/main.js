@@ -6,7 +6,7 @@ import { dialog, isOpen } from "./dialog.js";
 import { find, h, patch } from "./dom.js";
 import { joinScreen, titleScreen } from "./join.js";
 import { play } from "./later.js";
-import { command, connect } from "./link.js";
+import { act, connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { receive } from "./news.js";
 import { drawWith, local, redraw, set, state, wide } from "./state.js";
@@ -40,7 +40,7 @@ function notices() {
         "p",
         { key: name },
         text,
-        button(t("allow"), () => command(`give ${name}`), { is: { main: true } }),
+        button(t("allow"), () => act("give", name), { is: { main: true } }),
         tool("close", t("close"), () => set({ ignoredClaims: [...ignored, name] })),
       ),
     );

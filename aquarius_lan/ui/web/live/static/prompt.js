@@ -15,8 +15,8 @@ import {
   putBack,
   turnCard,
 } from "./draft.js";
-import { ask, command } from "./link.js";
-import { ELEMENTS, state } from "./state.js";
+import { act, ask } from "./link.js";
+import { ELEMENTS, offered, state } from "./state.js";
 import { t } from "./words.js";
 
 /** @param {import("./wire.js").Game} game */
@@ -122,16 +122,14 @@ function moveButtons() {
 }
 
 /** @param {import("./wire.js").Game} game */
-function idleButtons({ players, paused, turn }) {
-  const { me, legal } = state;
-  if (me.screen) return [];
-  const [seat] = me.takeable;
+function idleButtons({ players }) {
+  const [seat] = state.me.takeable;
   if (seat !== undefined) {
     const label = t("take_seat", { name: players[seat].person });
     return [button(label, () => ask("take", { seat }), { is: { main: true } })];
   }
-  if (me.seat === null) return [];
-  if (paused) return [button(t("resume"), () => command("resume"), { icon: "play" })];
-  const slow = !legal && turn !== null && turn !== me.seat && !players[turn].bot;
-  return [slow && tool("bell", t("nudge"), () => command("nudge"))];
+  return [
+    offered("resume") && button(t("resume"), () => act("resume"), { icon: "play" }),
+    offered("nudge") && tool("bell", t("nudge"), () => act("nudge")),
+  ];
 }

@@ -3,8 +3,8 @@
 import { avatar, button, icon } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { find, h } from "./dom.js";
-import { command } from "./link.js";
-import { state } from "./state.js";
+import { act } from "./link.js";
+import { offered, state } from "./state.js";
 import { t } from "./words.js";
 
 export function manual() {
@@ -100,8 +100,8 @@ export function aboutYou() {
     const [name, length] = ["#name", "#hair"].map((id) =>
       /** @type {HTMLInputElement | null} */ (find(id))?.value.trim(),
     );
-    if (name !== me.name && !(await command(`name ${name}`)).ok) return;
-    if (length && length !== hair && !(await command(`hair ${length}`)).ok) return;
+    if (name !== me.name && !(await act("name", name ?? "")).ok) return;
+    if (length && length !== hair && !(await act("hair", length)).ok) return;
     closeDialog();
   };
   const form = h(
@@ -113,7 +113,7 @@ export function aboutYou() {
       t("your_name"),
       h("input", { id: "name", value: me.name, required: true, autocomplete: "nickname" }),
     ),
-    lobby &&
+    offered("hair") &&
       h(
         "label",
         {},
@@ -122,21 +122,17 @@ export function aboutYou() {
       ),
     h("button.button.main", {}, t("save")),
   );
-  return { title: lobby ? t("about_you") : t("your_name"), body: form };
+  return { title: offered("hair") ? t("about_you") : t("your_name"), body: form };
 }
 
 /**
  * Asks before a command that cannot be undone.
  * @param {string} title
- * @param {(string | false)[]} consequences
- * @param {string} line
+ * @param {string[]} consequences
+ * @param {() => void} go
  */
-export function askFirst(title, consequences, line) {
-  const go = () => {
-    closeDialog();
-    command(line);
-  };
+export function askFirst(title, consequences, go) {
   const buttons = [button(t("cancel"), closeDialog), button(title, go, { is: { danger: true } })];
-  const told = consequences.map((text) => text && h("p", {}, text));
+  const told = consequences.map((text) => h("p", {}, text));
   openDialog(() => ({ title, body: [told, h("div.actions", {}, buttons)] }));
 }

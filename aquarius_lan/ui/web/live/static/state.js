@@ -6,6 +6,16 @@ export const ELEMENTS = ["E", "A", "F", "W", "S"];
 /** Empty until the program has first spoken. */
 export const state = /** @type {import("./wire.js").State} */ ({});
 
+/**
+ * Whether the program offers this verb just now, with this argument if one is given.
+ * @param {string} verb
+ * @param {import("./wire.js").Argument} [argument]
+ */
+export function offered(verb, argument) {
+  const choices = state.offers[verb];
+  return !!choices && (argument === undefined || choices.some(([first]) => first === argument));
+}
+
 export const local = {
   /** Why the program cannot be reached just now. */
   trouble: "",

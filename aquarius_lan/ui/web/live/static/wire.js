@@ -11,14 +11,13 @@
 /** @typedef {{id: number, kind: "move" | "chat" | "note", text: string, player?: string}} Line */
 /**
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
- *   seat: number | null, seated: boolean, ready: boolean, sitsOut: boolean, promise: string,
+ *   seat: number | null, seated: boolean, promise: string,
  *   first: boolean, claimable: string | null, claiming: string | null, takeable: number[],
- *   successors: string[], shutsOut: string, needed: boolean, shared: boolean,
  *   removed: string | null}} Me
  */
 /**
  * @typedef {{name: string, laptop: string, trust: string, watchers: string[], waiting: string[],
- *   score: string, wins: Record<string, number>, guests: string[],
+ *   score: string, wins: Record<string, number>,
  *   claims: {name: string, text: string}[]}} Table
  */
 /**
@@ -26,9 +25,17 @@
  *   hair: number | null}} LobbySeat
  */
 /**
- * @typedef {{players: LobbySeat[], rules: string, ruleSet: string, ruleSets: string[],
- *   terms: string[], chain: number, moveBonus: boolean, clock: number | null, strict: boolean,
- *   firstTo: number | null}} Lobby
+ * @typedef {{verb: string, title: string, note: string, now: Argument,
+ *   choices: {value: Argument, label: string}[]}} Setting
+ */
+/**
+ * @typedef {{players: LobbySeat[], rules: string, told: string[], chain: number,
+ *   settings: Setting[]}} Lobby
+ */
+/** @typedef {string | number | boolean | null} Argument One value that a verb is given. */
+/**
+ * @typedef {{verb: string, arguments: Argument[], label: string,
+ *   icon: import("./controls.js").Icon, consequences: string[]}} MenuEntry
  */
 /**
  * @typedef {{name: string, person: string, bot: boolean, mine: boolean, cards: number,
@@ -42,8 +49,7 @@
  * @typedef {{id: string, chain: number, players: Player[], started: boolean,
  *   progress: number | null, status: string, paused: boolean, number: number,
  *   turn: number | null, pile: number, discard: string | null, chains: number[],
- *   table: {card: string, at: Cell, cell: string, name: string}[], last: Played | null,
- *   canSkip: string[], canAdmit: string[]}} Game
+ *   table: {card: string, at: Cell, cell: string, name: string}[], last: Played | null}} Game
  */
 /**
  * @typedef {{card: string, turned: string, name: string, turnedName: string,
@@ -70,6 +76,9 @@
  */
 /**
  * @typedef {object} State
+ * @property {"search" | "lobby" | "deal" | "play" | "break" | "end"} stage
+ * @property {Record<string, Argument[][] | undefined>} offers The choices of each verb on offer.
+ * @property {MenuEntry[]} menu
  * @property {Me} me
  * @property {Table} table
  * @property {{url: string, qr: string[]} | null} invitation

@@ -1,0 +1,205 @@
+"""What one screen is shown. Secrecy between the people of one laptop is enforced here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Reversible, Sequence
+from typing import assert_never
+
+from aquarius_lan.fair.names import name_key
+from aquarius_lan.net.api import events
+from aquarius_lan.net.api.status import GameStatus, LobbyStatus, Status, WaitReason
+from aquarius_lan.ui.control import leaving, visibility
+from aquarius_lan.ui.control.autoplay import must_pass
+from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
+from aquarius_lan.ui.control.handover import Cards, HandOver, UnseenGoals
+from aquarius_lan.ui.control.history import LogLine
+from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.i18n import language as current_language
+from aquarius_lan.ui.i18n import speaking
+from aquarius_lan.ui.snapshot import Snapshot, Stage, player_names, stage_of
+from aquarius_lan.ui.verbs.catalogue import offers_of
+
+
+class Sight:
+    """The half of a `Viewer` that only looks.
+
+    It calls its listeners, and words its answers, in its own `language`. A front end that words
+    anything else does so inside `speaking(viewer.language)`.
+    """
+
+    def __init__(
+        self,
+        hub: Hub,
+        seat_id: str | None = None,
+        language: str | None = None,
+        *,
+        operator: bool = False,
+        hands_over: bool = True,
+    ) -> None:
+        """The operator's screen holds the seats of this laptop that are not guests'.
+
+        A guest's screen holds the seat with `seat_id`, or the one that it adds later. Until then
+        it only watches. Without `hands_over`, a shared screen covers no cards between its people.
+        """
+        self.seat_id = seat_id
+        self.language = language or current_language()
+        self.operator = operator
+        """Only the person at the laptop can end the program, write a file or cast its vote."""
+        self.listeners: list[Callable[[events.Event], None]] = []
+        """Each is told of every event, as far as this viewer may see it, and not yet worded."""
+        self.on_change: Callable[[], None] | None = None
+        """Called whenever there may be something new to draw."""
+        self.open_tables: Callable[[], Sequence[str]] = tuple
+        """Names the open tables on the network. A front end that looks for them sets this."""
+        self._hub = hub
+        self._hand_over = HandOver(hands_over)
+        self._goals = UnseenGoals()
+        hub.attach(self)
+
+    @property
+    def log(self) -> Reversible[LogLine]:
+        log = self._hub.log
+        return log if self.operator else [line for line in log if line.for_guests]
+
+    @property
+    def autoplay_options(self) -> AutoplayOptions:
+        return self._hub.autoplay_options
+
+    def snapshot(self) -> Snapshot:
+        return self._snapshot(self._hub.status)
+
+    def player_names(self) -> tuple[str, ...]:
+        """As of `snapshot`, which takes longer."""
+        return player_names(self._hub.status)
+
+    def must_pass(self, seat: int) -> bool:
+        """Whether a seat of this viewer's has no legal play. The whole table is about to see so."""
+        game = self._hub.status.game
+        return game is not None and seat in self._people(game) and must_pass(game.views[seat])
+
+    def _snapshot(self, status: Status) -> Snapshot:
+        hub, game = self._hub, status.game
+        lobby = self._lobby(status.lobby) if status.lobby else None
+        people, seats = self._people(game), hub.viewer_seats.seats_of(self)
+        turn = game.public.turn if game and game.public else 0
+        seat, cards = self._hand_over.state(people, turn)
+        showing = seat if cards is Cards.OPEN else None
+        visible = None
+        if game:
+            leave = leaving.outlook(game, seat, self.operator)
+            visible = visibility.game_for(game, self._held(game), showing, leave)
+        mine = [player.mine for player in game.players] if game else []
+        # Only a laptop on which no other person plays can be handed on to a watcher.
+        alone = self.operator and game and people and len(leaving.people_of(game)) == 1
+        return Snapshot(
+            table=status.table,
+            lobby=lobby,
+            game=visible,
+            watchers=status.watchers,
+            watching_as=status.watching_as if self.operator else None,
+            seats=seats,
+            waiting=status.waiting,
+            successors=status.successors if alone else (),
+            offering=offers_of,
+            operator=self.operator,
+            votes=self.operator and any(mine),
+            needed=self.operator and game is not None and game.quit_stops_game and not all(mine),
+            elsewhere=self._elsewhere(status),
+            people=people,
+            seat=seat,
+            awaited=cards is Cards.AWAITED and stage_of(status) is not Stage.END,
+            goal_news=None if showing is None else self._goals.news.get(showing),
+            move_pending=game is not None and _move_pending(game),
+            leaving=hub.leaving,
+            address=hub.address,
+            join_addresses=hub.join_addresses,
+            web=hub.invitations.link,
+            takeable=() if self.operator or people else leaving.takeable(status, seats),
+            guests=tuple(one.name for one in status.seats if one.guest and self.operator),
+            levels={one.name: one.level for one in seats if lobby and one.level},
+            night=status.night,
+            standings=status.standings,
+            judged=visibility.verdict_for(hub.judged, self.operator) if hub.judged else None,
+        )
+
+    def _elsewhere(self, status: Status) -> tuple[str, ...]:
+        tables = self.open_tables() if status.lobby else ()
+        return tuple(name for name in tables if name_key(name) != name_key(status.table))
+
+    def _lobby(self, lobby: LobbyStatus) -> LobbyStatus:
+        return visibility.lobby_for(
+            lobby, [one.id for one in self._hub.viewer_seats.seats_of(self)]
+        )
+
+    def _held(self, game: GameStatus) -> list[int]:
+        holds = self._hub.viewer_seats.holds
+        return [seat for seat, p in enumerate(game.players) if holds(self, p)]
+
+    def _people(self, game: GameStatus | None) -> tuple[int, ...]:
+        if game is None or game.public is None:
+            return ()
+        holds, players = self._hub.viewer_seats.holds, game.players
+        return tuple(seat for seat in leaving.people_of(game) if holds(self, players[seat]))
+
+    def take_over(self) -> None:
+        """The awaited person says that the laptop is in front of them."""
+        snapshot = self.snapshot()
+        if snapshot.awaited and snapshot.seat is not None:
+            self._hand_over.open(snapshot.seat)
+
+    def saw_goal(self) -> None:
+        """The person whose cards are showing has been shown their goal, or told of its change."""
+        if (view := self.snapshot().view) and view.seat is not None:
+            self._goals.news.pop(view.seat, None)
+
+    # What the hub tells it.
+
+    def hear(self, event: events.Event, status: Status) -> None:
+        self._hand_over.hear(event, self._people(status.game))
+        self._goals.hear(event)
+        if not (self.operator or visibility.for_guests(event)):
+            return
+        visible = self._visible(event, status)
+        with speaking(self.language):
+            for listener in self.listeners:
+                listener(visible)
+
+    def changed(self) -> None:
+        if self.on_change:
+            with speaking(self.language):
+                self.on_change()
+
+    def _visible(self, event: events.Event, status: Status) -> events.Event:
+        match event:
+            case events.LobbyChanged(lobby):
+                return events.LobbyChanged(self._lobby(lobby))
+            case events.TurnBegan(mine=False):
+                return visibility.game_event_for(event, None)
+            case events.Started() | events.TurnBegan():
+                return visibility.game_event_for(event, self._snapshot(status).game)
+            case events.SeatChanged(holding, mine):
+                held = mine and bool(status.game and holding.seat in self._held(status.game))
+                return events.SeatChanged(holding, held)
+            case events.Judged():
+                return visibility.verdict_for(event, self.operator)
+            case (
+                events.Moved()
+                | events.Nudged()
+                | events.HostChanged()
+                | events.WentAway()
+                | events.CameBack()
+                | events.Paused()
+                | events.Resumed()
+                | events.Chatted()
+                | events.Ended()
+                | events.Notice()
+                | events.Closed()
+            ):
+                return event
+            case _:
+                assert_never(event)
+
+
+def _move_pending(game: GameStatus) -> bool:
+    sent = game.to_play is None and any(view.can_move for view in game.views.values())
+    return sent and game.waiting.what is WaitReason.MOVE
