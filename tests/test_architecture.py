@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -56,6 +57,24 @@ def modules():
         )
         for path in PACKAGE.rglob("*.py")
     }
+
+
+def imported_by(tree):
+    """Imports inside functions count, and so do those that only the type checker sees."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "this test follows only absolute imports"
+            for alias in node.names:
+                whole = f"{node.module}.{alias.name}"
+                yield whole if whole in modules() else node.module
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {name: set(imported_by(tree)) & modules().keys() for name, tree in modules().items()}
+    assert "aquarius_lan.engine.details" in graph["aquarius_lan.engine.refusal"]
+    TopologicalSorter(graph).prepare()  # It raises an error that lists the circle.
 
 
 def test_no_public_class_name_has_two_meanings():
