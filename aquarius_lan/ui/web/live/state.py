@@ -63,9 +63,6 @@ class PageState:
         game, table = snapshot.game, snapshot.lobby or snapshot.game
         covered = snapshot.awaited and game and snapshot.seat is not None
         return {
-            "stage": snapshot.stage,
-            "offers": {verb: offer.choices for verb, offer in snapshot.offers.items()},
-            "menu": _menu(snapshot),
             "me": self._me(snapshot),
             "table": self._table(snapshot),
             "invitation": snapshot.web and {"url": snapshot.web, "qr": modules(snapshot.web)},
@@ -93,6 +90,9 @@ class PageState:
             "name": self._name(snapshot),
             "seat": snapshot.seat,
             "seated": bool(mine),
+            "stage": snapshot.stage,
+            "offers": {verb: offer.choices for verb, offer in snapshot.offers.items()},
+            "menu": _menu(snapshot),
             "promise": lobby_words.promise(snapshot).message,
             "first": guest is not None and not guest.known.played,
             "claimable": guest and (None if guest.known.played else guest.namesake),

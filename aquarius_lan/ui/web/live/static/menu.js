@@ -63,8 +63,8 @@ function verbButton({ verb, arguments: given, label, icon, consequences }) {
 }
 
 function menu() {
-  const { me, game, stage, lobby, invitation } = state;
-  const running = stage === "end" ? null : game;
+  const { me, game, lobby, invitation } = state;
+  const running = me.stage === "end" ? null : game;
   /** @type {(label: string, icon: import("./controls.js").Icon, action: () => void) => import("./dom.js").Tree} */
   const item = (label, icon, action) => button(label, action, { icon });
   const sound = () => {
@@ -91,7 +91,7 @@ function menu() {
   return {
     title: t("menu"),
     body: [
-      h("div.menu", {}, everybody, people, state.menu.map(verbButton)),
+      h("div.menu", {}, everybody, people, me.menu.map(verbButton)),
       languages(),
       notes.map(({ person, note }) => h("p.soft", {}, `${person}: ${note}`)),
       bystanders(),

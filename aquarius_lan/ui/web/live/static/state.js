@@ -12,7 +12,7 @@ export const state = /** @type {import("./wire.js").State} */ ({});
  * @param {import("./wire.js").Argument} [argument]
  */
 export function offered(verb, argument) {
-  const choices = state.offers[verb];
+  const choices = state.me.offers[verb];
   return !!choices && (argument === undefined || choices.some(([first]) => first === argument));
 }
 

@@ -13,7 +13,8 @@
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
  *   seat: number | null, seated: boolean, promise: string,
  *   first: boolean, claimable: string | null, claiming: string | null, takeable: number[],
- *   removed: string | null}} Me
+ *   removed: string | null, stage: "search" | "lobby" | "deal" | "play" | "break" | "end",
+ *   offers: Record<string, Argument[][] | undefined>, menu: MenuEntry[]}} Me
  */
 /**
  * @typedef {{name: string, laptop: string, trust: string, watchers: string[], waiting: string[],
@@ -76,9 +77,6 @@
  */
 /**
  * @typedef {object} State
- * @property {"search" | "lobby" | "deal" | "play" | "break" | "end"} stage
- * @property {Record<string, Argument[][] | undefined>} offers The choices of each verb on offer.
- * @property {MenuEntry[]} menu
  * @property {Me} me
  * @property {Table} table
  * @property {{url: string, qr: string[]} | null} invitation
