@@ -70,7 +70,7 @@ class Served(logging.Handler):
         await self.operator.run()
 
     def _invite(self) -> None:
-        self.operator.submit("invite")
+        self.operator.do("invite")
         self.link = self.operator.snapshot().web or ""
 
     def _changed(self) -> None:
@@ -142,6 +142,9 @@ class BrowserTarget:
             *(f'"do": "type", "line": "{line}"' for line in (*lines, "name X", "give Tobin")),
             f'"do": "lift", {turn}, "from": [0, 0]',
             '"do": "say", "text": "<b>hi</b>"',
+            '"do": "verb", "verb": "clock", "arguments": [30]',
+            '"do": "verb", "verb": "sit", "arguments": ["out", "Ada"]',
+            '"do": "verb", "verb": "name", "arguments": [null, 1.5, true]',
             '"do": "join", "name": "Wren"',
             '"do": "claim", "name": "Tobin"',
             '"do": "take", "seat": 0',

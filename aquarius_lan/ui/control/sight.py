@@ -88,7 +88,8 @@ class Sight:
         if game:
             leave = leaving.outlook(game, seat, self.operator)
             visible = visibility.game_for(game, self._held(game), showing, leave)
-        mine = [player.mine for player in game.players] if game else []
+        players = game.players if game else ()
+        stops_game = game is not None and game.quit_stops_game
         # Only a laptop on which no other person plays can be handed on to a watcher.
         alone = self.operator and game and people and len(leaving.people_of(game)) == 1
         return Snapshot(
@@ -102,8 +103,8 @@ class Sight:
             successors=status.successors if alone else (),
             offering=offers_of,
             operator=self.operator,
-            votes=self.operator and any(mine),
-            needed=self.operator and game is not None and game.quit_stops_game and not all(mine),
+            votes=self.operator and any(one.mine and one.holding for one in players),
+            needed=self.operator and stops_game and not all(one.mine for one in players),
             elsewhere=self._elsewhere(status),
             people=people,
             seat=seat,

@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
@@ -21,6 +23,7 @@ from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.parsing.notation import write_move
 from aquarius_lan.ui.text.codes import public_code
+from aquarius_lan.ui.verbs.catalogue import VERBS
 from harness.simulator.sim import Sim
 from harness.toy_crypto import toy_crypto
 
@@ -46,6 +49,7 @@ SITE = SimpleNamespace(link=None, invite=bool, give=str, sent_away=str)
 """Whether the browsers' server agrees is for its own tests."""
 
 
+@cache
 def scene(stage, first):
     """Ada's laptop and Wren's at that stage. `first` has the longest hair, and so the turn."""
     sim = Sim(1)
@@ -98,7 +102,7 @@ class Frozen:
             self._taken.append(command)
 
 
-async def outcome(session, role, line):
+def viewer_of(session, role):
     listeners = []
     hub = Hub(lambda listener: listeners.append(listener) or session, AutoplayOptions())
     hub.invitations.build = lambda: SITE
@@ -108,6 +112,16 @@ async def outcome(session, role, line):
     if session.report:
         listeners[0](events.Judged(session.report, None))
     viewer.take_over()
+    return viewer
+
+
+def session_of(stage, role):
+    first = "Cy" if role == "friend" and stage in ("play", "break") else "Ada"
+    return scene(stage, first)["Wren" if role == "watcher" else "Ada"]
+
+
+async def outcome(session, role, line):
+    viewer = viewer_of(session, role)
     if line == "MOVE":
         game = session.status().game
         view = game and game.public and not game.ending and game.views.get(game.public.turn)
@@ -121,15 +135,11 @@ async def outcome(session, role, line):
 
 
 async def record():
-    frozen, rows = cache(scene), []
+    rows = []
     for stage in STAGES:
         rows += [(), (f"[{stage}]", *ROLES)]
         for line in LINES:
-            cells = []
-            for role in ROLES:
-                first = "Cy" if role == "friend" and stage in ("play", "break") else "Ada"
-                session = frozen(stage, first)["Wren" if role == "watcher" else "Ada"]
-                cells.append(await outcome(session, role, line))
+            cells = [await outcome(session_of(stage, role), role, line) for role in ROLES]
             rows.append((line, *cells))
     lines = ("".join(f"{cell:<18}" for cell in row).rstrip() for row in rows)
     return HEADING + "".join(f"{line}\n" for line in lines)
@@ -142,6 +152,26 @@ def observed():
 
 def test_each_role_is_allowed_and_refused_what_the_record_says():
     assert observed().splitlines() == RECORD.read_text(encoding="utf-8").splitlines()
+
+
+def test_the_record_has_a_line_for_every_verb():
+    """The exception is `go`, which depends on the tables in sight and not on role or stage."""
+    missing = [v.word for v in VERBS if not any(f"{x} ".startswith(f"{v.word} ") for x in LINES)]
+    assert missing == ["go"]
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_every_button_on_offer_is_allowed(stage):
+    with toy_crypto():
+        for role in ROLES:
+            session = session_of(stage, role)
+            snapshot = viewer_of(session, role).snapshot()
+            assert "help" in snapshot.offers
+            for offer in snapshot.offers.values():
+                for arguments in offer.choices:
+                    viewer_of(session, role).do(offer.verb, *arguments, sure=True)
+        seen = viewer_of(session_of(stage, "operator"), "operator").snapshot().stage
+    assert seen == ("end" if stage == "audit" else stage)
 
 
 if __name__ == "__main__":
