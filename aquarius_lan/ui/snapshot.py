@@ -73,7 +73,7 @@ class Snapshot(Status):
     operator: bool = True
     """Whether this is the laptop's own screen."""
     votes: bool = False
-    """This screen casts the laptop's vote, and the laptop has one in the game."""
+    """This screen casts the laptop's vote, and the laptop has one. During the set-up it has none."""
     needed: bool = False
     """If this screen ended the program, the game would stop for the players at other laptops."""
     elsewhere: tuple[str, ...] = ()
@@ -89,7 +89,7 @@ class Snapshot(Status):
     move_pending: bool = False
     """A move of this laptop's is on its way to the others."""
     leaving: bool = False
-    """This laptop is handing its place on, and the program ends once that is done."""
+    """This laptop is handing its peer on, and the program ends once that is done."""
     address: str | None = None
     join_addresses: tuple[str, ...] | None = None
     web: str | None = None

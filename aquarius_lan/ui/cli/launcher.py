@@ -1,4 +1,4 @@
-"""Sits a peer at a table behind one of the three front ends, for `play` and `watch`.
+"""Seats this laptop at a table behind one of the three front ends, for `play` and `watch`.
 
 Most is imported only where it is used, so that the list of tables is up without waiting for it.
 """

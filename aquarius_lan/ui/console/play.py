@@ -50,7 +50,7 @@ class Console:
         return picker.chosen
 
     async def sit(self, viewer: Viewer) -> str | None:
-        """Until the peer closes. Returns another table's name if the player wants to go there.
+        """Until the session closes. Returns another table's name if the player wants to go there.
 
         Someone who picked a table and sits alone is told of other tables that appear.
         """

@@ -1,4 +1,4 @@
-"""The log of what a table has seen. It holds nothing secret."""
+"""The log of what the hub has seen. It holds nothing secret."""
 
 from __future__ import annotations
 

@@ -104,7 +104,7 @@ class Hub:
         return None
 
     def tell(self, notice: events.Notice) -> None:
-        """News that does not come from the peer."""
+        """Pass on news that does not come from the session."""
         self._pass_on(notice, self.status)
 
     def _quit(self) -> None:

@@ -1,4 +1,4 @@
-"""Seats for browsers, as the table knows them. They cost nothing until they are wanted."""
+"""Seats for browsers, as the hub knows them. They cost nothing until they are wanted."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Invitations:
         self.build: Callable[[], SiteLike] | None = None
         """None at a table that cannot invite, such as the tutorial's."""
         self.on_start: Callable[[], None] | None = None
-        """Called once, when the peer has said which guests and links the last run left."""
+        """Called once, when the session has said which guests and links the last run left."""
         self._started = False
         self._site: SiteLike | None = None
         self._built = asyncio.Event()

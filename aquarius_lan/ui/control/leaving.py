@@ -38,7 +38,7 @@ def outlook(game: GameStatus, seat: int | None, operator: bool) -> LeaveStatus:
 def command_for(
     leave: commands.Leave, status: Status, seat: int | None, operator: bool
 ) -> commands.Command:
-    """What the peer is to do for the person in `seat`. `status` is the whole laptop's."""
+    """Return the command for the person in `seat`. `status` is the whole laptop's."""
     game, lobby = status.game, status.lobby
     if game is None or stage_of(status) not in RUNNING:
         if leave.watcher is not None or not (operator or lobby):
@@ -53,12 +53,12 @@ def command_for(
         if seat is None and operator:
             raise Refusal(ScreenError.OTHERS_PLAY_HERE)
         if seat is None:
-            return commands.RemoveSeat()  # A guest who waits gives up their place in the queue.
+            return commands.RemoveSeat()  # A guest who waits gives up their position in the queue.
         if leave.watcher is not None:
             raise Refusal(ScreenError.SEAT_STAYS_HERE)
         return commands.HandSeat(seat)
     mine = [player.mine for player in game.players]
-    # A watcher has no place to hand on, and the last laptop has nobody to play on for.
+    # A watcher has no peer to hand on, and the last laptop has nobody to play on for.
     if leave.watcher is None and (all(mine) or not any(mine)):
         return commands.Quit()
     return leave

@@ -1,4 +1,4 @@
-"""What a table needs of a peer. The tutorial supplies a scripted one."""
+"""What the hub needs of a session. The tutorial supplies a scripted one."""
 
 from __future__ import annotations
 

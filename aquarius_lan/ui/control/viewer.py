@@ -193,7 +193,7 @@ class Viewer(Sight):
                 if isinstance(command, commands.Play) and not snapshot.plays_by_hand(seat):
                     raise Refusal(ScreenError.BOT_PLAYS_SEAT)
             case commands.Say(text, seat) if seat not in snapshot.people:
-                # With no seat, the peer would speak under the name of the laptop's first player.
+                # With no seat, the session would speak under the name of the laptop's first player.
                 named = self.operator or snapshot.seats
                 return commands.Say(text, None if named else snapshot.dealt_seat())
             case commands.Leave():

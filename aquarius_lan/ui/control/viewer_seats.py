@@ -57,7 +57,7 @@ class ViewerSeats:
         if player.mine and player.bot:
             return user.operator
         if player.mine and player.holding and not self._seats:
-            # We came to watch, and inherited a place. The log names such a laptop after its heir.
+            # This laptop came to watch, and inherited a peer. The log names it after its heir.
             return user.operator and player.holding.name == player.holding.laptop
         return player.mine and any(one.player == player.name for one in self.seats_of(user))
 
@@ -69,13 +69,13 @@ class ViewerSeats:
             return tuple(one for one in self._seats if not one.guest)
         return tuple(one for one in self._seats if one.guest and one.id == user.seat_id)
 
-    def obey(self, holder: SeatUser, command: commands.Command) -> bool:
+    def obey(self, user: SeatUser, command: commands.Command) -> bool:
         """Returns False for a command that is not about this laptop's people."""
         match command:
             case commands.AddSeat():
-                self._add(holder, command)
+                self._add(user, command)
             case commands.ChangeSeat(seat_id, seat):
-                self._check_free(seat.name, self._own(holder, seat_id).id)
+                self._check_free(seat.name, self._own(user, seat_id).id)
                 self._session.command(command)
                 if self._people:
                     self._people.rename(seat_id, seat.name)
@@ -84,16 +84,16 @@ class ViewerSeats:
                 if self._people:
                     self._people.rename(FIRST_SEAT, name)
             case commands.RemoveSeat(seat_id):
-                self._remove(self._own(holder, seat_id))
+                self._remove(self._own(user, seat_id))
             case commands.SitOut(seat_id) | commands.MarkAsleep(seat_id):
-                self._session.command(replace(command, id=self._own(holder, seat_id).id))
-            case commands.Ready() if not holder.operator:
-                self._own(holder, None)
-                held = tuple(one.id for one in self.seats_of(holder))
+                self._session.command(replace(command, id=self._own(user, seat_id).id))
+            case commands.Ready() if not user.operator:
+                self._own(user, None)
+                held = tuple(one.id for one in self.seats_of(user))
                 self._session.command(replace(command, ids=held))
-            case commands.Say(text, None) if self.seats_of(holder):
-                self._session.command(commands.Say(text, id=self._own(holder, None).id))
-            case commands.Pause() if not holder.operator:
+            case commands.Say(text, None) if self.seats_of(user):
+                self._session.command(commands.Say(text, id=self._own(user, None).id))
+            case commands.Pause() if not user.operator:
                 self._call_break(command)
             case commands.HandSeat(seat, None):
                 self._go_home(command, seat)
@@ -105,9 +105,9 @@ class ViewerSeats:
     def _seats(self) -> tuple[OwnSeat, ...]:
         return self._session.status().seats
 
-    def _own(self, holder: SeatUser, seat_id: str | None) -> OwnSeat:
+    def _own(self, user: SeatUser, seat_id: str | None) -> OwnSeat:
         """None is the viewer's first."""
-        held = self.seats_of(holder)
+        held = self.seats_of(user)
         for one in held:
             if seat_id in (None, one.id):
                 return one
@@ -118,11 +118,11 @@ class ViewerSeats:
             if one.id != seat_id and name_key(one.seat.name) == name_key(name):
                 raise Refusal(ScreenError.NAME_TAKEN, name=name)
 
-    def _add(self, holder: SeatUser, wish: commands.AddSeat) -> None:
+    def _add(self, user: SeatUser, wish: commands.AddSeat) -> None:
         """A secret always leads to the same seat."""
-        guest, secret = not holder.operator, wish.secret
+        guest, secret = not user.operator, wish.secret
         seat_id = seat_id_of(secret) if secret else secrets.token_hex(8)
-        if guest and (wish.seat.bot or any(one.id != seat_id for one in self.seats_of(holder))):
+        if guest and (wish.seat.bot or any(one.id != seat_id for one in self.seats_of(user))):
             raise Refusal(ScreenError.OPERATOR_ONLY)
         self._check_free(wish.seat.name, seat_id)
         people = None if guest or secret or wish.seat.bot else self._people
@@ -135,7 +135,7 @@ class ViewerSeats:
                 people.get_up(seat_id)
             raise
         if guest:
-            holder.seat_id = seat_id
+            user.seat_id = seat_id
 
     def _call_break(self, command: commands.Pause) -> None:
         game = self._session.status().game

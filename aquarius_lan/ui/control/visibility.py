@@ -1,6 +1,6 @@
-"""What a viewer gets of the peer's status and events.
+"""What a viewer gets of the session's status and events.
 
-Each part is listed, so a field that is added to the peer's stays unseen until it is
+Each part is listed, so a field that is added to the session's stays unseen until it is
 listed here too.
 """
 
@@ -61,7 +61,7 @@ def game_for(
 def game_event_for(
     event: events.Started | events.TurnBegan, game: GameStatus | None
 ) -> events.Event:
-    """`game` is the viewer's own. The peer may have left it by the time that the event is told."""
+    """`game` is the viewer's own. It may be gone by the time that the event is told."""
     mine = [player.name for player in game.players if player.mine] if game else []
     if isinstance(event, events.Started):
         you = tuple(name for name in event.you if name in mine)

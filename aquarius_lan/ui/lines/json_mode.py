@@ -125,7 +125,7 @@ class JsonMode(LineMode):
         return False
 
     def close(self) -> None:
-        # After its verdict the peer closes by itself, once the others have all that they need.
+        # After its verdict the session closes by itself, once the others have all that they need.
         if self.viewer.snapshot().judged is None:
             super().close()
 

@@ -50,7 +50,7 @@ class LineMode(ABC):
             await until_first(self.viewer.run(), self._read(), self._close_with_reader(), *others)
 
     async def _read(self) -> None:
-        # Input from a file is all there before the peer is.
+        # Input from a file is all there before the session is.
         await self._until(self._has_turn if self._solo else self._has_table)
         while (line := await self._lines.line()) is not None:
             try:

@@ -1,1 +1,1 @@
-"""The tutorial without its screen: the `lessons`, and a `scripted` stand-in for a peer."""
+"""The tutorial without its screen: the `lessons`, and a `scripted` stand-in for a session."""

@@ -1,4 +1,4 @@
-"""Stand-ins for a peer, which play on the real engine with a dealer who sees every card.
+"""Stand-ins for a session, which play on the real engine with a dealer who sees every card.
 
 The tutorial needs a stacked deck, and a sealed one cannot be stacked. There is no screen here.
 """

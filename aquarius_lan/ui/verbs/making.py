@@ -51,7 +51,7 @@ def sit(snapshot: Snapshot, way: str, name: str | None = None) -> commands.SitOu
 
 
 def remove(snapshot: Snapshot, name: str) -> commands.Command:
-    """A bot or a friend at this laptop simply gets up. Anyone else is sent away by the peer."""
+    """A bot or a friend at this laptop simply gets up. Anyone else is sent away by the table."""
     seats = snapshot.lobby.own_seats[1:] if snapshot.lobby else ()
     own = (commands.RemoveSeat(one.id) for one in seats if one.name == name)
     return next(own, commands.Remove(name))

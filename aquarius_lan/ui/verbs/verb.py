@@ -104,7 +104,7 @@ class Verb:
     """One row of the table.
 
     `needs` and `who` both refuse a verb and withhold its offer. `when` and `useful` only withhold
-    the offer: the peer has the last word on what fits the moment, and its refusal says why.
+    the offer, because the laptop's `Node` decides what fits the moment, and says why not.
     """
 
     word: str

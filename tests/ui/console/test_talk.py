@@ -3,10 +3,10 @@
 from types import SimpleNamespace
 
 from aquarius_lan.net.api import events
-from aquarius_lan.ui.console.pages.log import ScreenLog
+from aquarius_lan.ui.console.pages.presenter import ScreenLog
 from aquarius_lan.ui.console.terminal.theme import RICH
 from aquarius_lan.ui.console.widgets.chrome import StyledText
-from aquarius_lan.ui.console.widgets.talk import talk_lines
+from aquarius_lan.ui.console.widgets.scene import talk_lines
 from aquarius_lan.ui.control.history import LogLine
 
 

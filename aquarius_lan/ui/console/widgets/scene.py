@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import Element
-from aquarius_lan.ui.console.terminal.canvas import Box, Canvas, clip, width
+from aquarius_lan.ui.console.terminal.canvas import Box, Canvas, Span, clip, width
 from aquarius_lan.ui.console.terminal.keys import Key
 from aquarius_lan.ui.console.terminal.theme import Theme
 from aquarius_lan.ui.console.widgets import sprites
@@ -30,7 +30,6 @@ from aquarius_lan.ui.console.widgets.hand import Hand, draw_hand, strips
 from aquarius_lan.ui.console.widgets.ring import GoalRing, draw_ring
 from aquarius_lan.ui.console.widgets.sidebar import PlayerRow, draw_chains, draw_players, draw_queue
 from aquarius_lan.ui.console.widgets.sprites import Zoom
-from aquarius_lan.ui.console.widgets.talk import talk_lines
 from aquarius_lan.ui.i18n import _, pgettext
 
 _ROOMY = (100, 34)
@@ -87,6 +86,30 @@ def _side(canvas: Canvas, box: Box) -> Box:
     wide = _side_width(canvas) - 1
     pad = int(wide > 21)
     return Box(box.right - wide + pad, box.y, wide - 2 * pad, box.height)
+
+
+def talk_lines(
+    theme: Theme, log: Sequence[StyledText], last_move: StyledText | None, room: int, rows: int
+) -> list[Span]:
+    """The end of the log, in `rows` or more.
+
+    The newest entry, the last move and whatever is pinned always have a place.
+    """
+    if last_move and last_move not in log:
+        log = [last_move, *log]
+    newest = len(log) - 1
+    move = max((at for at, said in enumerate(log) if said == last_move), default=newest)
+    shown = {at: wrapped(theme, [log[at]], room)[:2] for at in (move, newest) if log}
+    for at, said in enumerate(log):
+        if said.pinned:
+            shown.setdefault(at, [(clip(said.text, room), said.tone.style(theme))])
+    for at in reversed(range(len(log))):
+        more = shown | {at: wrapped(theme, [log[at]], room)[:2]}
+        if sum(map(len, more.values())) > rows:
+            break
+        shown = more
+    lines = [line for at in sorted(shown) for line in shown[at]]
+    return [("", theme.text)] * (rows - len(lines)) + lines
 
 
 def least_rows(scene: Scene) -> int:

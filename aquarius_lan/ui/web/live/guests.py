@@ -58,7 +58,7 @@ class Guest(Visitor):
         self.namesake: str | None = None
         """An earlier guest's name, if this one has joined under it and may be that person."""
         self.asks_for: str | None = None
-        """The name of the guest whose place this device asks for, or of the seat that it wants."""
+        """The name of the guest whose seat this device asks for, or of the seat that it wants."""
         self.wants_seat: int | None = None
         """The bot's seat that this guest has asked to take over."""
         self.key_lost = False
@@ -107,7 +107,7 @@ class Guests:
         return tuple(guest.known for guest in self._here if guest.known.name)
 
     def restore(self, reception: Reception) -> None:
-        """Give each guest's seat that the peer has brought back to the browser that held it."""
+        """Give each guest's seat that the session has brought back to the browser that held it."""
         self.removed = reception.removed
         known = {seat_id_of(guest.key): guest for guest in reception.guests}
         seats = [one for one in self._hub.status.seats if one.guest]
@@ -164,12 +164,12 @@ class Guests:
         guest.namesake, guest.asks_for = earlier.name if earlier else None, None
 
     def named(self, name: str) -> Guest | None:
-        """The guest who has a place under this name."""
+        """The guest who has joined under this name."""
         key = name_key(name)
         return next((g for g in self._here if g.present and name_key(g.known.name) == key), None)
 
     def ask(self, guest: Guest, name: str) -> None:
-        """A new device asks for a guest's place. Only the operator can tell who holds it."""
+        """A new device asks for a guest's seat. Only the operator can tell who holds it."""
         if not self.open:
             raise Refusal(PageError.NOT_INVITED)
         wanted = self._wanted(guest, name)
@@ -251,8 +251,8 @@ class Guests:
         snapshot = device.viewer.snapshot()
         if snapshot.lobby is None and any(own.player for own in snapshot.seats):
             raise Refusal(CommandError.NOT_IN_LOBBY)
-        holder = self.named(name)
-        wanted = holder.known if holder and holder is not device else self._earlier(name)
+        present = self.named(name)
+        wanted = present.known if present and present is not device else self._earlier(name)
         if wanted is None or wanted.key == device.known.key:
             raise Refusal(ScreenError.NO_SUCH_GUEST, name=name)
         return wanted

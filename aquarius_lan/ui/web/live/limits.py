@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from aquarius_lan.bounds import Limiter
 
 CONNECTIONS = 128
-"""macOS gives a program 256 files, and the peer needs its share."""
+"""macOS gives a program 256 files, and the other laptops need some."""
 CONNECTIONS_PER_ADDRESS = 48
 PAGES = 48
 PAGES_PER_ADDRESS = 24

@@ -1,6 +1,6 @@
 """What this laptop remembers of browsers, across a restart and from night to night.
 
-The table's `Reception` is saved by the peer, together with the seats. A copy of its guests goes
+The table's `Reception` is saved by the session, together with the seats. A copy of its guests goes
 to `guests.json`, on a thread of its own so that no page waits for the disk.
 """
 
@@ -48,7 +48,7 @@ class Memory:
 
     def keep(self, reception: Reception) -> None:
         if reception != self._with_peer:
-            with suppress(Refusal):  # The peer refuses while its disk is full. We try again.
+            with suppress(Refusal):  # The session refuses while its disk is full. We try again.
                 self._operator.command(commands.KeepReception(reception))
                 self._with_peer = reception
         if reception != self._in_book:

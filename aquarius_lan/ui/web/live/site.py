@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import secrets
 import socket
 import time
 from collections.abc import Callable
@@ -22,18 +23,55 @@ from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
-from aquarius_lan.ui.web.live import limits, links
+from aquarius_lan.ui.web.live import limits
 from aquarius_lan.ui.web.live.attendance import Attendance
 from aquarius_lan.ui.web.live.connection import Admit, PageConnection
 from aquarius_lan.ui.web.live.files import Files
 from aquarius_lan.ui.web.live.guests import Guests, Visitor
 from aquarius_lan.ui.web.live.memory import Memory
 from aquarius_lan.ui.web.live.requests import HelloRequest, Requests
-from aquarius_lan.ui.web.live.server import LOOPBACK, Caller, Server
+from aquarius_lan.ui.web.live.server import LOOPBACK, Caller, Server, listen
 from aquarius_lan.ui.web.live.state import PageState
 
 _ROUND_SECONDS = 0.5
 _GOODBYE_SECONDS = 0.3
+
+
+_PORTS = range(20_000, 30_000)
+"""Below those that systems hand to outgoing connections, so it is still free at a restart."""
+_TRIES = 20
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+"""Those that can be read off a screen and typed into a television."""
+_LENGTH = 16
+"""79 bits. The longest IPv4 link then just fits beside its QR code in 80 columns."""
+
+
+def _new_secret() -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+
+
+def _renewed(port: int | None) -> Link | None:
+    """A new night's link has last night's port, for which browsers keep their tokens."""
+    return Link(port, _new_secret()) if port else None
+
+
+def _url(host: str, link: Link) -> str:
+    return f"http://{Address.of(host, link.port)}/{link.secret}/"
+
+
+def _open_link(host: str, last: Link | None, port: int | None) -> tuple[socket.socket, Link]:
+    """On `port`, or else where `last` was, or else anywhere. Raises `Refusal`."""
+    spares = (secrets.choice(_PORTS) for _ in range(_TRIES))
+    *firsts, final = [port] if port else [*([last.port] if last else []), *spares]
+    secret = last.secret if last else _new_secret()
+    for candidate in firsts:
+        with suppress(OSError):
+            return listen(host, candidate), Link(candidate, secret)
+    try:
+        return listen(host, final), Link(final, secret)
+    except OSError as error:
+        reason = error.strerror or str(error)
+        raise Refusal(ScreenError.CANNOT_INVITE, port=final, reason=reason) from None
 
 
 @dataclass(frozen=True)
@@ -49,7 +87,7 @@ class Reach:
 
 
 class Site:
-    """It is made once the peer has a status, which holds what the last run left."""
+    """It is made once the session has a status, which holds what the last run left."""
 
     def __init__(self, hub: Hub, reach: Reach, options: Options) -> None:
         self._hub = hub
@@ -84,7 +122,7 @@ class Site:
     @property
     def link(self) -> str | None:
         link = self._reception.guests_link
-        return links.url(self._host, link) if link and self._guests.open else None
+        return _url(self._host, link) if link and self._guests.open else None
 
     def invite(self, on: bool) -> None:
         if on:
@@ -125,7 +163,7 @@ class Site:
             raise Refusal(ScreenError.LINK_LOCAL)
         self._host = host
         if self._admit not in self._listeners:
-            last = self._reception.guests_link or links.renewed(self._ports[0])
+            last = self._reception.guests_link or _renewed(self._ports[0])
             link = self._listen(
                 self._admit, host if self._reach.interface else "", last, self._reach.port
             )
@@ -133,12 +171,12 @@ class Site:
 
     def serve_operator(self) -> str:
         """Returns the link to the laptop's own seat. Raises `Refusal`."""
-        last = self._reception.own_link or links.renewed(self._ports[1])
+        last = self._reception.own_link or _renewed(self._ports[1])
         link = self._listen(self._admit_operator, LOOPBACK, last, None)
         self._reception = replace(self._reception, own_link=link)
         self._keep()
-        self._tell(WebNotice.OWN_PAGE, address=links.url(LOOPBACK, link))
-        return links.url(LOOPBACK, link)
+        self._tell(WebNotice.OWN_PAGE, address=_url(LOOPBACK, link))
+        return _url(LOOPBACK, link)
 
     def give(self, name: str) -> None:
         self._guests.give(name)
@@ -196,7 +234,7 @@ class Site:
         await self._memory.close()
 
     def _listen(self, admit: Admit, host: str, last: Link | None, port: int | None) -> Link:
-        _listener, link = self._listeners[admit] = links.open_link(host, last, port)
+        _listener, link = self._listeners[admit] = _open_link(host, last, port)
         if last and last.port != link.port and not port and self._returning:
             self._tell(WebNotice.PORT_CHANGED, port=last.port)
         self._due.set()
