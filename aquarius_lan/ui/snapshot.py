@@ -73,7 +73,7 @@ class Snapshot(Status):
     operator: bool = True
     """Whether this is the laptop's own screen."""
     votes: bool = False
-    """This screen casts the laptop's vote, and the laptop has one. During the set-up it has none."""
+    """This screen casts the vote of a laptop that has one. During the set-up, none has."""
     needed: bool = False
     """If this screen ended the program, the game would stop for the players at other laptops."""
     elsewhere: tuple[str, ...] = ()
