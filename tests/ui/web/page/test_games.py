@@ -192,6 +192,8 @@ def test_a_latecomer_takes_over_from_a_bot_and_the_seat_shows_both_names(invite,
     wren.join("Wren")
     wren.sees(".prompt .main", "Take over from Comet")
     wren.use(".prompt .main")
+    wren.sees(".prompt", "give Comet")
+    laptop.type("give Comet")
     wren.sees("button.held")
     for guest in (mira, wren):
         guest.sees(".seat:has(.note) bdi", "Wren")

@@ -52,6 +52,8 @@ def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
     mira.sees(".sheet", "A bot plays your cards")
     mira.use(".danger")
     wren.use(".prompt .main")
+    ada.sees(".notices", "Wren asks to take over")
+    ada.use(".notices .main")
     wren.sees("button.held")
     pick(wren, "Resign")
     wren.use(".danger")
