@@ -136,7 +136,7 @@ class Inherited(Struct, frozen=True, array_like=True, tag="inherited"):
 
 
 NoteBody = Booted | Promised | Voted | Inherited
-"""What the notes in a running game's record hold. A promise or vote is for all our places."""
+"""What the notes in a running game's record hold. A promise or vote is for all our peers."""
 
 
 @dataclass(frozen=True)
