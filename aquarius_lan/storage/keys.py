@@ -1,6 +1,6 @@
 """The lasting keys of the people who play from this home. They are made unasked.
 
-    people/N.key     one person: the secret of their key, and the name that they last used
+    people/N.key     one person: the secret of their key, their name, and their former names
 
 A program locks the people who sit at it, so two that share a home never bring the same one.
 A key that is lost costs a rating and nothing else, so no fault here keeps anyone from playing.
@@ -12,7 +12,8 @@ from __future__ import annotations
 import itertools
 import os
 import secrets
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -28,9 +29,10 @@ from aquarius_lan.storage import catalogue, disk
 
 VERSION = 1
 FOLDER = "people"
+_FORMER_NAMES = 20
 
 
-class _Person(Struct, frozen=True):
+class _Person(Struct, frozen=True, omit_defaults=True):
     version: int
     secret: Annotated[bytes, Meta(min_length=32, max_length=32)]
     check: str
@@ -38,6 +40,10 @@ class _Person(Struct, frozen=True):
     name: str
     own: bool
     """They have run the program here, and are not only a friend who shared the laptop."""
+    formerly: tuple[str, ...] = ()
+    """The names that they have had before, each of which still leads to them."""
+    renamed: float = 0
+    """When they took their name, in Unix seconds. Of two namesakes, the later one is meant."""
 
 
 class Unsaved(NamedTuple):
@@ -58,20 +64,30 @@ class Keyring:
         """By secret, the people whose file is still to be written."""
         self.unsaved: dict[bytes, Unsaved] = {}
         """By secret, why that failed at the latest try."""
+        self.own_name = ""
+        """The present name of the person who runs the program, once they have sat down."""
+        self.new_beside: tuple[str, ...] = ()
+        """If that person is new to this home, the others who have run the program here."""
 
     def sit_down(self, own: str, friends: Sequence[str] = ()) -> dict[str, bytes]:
         """The secrets of these people, and of all others in this home, by the keys of their names.
 
-        While a home has had only one player of its own, a new name is that player's new name.
+        A name that is new to this home is a new person. `own` may also be a former name, so that
+        the command which someone started with still works after they have renamed themselves.
         """
         stored = self._stored()
         found = {name: self._find(name, stored) for name in (own, *friends)}
-        owners = [path for path, person in stored.items() if person.own]
-        if found[own] is None and len(owners) == 1 and self._take(owners[0], stored[owners[0]]):
-            found[own] = owners[0]
+        names = {name: name for name in found}
+        if found[own] is None and (path := self._find_by_former_name(own, stored)):
+            found[own], names[own] = path, stored[path].name
+        self.own_name = names[own]
+        if found[own] is None:
+            owners = (person.name for person in stored.values() if person.own)
+            self.new_beside = tuple(dict.fromkeys(owners))
         keys = {name_key(person.name): person.secret for person in stored.values()}
         for name, path in reversed(found.items()):
-            keys[name_key(name)] = self._seat(path, name, own=name == own)
+            secret = self._seat(path, names[name], own=name == own)
+            keys[name_key(name)] = keys[name_key(names[name])] = secret
         return keys
 
     def friend(self, name: str) -> bytes:
@@ -84,8 +100,10 @@ class Keyring:
 
     def rename(self, secret: bytes, name: str) -> None:
         stored = (person for person in self._taken.values() if person.secret == secret)
-        if person := self._waiting.get(secret) or next(stored, None):
-            self._save(replace(person, name=name))
+        person = self._waiting.get(secret) or next(stored, None)
+        if person is not None and person.name != name:
+            formerly = tuple(dict.fromkeys((person.name, *person.formerly)))[:_FORMER_NAMES]
+            self._save(replace(person, name=name, formerly=formerly, renamed=time.time()))
 
     def get_up(self, secret: bytes) -> None:
         self._seated.discard(secret)
@@ -96,7 +114,16 @@ class Keyring:
 
     def _find(self, name: str, stored: dict[Path, _Person]) -> Path | None:
         namesakes = (path for path, one in stored.items() if name_key(one.name) == name_key(name))
-        return next((path for path in namesakes if self._take(path, stored[path])), None)
+        return self._take_one(namesakes, stored)
+
+    def _find_by_former_name(self, name: str, stored: dict[Path, _Person]) -> Path | None:
+        key = name_key(name)
+        bearers = (path for path, one in stored.items() if key in map(name_key, one.formerly))
+        return self._take_one(bearers, stored)
+
+    def _take_one(self, paths: Iterable[Path], stored: dict[Path, _Person]) -> Path | None:
+        latest_first = sorted(paths, key=lambda path: -stored[path].renamed)
+        return next((path for path in latest_first if self._take(path, stored[path])), None)
 
     def _take(self, path: Path, person: _Person) -> bool:
         if person.secret in self._seated or not (path in self._taken or self._lock(path)):

@@ -45,11 +45,30 @@ def test_each_person_keeps_their_key_in_a_private_file():
         assert {stat.S_IMODE(path.stat().st_mode) for path in folder().glob("*.key")} == {0o600}
 
 
-def test_a_new_name_keeps_the_key_of_a_homes_only_player():
-    ada, bo = evening("Ada", "Bo")
-    assert evening("Adele", "Bo") == [ada, bo]
-    cy, adele = evening("Cy", "Adele")
-    assert adele == ada and cy not in (ada, bo)
+def renamed(old, new):
+    keyring = Keyring(pytest.fail)
+    keyring.rename(keyring.sit_down(old)[old.lower()], new)
+    keyring.close()
+
+
+def test_a_friend_who_borrows_the_laptop_does_not_get_its_owners_key():
+    ada = evening("Ada")
+    assert evening("Bob") != ada == evening("Ada")
+
+
+def test_a_former_name_leads_to_the_same_person_and_renames_nobody():
+    ines, bo = evening("Ines") + evening("Bo")
+    renamed("Ines", "Ada")
+    assert evening("Ines") + evening("Ada") + evening("Bo") == [ines, ines, bo]
+    assert len(list(folder().glob("*.key"))) == 2
+
+
+def test_a_name_leads_to_whoever_took_it_last_until_they_give_it_up():
+    mistake, ada = evening("Adele"), evening("Ada")
+    renamed("Ada", "Adele")
+    assert evening("Adele") == ada
+    renamed("Adele", "Ada")
+    assert evening("Adele") == mistake
 
 
 def test_programs_that_share_a_home_are_told_apart_then_and_later(program):

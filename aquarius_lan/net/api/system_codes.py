@@ -36,6 +36,8 @@ class IoNotice(StrEnum):
     LOBBY_NOT_SAVED = auto()  # path, reason: a restart would lose the seats and the guests
     RECORD_NOT_SAVED = auto()  # path, reason
     KEY_NOT_SAVED = auto()  # player, path, reason: it is tried again until the program ends
+    NEW_PERSON = auto()  # player, players (the others who have played from this home)
+    KNOWN_AS = auto()  # player, name (the former one that the command gave)
     SAVE_REPAIRED = auto()  # game (hex): a half-written last entry was cut off
     SAVE_SET_ASIDE = auto()  # game (hex), path: its votes are lost, so it cannot be resumed
     FILE_SET_ASIDE = auto()  # file (its name), path (where it is now): nothing depends on it

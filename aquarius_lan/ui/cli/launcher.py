@@ -5,10 +5,10 @@ Most is imported only where it is used, so that the list of tables is up without
 
 from __future__ import annotations
 
+import asyncio
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -153,7 +153,7 @@ class Launcher:
             from aquarius_lan.ui.control.hub import Hub
             from aquarius_lan.ui.control.viewer import Viewer
 
-        options = replace(self._options, table=table, keys=self._people.keys)
+        options = self._people.options_for(table)
         network = None if options.solo else self._network
         self._hub = Hub(
             lambda listener: Session(options, network, listener),
@@ -162,7 +162,8 @@ class Launcher:
         )
         # A program that plays several seats has no laptop to pass on.
         viewer = Viewer(self._hub, operator=True, hands_over=not self._args.json)
-        self._people.tell_at(self._hub.tell)
+        # The front end has yet to start listening to the viewer.
+        asyncio.get_running_loop().call_soon(self._people.tell_at, self._hub.tell)
         if options.seats:
             browsers.offer(self._hub, self._args, options, self._network)
         return viewer

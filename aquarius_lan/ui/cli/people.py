@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.events import Notice
 from aquarius_lan.net.api.options import Options
@@ -30,8 +32,16 @@ class StoredPeople:
         self._told: set[bytes] = set()
 
     def tell_at(self, tell: Callable[[Notice], None]) -> None:
-        """Tell the table of each key that cannot be saved, while there is time to free the disk."""
-        self._tell = tell
+        """Tell the operator whom their name was taken for, and of each key that cannot be saved.
+
+        They can then still start again under another name, or free the disk.
+        """
+        first, self._tell = self._tell is None, tell
+        asked, name = self._options.name, self._keyring.own_name
+        if first and (others := self._keyring.new_beside):
+            tell(Notice(IoNotice.NEW_PERSON, {"player": asked, "players": others}))
+        elif first and name != asked:
+            tell(Notice(IoNotice.KNOWN_AS, {"player": name, "name": asked}))
         self._tell_of_unsaved()
 
     @cached_property
@@ -43,6 +53,18 @@ class StoredPeople:
         keys = self._keyring.sit_down(self._options.name, list(people.values())[1:])
         self._secrets = {seat_id: keys[name_key(name)] for seat_id, name in people.items()}
         return keys
+
+    def options_for(self, table: str) -> Options:
+        """Return the options with everyone's key, and with the operator under their present name.
+
+        A player's `name` stays as it was asked for, because it also finds their unfinished game.
+        """
+        options = replace(self._options, table=table, keys=self.keys)
+        name = self._keyring.own_name
+        if not options.seats:
+            return replace(options, name=name)
+        first, *others = options.seats
+        return replace(options, seats=(Seat(name, first.hair), *others))
 
     def sit_down(self, seat_id: str, name: str) -> bytes:
         self._secrets[seat_id] = self._keyring.friend(name)

@@ -64,6 +64,11 @@ TROUBLE: Wordings = {
         "The key of {player} could not be saved to {path}: {reason}. "
         "Without it, their rating starts anew next time."
     ),
+    IoNotice.NEW_PERSON: N_(
+        "{player} is new on this laptop, and does not get the rating of {players}. "
+        'To rename yourself, start with your old name and type "name {player}".'
+    ),
+    IoNotice.KNOWN_AS: N_('{name} is now called {player}. To change that, type "name {name}".'),
     IoNotice.SAVE_REPAIRED: N_(
         "The last save of game {game} was cut short, and has been repaired."
     ),

@@ -35,6 +35,23 @@ def test_terms_and_lasting_keys_reach_the_charter_through_new_names(talk):
     assert again == keys and list(keys) == ["Adele", "Bo"]
 
 
+def test_a_new_name_is_said_to_be_a_new_person_and_a_former_name_is_not(talk):
+    def visit(name, *typed):
+        program = talk("play", "--table", secrets.token_hex(4), "--json", "--name", name)
+        notice = None if typed else program.event("notice")
+        lobby = program.event("lobby")
+        for line in *typed, "quit":
+            program.type(line)
+        assert program.exit_code() == 0
+        return notice, lobby["players"][0]
+
+    visit("Ines", "name Ada")
+    notice, name = visit("Ines")
+    assert (notice["code"], name) == ("known_as", "Ada")
+    notice, name = visit("Bob")
+    assert (notice["code"], name) == ("new_person", "Bob") and "Ada" in notice["message"]
+
+
 def ada():
     return StoredPeople(Options("friday", (Seat("Ada"),), "Ada"))
 
