@@ -29,6 +29,10 @@ class CommandError(StrEnum):
     GAME_PAUSED = auto()
     """The game is in a break that `player` called."""
     NOT_PAUSED = auto()
+    GAME_WAITS = auto()
+    """Nobody can move until one of `players` is back."""
+    WOULD_WAIT = auto()
+    """Without `players`, only one seat would be awake, or only bots."""
     NO_SUCH_PLAYER = auto()
     """Nobody here has the name `player`."""
     OWN_SEAT = auto()

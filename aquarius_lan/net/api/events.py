@@ -114,7 +114,7 @@ class CameBack:
 @dataclass(frozen=True)
 class Paused:
     why: Waiting
-    """The reason is either a `BREAK` that a player called, or the lack of a `MAJORITY`."""
+    """The reason is a `BREAK` that a player called, or the lack of a `MAJORITY` or of `PLAYERS`."""
 
 
 @dataclass(frozen=True)

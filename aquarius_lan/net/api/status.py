@@ -129,9 +129,15 @@ class WaitReason(StrEnum):
     BREAK = auto()
     """A player has paused the game."""
     MAJORITY = auto()
+    PLAYERS = auto()
+    """Only one seat is awake, or only bots are, so one of the skipped players must return."""
     SEEDS = auto()
     AUDIT = auto()
     NOTHING = auto()
+
+
+STOPPED = (WaitReason.BREAK, WaitReason.MAJORITY, WaitReason.PLAYERS)
+"""The reasons for which a game is paused, so that nobody can move."""
 
 
 @dataclass(frozen=True)

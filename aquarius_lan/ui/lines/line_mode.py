@@ -9,7 +9,7 @@ from collections.abc import Callable, Coroutine
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import events
-from aquarius_lan.net.api.status import WaitReason
+from aquarius_lan.net.api.status import STOPPED
 from aquarius_lan.ui.control.tasks import until_first
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import speaking
@@ -97,7 +97,7 @@ class LineMode(ABC):
             return True  # A solo table that has invited guests waits in its lobby.
         if game is None or game.public is None:
             return False
-        if game.report or game.waiting.what in (WaitReason.BREAK, WaitReason.MAJORITY):
+        if game.report or game.waiting.what in STOPPED:
             return True
         slow = autoplay_options.pace > 0 and not self.keeps_script_in_step()
         return slow or bool(autoplay_options.auto) or game.to_play in snapshot.people

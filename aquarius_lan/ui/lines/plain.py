@@ -14,7 +14,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.league.night import Night
 from aquarius_lan.net.api import events
-from aquarius_lan.net.api.status import LobbyStatus, Waiting, WaitReason
+from aquarius_lan.net.api.status import STOPPED, LobbyStatus, Waiting, WaitReason
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.chat_offer import ChatOffer
 from aquarius_lan.ui.control.viewer import Viewer
@@ -29,7 +29,7 @@ from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.refusals import ScreenError
 
-_SELF_EVIDENT = (WaitReason.MOVE, WaitReason.BREAK, WaitReason.MAJORITY, WaitReason.NOTHING)
+_SELF_EVIDENT = (WaitReason.MOVE, *STOPPED, WaitReason.NOTHING)
 _PATIENCE_SECONDS = 1.0
 _AFTER_A_GAME = ("rematch", "replay", "export", "quit")
 

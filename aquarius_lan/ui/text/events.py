@@ -41,6 +41,10 @@ _WAITS = {
         N_("Paused until more laptops are back."),
         N_("Paused until more laptops are back. Missing: {players}."),
     ),
+    WaitReason.PLAYERS: (
+        N_("Too few are left to play on."),
+        N_("Too few are left to play on. Waiting for {players}."),
+    ),
     WaitReason.SEEDS: (
         N_("Revealing the seeds."),
         N_("Revealing the seeds: waiting for {players}."),
@@ -117,6 +121,10 @@ def waiting(wait: Waiting) -> Worded:
         advice = Advice("resume", _('Type "resume" to go on.'))
     elif wait.what is WaitReason.MAJORITY:
         advice = Advice("abandon", _('"abandon" gives the game up.'))
+    elif wait.what is WaitReason.PLAYERS:
+        advice = Advice(
+            "admit", _('"admit NAME" lets a player back, and "abandon" gives the game up.')
+        )
     if wait.skip_in is None:
         return Worded(text, advice)
     countdown = _("Skipping in {seconds} s.").format(seconds=wait.skip_in)

@@ -96,6 +96,12 @@ REFUSED: Wordings = {
     CommandError.GAME_PAUSED: Advised(
         N_("{player} has paused the game."), N_('Type "resume" to go on.'), "resume"
     ),
+    CommandError.GAME_WAITS: N_("Too few are left to play on. Waiting for {players}."),
+    CommandError.WOULD_WAIT: Advised(
+        N_("Too few would be left without {players}, so the game waits."),
+        N_('"abandon" gives the game up.'),
+        "abandon",
+    ),
     CommandError.NOT_PAUSED: N_("Nobody has paused the game."),
     CommandError.NO_SUCH_PLAYER: N_('Nobody here is called "{player}".'),
     CommandError.OWN_SEAT: N_("{player} sits at this laptop."),

@@ -14,6 +14,7 @@ from aquarius_lan.engine.moves import Move
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.codes import NoticeCode
+from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.attendance.absence import Absence
 from aquarius_lan.net.protocol.game.attendance.leaving import Leaving
 from aquarius_lan.net.protocol.game.attendance.seat_wishes import SeatWishes
@@ -87,6 +88,8 @@ class Authoring:
             return None
         if self.quitting or self._ledger.catching_up or self._channel.recalling:
             return None
+        if rivals.awaited(state):
+            return None
         game = state.engine
         needed = {*game.hands[game.turn], game.goals[game.turn]}
         return None if needed & self._channel.signers[need.peer].lacking(state) else need.seat
@@ -143,7 +146,9 @@ class Authoring:
         signer, intent = channel.signers[need.peer], self.intent
         if need.step is Step.ANSWER:
             return signer.duty(state)
-        return signer.play(state, intent.move, by_clock=intent.by_clock) if intent else None
+        if intent is None or rivals.awaited(state):
+            return None
+        return signer.play(state, intent.move, by_clock=intent.by_clock)
 
     def _review_intent(self) -> None:
         intent, state = self.intent, self._ledger.state

@@ -21,6 +21,7 @@ from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
+from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.attendance.absence import Absence
 from aquarius_lan.net.protocol.game.attendance.leaving import Leaving
 from aquarius_lan.net.protocol.game.attendance.nudges import Nudges
@@ -72,8 +73,10 @@ class Controls:
                 self._admit(state, _named(state, player), player)
             case commands.Abandon():
                 absence.wish(MotionKind.ABANDON)
-            case commands.Attend(seat, here):
-                self.seat_wishes.attend(self._own_seat(state, seat), here)
+            case commands.Attend(seat, here=True):
+                self.seat_wishes.attend(self._own_seat(state, seat), here=True)
+            case commands.Attend(seat):
+                self._rest(state, seat)
             case commands.Resign(seat):
                 self.seat_wishes.resign(self._own_seat(state, seat))
             case commands.HandSeat():
@@ -94,6 +97,8 @@ class Controls:
 
     def _play(self, state: Match, command: commands.Play) -> None:
         need = state.need
+        if awaited := rivals.awaited(state):
+            raise Refusal(CommandError.GAME_WAITS, players=[state.players[s] for s in awaited])
         if need.step is not Step.MOVE or need.seat is None or need.peer is None:
             raise Refusal(CommandError.NOT_YOUR_TURN, player=None)
         if need.peer not in self.channel.own_peers or need.seat != command.seat:
@@ -121,7 +126,7 @@ class Controls:
         if holding.peer in self.channel.own_peers:
             if state.charter.body.agreement is None or state.end:
                 raise Refusal(CommandError.OWN_SEAT, player=player)
-            self.seat_wishes.attend(self._own_seat(state, seat), here=False)
+            self._rest(state, seat)
             return
         laptop = state.roster.beside(holding.peer)
         shared = any(
@@ -132,9 +137,14 @@ class Controls:
         if holding.peer in presence.gone:
             raise Refusal(CommandError.HAS_RESIGNED, player=player)
         if one_seat and shared and present:
+            _check_spare(state, seat)
             self.absence.wish(MotionKind.BENCH, seat)
         else:
             self.absence.wish_skip(state, holding.peer)
+
+    def _rest(self, state: Match, seat: int) -> None:
+        _check_spare(state, self._own_seat(state, seat))
+        self.seat_wishes.attend(seat, here=False)
 
     def _admit(self, state: Match, holding: Holding, player: str) -> None:
         presence, own = state.presence, holding.peer in self.channel.own_peers
@@ -180,6 +190,11 @@ class Controls:
             self.leaving.to_watcher(state, key, watcher)
         else:
             raise Refusal(CommandError.NO_SUCH_WATCHER, player=watcher)
+
+
+def _check_spare(state: Match, seat: int) -> None:
+    if rivals.needs_seats(state, [seat]):
+        raise Refusal(CommandError.WOULD_WAIT, players=(state.players[seat],))
 
 
 def _named(state: Match, player: str) -> Holding:

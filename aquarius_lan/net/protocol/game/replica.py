@@ -27,6 +27,7 @@ from aquarius_lan.net.api.status import LeaveStatus, Waiting
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.effects import Discard, Withdraw
+from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.attendance.absence import Absence
 from aquarius_lan.net.protocol.game.attendance.clock import Clock
 from aquarius_lan.net.protocol.game.attendance.leaving import Inheriting, Leaving, taken_names
@@ -420,7 +421,8 @@ class Replica:
     def _indispensable(self, missing: Collection[int]) -> bool:
         channel = self._channel
         others = len(channel.others) - len(missing)
-        return not self.state.begun or others < channel.body.quorum
+        too_few = not self.state.begun or others < channel.body.quorum
+        return too_few or rivals.needs_peers(self.state, channel.own_peers)
 
     def _watchers(self) -> dict[bytes, str]:
         names: dict[bytes, str] = {}

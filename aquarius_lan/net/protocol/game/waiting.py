@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.status import Waiting, WaitReason
+from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.attendance.absence import Absence
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
@@ -30,7 +31,7 @@ class WaitFinder:
     endgame: Endgame
 
     def pause(self) -> Waiting | None:
-        """Return why play has stopped, if the quorum is lost or someone has called a break."""
+        """Return why play has stopped, if it has: a lost quorum, a break, or too few players."""
         channel, state = self.channel, self.ledger.state
         if self.endgame.phase is not Phase.PLAY:
             return None
@@ -39,6 +40,9 @@ class WaitFinder:
             return Waiting(WaitReason.MAJORITY, channel.names(channel.missing()), onlooker=onlooker)
         if not state.end and (callers := self.absence.breaks.names(state)):
             return Waiting(WaitReason.BREAK, callers, onlooker=onlooker)
+        if awaited := rivals.awaited(state):
+            players = tuple(state.players[seat] for seat in awaited)
+            return Waiting(WaitReason.PLAYERS, players, onlooker=onlooker)
         return None
 
     def waiting(self) -> Waiting:
@@ -63,7 +67,7 @@ class WaitFinder:
         if need.step is Step.NOTHING:
             return Waiting(WaitReason.SEEDS)
         if need.step is Step.RETURN:
-            return Waiting(WaitReason.MAJORITY, self._absent(state))
+            return Waiting(WaitReason.PLAYERS)
         ours = need.peer in channel.own_peers and need.seat is not None
         if need.peer is None or (ours and channel.signers[need.peer].lacking(state)):
             return Waiting(WaitReason.CARDS, channel.names(self._withholding(state)))
@@ -75,14 +79,6 @@ class WaitFinder:
             (state.players[need.seat],),
             None if skip_in is None else math.ceil(skip_in),
         )
-
-    def _absent(self, state: Match) -> tuple[str, ...]:
-        presence = state.presence
-        laptops = self.channel.names(
-            set(range(state.charter.body.n)) - state.present - presence.gone
-        )
-        seats = sorted((presence.resting | presence.benched) - presence.resigned)
-        return tuple(dict.fromkeys([*laptops, *(state.players[seat] for seat in seats)]))
 
     def _withholding(self, state: Match) -> set[int]:
         """Return the peers whose shares we still lack, once the wait has become long."""

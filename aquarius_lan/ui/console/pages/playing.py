@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.net.api.status import Availability, GameStatus, PlayerStatus, WaitReason
+from aquarius_lan.net.api.status import STOPPED, Availability, GameStatus, PlayerStatus
 from aquarius_lan.ui.console.pages.goal_ring import chosen_ring, played_ring
 from aquarius_lan.ui.console.pages.move_entry import MoveEntry
 from aquarius_lan.ui.console.pages.privacy import Privacy
@@ -26,8 +26,6 @@ from aquarius_lan.ui.snapshot import GoalNews, Snapshot, player_names
 from aquarius_lan.ui.text import codes, events, lobby, moves, overview, ring
 from aquarius_lan.ui.text.cards import action_effect, card_name, element_name
 from aquarius_lan.ui.text.phrases import short_id
-
-_STOPPED = (WaitReason.BREAK, WaitReason.MAJORITY)
 
 
 def game_fact(game: str, room: int) -> str:
@@ -97,7 +95,7 @@ class PlayScreen:
 
     @property
     def _stopped(self) -> bool:
-        return self.game.waiting.what in _STOPPED
+        return self.game.waiting.what in STOPPED
 
     @property
     def _names(self) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
 """Tells a phone that sleeps from a guest who is gone.
 
-A guest with no page open keeps their seat until the table has waited for them for some time. A
-guest who has no seat yet, and no page open, lets those who are there sit down first.
+A guest with no page open keeps their seat until the table has waited for them for some time, or
+for good if too few would be left to play. A guest who has no seat yet, and no page open, lets those
+who are there sit down first.
 """
 
 from __future__ import annotations

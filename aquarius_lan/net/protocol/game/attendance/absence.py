@@ -18,6 +18,7 @@ from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.statements import Motion, MotionKind
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.protocol import timing
+from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.messages import BreakCall, GameProgress, PauseState, after
 
@@ -63,10 +64,13 @@ class Absence:
     def skip_in(self, state: Match) -> float | None:
         """Return the seconds until we move to skip the peer that the game needs, if it is away.
 
-        The wait starts again after a break, and after a time without a quorum.
+        The wait starts again after a break, and after a time without a quorum. A peer without
+        which the game would only wait is never skipped.
         """
         peer = state.need.peer
         if peer is None or peer not in self._away_since:
+            return None
+        if rivals.would_stop(state, MotionKind.SKIP, peer):
             return None
         since = max(self._away_since[peer], self._outage_at, self._pause_at)
         return max(0.0, since + timing.SKIP_AFTER - self._channel.context.now)
@@ -81,6 +85,10 @@ class Absence:
         if target is None:
             if not absent - state.skipped:
                 raise Refusal(CommandError.NOBODY_AWAY)
+            if rivals.needs_peers(state, absent):
+                raise Refusal(
+                    CommandError.WOULD_WAIT, players=channel.names(absent - state.skipped)
+                )
             for peer in absent - state.skipped:
                 self.wish(MotionKind.SKIP, peer)
             return
@@ -94,6 +102,8 @@ class Absence:
         ]
         if not wishes:
             raise Refusal(CommandError.ALREADY_SKIPPED, player=channel.name_of(target))
+        if rivals.needs_peers(state, state.roster.beside(target)):
+            raise Refusal(CommandError.WOULD_WAIT, players=channel.names([target]))
         for wish in wishes:
             self.wish(*wish)
 
@@ -149,6 +159,7 @@ class Absence:
             (kind, target): at
             for (kind, target), at in self._typed.items()
             if now - at < timing.WISH
+            and not rivals.would_stop(state, kind, target)
             and (state.allows(kind, target) or (kind is MotionKind.SKIP and target in unheard))
         }
         wishes = set(self._typed)

@@ -7,6 +7,7 @@ from aquarius_lan.fair.log.bodies import Hold
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.api.codes import NoticeCode
+from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.channel import GameChannel
 
 
@@ -53,6 +54,8 @@ class SeatWishes:
                     self._channel.context.tell(NoticeCode.NOT_LEFT, refusal=refusal)
         if seat in self._resigning:
             return signer.resign(state, seat)
-        if seat in self._here:
-            return signer.wake(state, seat) if self._here[seat] else signer.rest(state, seat)
+        if self._here.get(seat):
+            return signer.wake(state, seat)
+        if seat in self._here and not rivals.needs_seats(state, [seat]):
+            return signer.rest(state, seat)
         return None
