@@ -1,6 +1,7 @@
 """A whole table in one object, with no network: every entry commits at once, with all votes.
 
-It plays the newest version of the record, unless it is given another `version`.
+It plays the newest version of the record, unless it is given another `version`, or a `serial`,
+which only version 2 has.
 """
 
 import random
@@ -10,12 +11,13 @@ from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.fair.audit.evidence import signers_at
 from aquarius_lan.fair.codes import Invalid
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import Agreement, Bot, Person
+from aquarius_lan.fair.log.agreement import Agreement, Agreement2, Bot, Owner, Person
 from aquarius_lan.fair.log.bodies import Hold, Succession
 from aquarius_lan.fair.log.charter import (
     Charter,
     CharterBody,
     CharterBody2,
+    CharterBody3,
     Member,
     Seat,
     sign_draft,
@@ -23,7 +25,7 @@ from aquarius_lan.fair.log.charter import (
 from aquarius_lan.fair.log.match import SET_UP, Match, Step
 from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.log.statements import Commit, Head, Vote
-from aquarius_lan.fair.log.versions import V1, VERSIONS
+from aquarius_lan.fair.log.versions import V1, V2, VERSIONS
 from aquarius_lan.fair.signer import Signer
 from aquarius_lan.fair.wire import digest, encode
 
@@ -41,8 +43,12 @@ def identity(peer):
     return Identity(digest("test-identity", peer))
 
 
+def lasting(name):
+    return Identity(digest("test-person", name.encode()))
+
+
 def person(name, laptop_key):
-    return Person.make(Identity(digest("test-person", name.encode())), laptop_key)
+    return Person.make(lasting(name), laptop_key)
 
 
 def draft(seats=3, rules=SMALL, nonce=0, version=NEWEST, **terms):
@@ -57,6 +63,7 @@ def draft(seats=3, rules=SMALL, nonce=0, version=NEWEST, **terms):
         )
         for peer, own in enumerate(seats)
     )
+    version = V2 if "serial" in terms else version
     rules = RULE_SETS[rules] if isinstance(rules, str) else rules
     fields = version.number, "friday", rules, digest("test-nonce", nonce), members
     if version is V1:
@@ -66,8 +73,12 @@ def draft(seats=3, rules=SMALL, nonce=0, version=NEWEST, **terms):
         for member in members
         for seat in member.seats
     )
-    usual = {"holders": holders, "serial": 0, "night": digest("test-night"), "number": 0}
-    return CharterBody2(*fields, Agreement(**usual | terms))
+    if version is V2:
+        usual = {"holders": holders, "serial": 0, "night": digest("test-night"), "number": 0}
+        return CharterBody2(*fields, Agreement2(**usual | terms))
+    owners = tuple(Owner(m.seats[0].name, person(m.seats[0].name, m.key)) for m in members)
+    usual = {"holders": holders, "owners": owners, "group": digest("test-group")}
+    return CharterBody3(*fields, Agreement(**usual | terms))
 
 
 def signed(body):

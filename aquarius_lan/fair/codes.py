@@ -92,6 +92,9 @@ class CharterFault(StrEnum):
     NOT_SIGNED = auto()
     BAD_HOLDERS = auto()
     BAD_OPENER = auto()
+    BAD_OWNERS = auto()
+    BAD_NIGHT = auto()
+    BAD_SAME = auto()
 
 
 class NoLeave(StrEnum):

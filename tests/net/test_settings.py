@@ -27,7 +27,7 @@ def fits(value, expected):
 
 @pytest.mark.parametrize("setting", IN_AGREEMENT, ids=lambda one: one.name)
 def test_a_message_takes_the_values_that_a_charter_takes(setting):
-    name, kind, fixed = setting.name, setting.kind, ((), 0, bytes(32), 0)
+    name, kind, fixed = setting.name, setting.kind, ((), (), bytes(32))
     assert getattr(Agreement(*fixed), name) == setting.default
     ends = (kind.least, kind.most) if isinstance(kind, Whole) else ()
     for value in None, True, "on", 2.5, *(end + step for end in ends for step in (-1, 0, 1)):

@@ -11,7 +11,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import Trace
 from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.codes import FileFault, Invalid, Offence, Remark, Verdict
-from aquarius_lan.fair.log.agreement import Agreement
+from aquarius_lan.fair.log.agreement import Agreement, Agreement2
 from aquarius_lan.fair.log.bodies import PlayBody, TimedPlay, read_body
 from aquarius_lan.fair.log.deck import Opening
 from aquarius_lan.fair.log.entries import Entry, Kind
@@ -81,7 +81,7 @@ class Report:
     """All cards open. It takes the seeds of a majority, and a first card on the board."""
     played: Game | None = field(default=None, compare=False)
     """The public course of the game, as far as the log got after the deal."""
-    agreement: Agreement | None = None
+    agreement: Agreement | Agreement2 | None = None
     """None for version 1."""
     holdings: tuple[Holding, ...] = ()
     """Every seat as it began, in turn order, and then each change of hands."""

@@ -13,8 +13,7 @@ from msgspec import Meta
 from aquarius_lan.fair.codes import Invalid, Offence
 from aquarius_lan.fair.crypto import keys
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import Holder, SeatNumber
-from aquarius_lan.fair.log.charter import Name
+from aquarius_lan.fair.log.agreement import Holder, Name, SeatNumber
 from aquarius_lan.fair.log.deck import Opening
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.statements import Motion, MotionKind

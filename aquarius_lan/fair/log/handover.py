@@ -138,7 +138,7 @@ def _check_seat(match: MatchState, peer: int, seat: int) -> None:
 
 def _check_person(match: MatchState, name: str, person: Person, laptop_key: bytes) -> None:
     """No newcomer goes by another's name, or a finding could seem to accuse that other."""
-    if not person.sits_at(laptop_key):
+    if not match.charter.body.admits(person, laptop_key):
         raise Refusal(NoLeave.NOT_AGREED)
     own = {holding.name for holding in _held_by(match.holdings, person)}
     taken = {*match.players, *(holding.name for holding in match.holdings)} - own

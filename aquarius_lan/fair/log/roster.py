@@ -18,7 +18,9 @@ class Laptop:
     key: bytes
     box_key: bytes
     name: str
-    """That of its first seat in the charter, or of the watcher that it came in for."""
+    """Its owner's."""
+    owner: bytes | None = None
+    """Its owner's lasting key, to which a conviction belongs."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,11 @@ class Roster:
     @classmethod
     def of(cls, charter: Charter) -> Self:
         members = charter.body.members
-        laptops = tuple(Laptop(m.key, m.box_key, m.seats[0].name) for m in members)
+        owners = map(charter.body.owner_of, range(len(members)))
+        laptops = tuple(
+            Laptop(member.key, member.box_key, owner.name, owner.key)
+            for member, owner in zip(members, owners, strict=True)
+        )
         known = frozenset(key for member in members for key in (member.key, member.box_key))
         return cls(charter.game_id, charter.body, laptops, known)
 

@@ -4,7 +4,7 @@ A game keeps the version of its charter for good, so an old record keeps its ver
 game can be played to its end. Other modules ask for one of these fields, never for a number.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -42,5 +42,6 @@ V2 = Version(
     winners_have_passed=True,
     opener_returns_first=True,
 )
+V3 = replace(V2, number=3)
 
-VERSIONS = {version.number: version for version in (V1, V2)}
+VERSIONS = {version.number: version for version in (V1, V2, V3)}

@@ -111,8 +111,8 @@ class Lifecycle:
         """Return the score of the present game's night or, in the lobby, of the night that is going
         on.
         """
-        agreement = self.playing.state.charter.body.agreement if self.playing else None
-        return self._context.scorebook.night(agreement.night if agreement else None)
+        night = self.playing.state.charter.order[1] if self.playing else None
+        return self._context.scorebook.night(night or None)
 
     def occupation(self) -> Occupation:
         """Say how busy we are, so that the exchange of records does not get in a game's way."""

@@ -16,9 +16,9 @@ from msgspec.structs import replace
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import Holder, SeatNumber
+from aquarius_lan.fair.log.agreement import Holder, Name, SeatNumber
 from aquarius_lan.fair.log.bodies import Succession
-from aquarius_lan.fair.log.charter import Charter, Name, Seat
+from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.parcels import Parcel

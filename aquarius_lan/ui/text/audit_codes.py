@@ -91,6 +91,9 @@ FLAW: Wordings = {
 }
 
 UNFIT: Wordings = {
+    CharterFault.BAD_OWNERS: N_("A laptop's owner has not signed for it."),
+    CharterFault.BAD_NIGHT: N_("The list of the games before this one makes no sense."),
+    CharterFault.BAD_SAME: N_("Two players are said to be one person, without proof."),
     CharterFault.PROTOCOL_VERSION: N_("The game was set up by another version of the program."),
     CharterFault.SEAT_COUNT: N_("The game has too few or too many seats."),
     CharterFault.UNCLEAN_NAME: N_("A name holds characters that are not allowed."),
