@@ -94,9 +94,20 @@ class Same(Packed, frozen=True):
 
     @classmethod
     def make(cls, seated: Identity, other: bytes, witness: Identity) -> Self:
-        data = encode((seated.key, other))
-        signatures = seated.sign("same", data), witness.sign("same-witness", data)
-        return cls(seated.key, other, witness.key, *signatures)
+        witnessed = cls.witness_signature(seated.key, other, witness)
+        return cls.countersigned(seated, other, witness.key, witnessed)
+
+    @staticmethod
+    def witness_signature(key: bytes, other: bytes, witness: Identity) -> bytes:
+        return witness.sign("same-witness", encode((key, other)))
+
+    @classmethod
+    def countersigned(
+        cls, seated: Identity, other: bytes, witness: bytes, witnessed: bytes
+    ) -> Self:
+        """Complete a statement whose witness has signed it on another laptop."""
+        signature = seated.sign("same", encode((seated.key, other)))
+        return cls(seated.key, other, witness, signature, witnessed)
 
     @property
     def vouched(self) -> bool:

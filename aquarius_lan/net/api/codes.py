@@ -52,6 +52,15 @@ class CommandError(StrEnum):
     """No watcher who could take over has the name `player`."""
     LEAVING = auto()
     """This laptop is already carrying out a `Leave`."""
+    NOBODY_CLAIMS = auto()
+    """No single claim is by `player`, or to that name."""
+    OWN_CLAIM = auto()
+    NOT_PLAYED_WITH = auto()
+    """The laptop's owner has played with no other key that had the name `player`."""
+    BOTH_SEATED = auto()
+    """The key that is claimed is that of `player`, who has a seat too."""
+    NO_LASTING_KEY = auto()
+    """This laptop cannot sign for `player`, who plays with a key for tonight only."""
     NOBODY_TO_NUDGE = auto()
     NUDGE_TOO_SOON = auto()
     """The next nudge is allowed in `seconds` seconds."""
@@ -82,6 +91,10 @@ class NoticeCode(StrEnum):
     """The draft has changed, so a person at this laptop must say ready again."""
     KEY_IN_USE = auto()
     """Another laptop here has brought the lasting key of `player`, who gets a spare one."""
+    CLAIMS = auto()
+    """`player` says that they have played here before as `name`, with another key."""
+    VOUCHED = auto()
+    """`by` has agreed to the claim of `player`."""
     PLAYER_REMOVED = auto()
     """`player` was sent away from the lobby at the wish of `by`."""
     WANTS_REMOVE = auto()

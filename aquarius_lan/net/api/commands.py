@@ -118,6 +118,24 @@ class Remove:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """Say that one of this laptop's people has played here before, with another key."""
+
+    id: str | None
+    """The seat that says so. None means the laptop's first seat."""
+    name: str
+    """The name that they had then."""
+
+
+@dataclass(frozen=True)
+class Vouch:
+    """Agree to a `Claim`, in the name of the laptop's owner, who has played with the other key."""
+
+    name: str
+    """The name of whoever claims, or the name that they claim."""
+
+
+@dataclass(frozen=True)
 class Play:
     """Make a move for one of this laptop's seats."""
 
@@ -249,7 +267,7 @@ class Quit:
 
 SeatCommand = AddSeat | ChangeSeat | RemoveSeat | SitOut | MarkAsleep
 """These commands concern the next game, so they can also be given while a game is running."""
-LobbyCommand = Ready | ProposeSetting | Remove
+LobbyCommand = Ready | ProposeSetting | Remove | Claim | Vouch
 Command = (
     SeatCommand
     | LobbyCommand

@@ -71,6 +71,8 @@ class LobbyStatus:
     """The people for whom there is no seat, in the order in which they will get one."""
     behind_deal: bool = False
     """Whether other laptops are dealing a game at this table, so that this lobby starts none."""
+    claims: tuple[tuple[str, str], ...] = ()
+    """Each player who says that they have played before, and under which name."""
 
     @property
     def rules(self) -> RuleSet:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import Holder, Name, SeatNumber
+from aquarius_lan.fair.log.agreement import MAX_SAME, Holder, Name, Owner, Same, SeatNumber
 from aquarius_lan.fair.log.bodies import Succession
 from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.entries import Entry
@@ -111,6 +111,17 @@ class Entrant(Packed, frozen=True):
     holder: Holder
     asleep: bool = False
     """Whether this is a guest with no page open, who gets a seat only if nobody awake wants it."""
+    claims: Name = ""
+    """The name under which this person says that they have played before, with another key."""
+
+
+class Voucher(Packed, frozen=True):
+    """The witness's half of a `Same`. The laptop that holds `key` signs the other half."""
+
+    key: Bytes32
+    other: Bytes32
+    witnessed: Signature
+    """By the owner of the laptop in whose bid this stands."""
 
 
 class NightSoFar(Packed, frozen=True):
@@ -128,6 +139,11 @@ class Bid(Packed, frozen=True):
     table: Name
     box_key: Bytes32
     entrants: Annotated[tuple[Entrant, ...], Meta(max_length=limits.SEATS_AT_A_LAPTOP)]
+    owner: Owner
+    """Who runs the laptop. They are named here even while they sit out."""
+    vouchers: Annotated[tuple[Voucher, ...], Meta(max_length=MAX_SAME)]
+    same: Annotated[tuple[Same, ...], Meta(max_length=MAX_SAME)]
+    """The statements that one of the sender's people also has another key."""
     nonce: Bytes32
     """Random bytes that go into the game's id, so that no earlier id can come up again."""
     serial: Count

@@ -29,6 +29,7 @@ def lobby_for(lobby: LobbyStatus, held: Collection[str]) -> LobbyStatus:
         alone=lobby.alone,
         waiting=lobby.waiting,
         behind_deal=lobby.behind_deal,
+        claims=lobby.claims,
     )
 
 

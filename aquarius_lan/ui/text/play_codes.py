@@ -113,6 +113,11 @@ REFUSED: Wordings = {
     CommandError.EMPTY_CHAT: N_('Type your message after "say".'),
     CommandError.CHAT_TOO_LONG: N_("That message is too long. The limit in characters is {most}."),
     CommandError.CHAT_TOO_FAST: N_("That is too many messages at once. Wait a moment."),
+    CommandError.NOBODY_CLAIMS: N_('No one player has asked for the games of "{player}".'),
+    CommandError.OWN_CLAIM: N_("Somebody else who has played with you must agree to that."),
+    CommandError.NOT_PLAYED_WITH: N_('You have played with no other "{player}" at this table.'),
+    CommandError.BOTH_SEATED: N_("Those games belong to {player}, who has a seat too."),
+    CommandError.NO_LASTING_KEY: N_("{player} plays with a key for tonight only."),
     CommandError.HAS_RESIGNED: N_("{player} has resigned."),
     CommandError.NO_SUCH_WATCHER: N_(
         'Nobody called "{player}" is watching from a laptop of their own.'
@@ -236,6 +241,15 @@ TOLD: Wordings = {
         N_("{player} wants to end the game ({votes} of {needed})."),
         N_('Agree with "abandon".'),
         "abandon",
+    ),
+    NoticeCode.CLAIMS: Advised(
+        N_("{player} says that they have played here before, as {name}."),
+        N_('If you know that to be so, type "give {player}".'),
+        "give",
+        "{player}",
+    ),
+    NoticeCode.VOUCHED: N_(
+        "{by} vouches for {player}, whose earlier games count from the next one."
     ),
     NoticeCode.TOOK_HINT: N_("{player} took a hint."),
     NoticeCode.CHANGED_DEVICE: N_("{player} plays on another device from now on."),

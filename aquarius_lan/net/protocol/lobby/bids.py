@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import can_seal_to
-from aquarius_lan.fair.log.agreement import Person
+from aquarius_lan.fair.log.agreement import Owner, Person
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.messages import BID_ID_BYTES, MAX_LAPTOPS, Bid, Entrant
@@ -23,9 +23,8 @@ def gather(mesh: Mesh, table: str) -> dict[bytes, Bid]:
         key, bid = remote.key, heartbeat.bid
         if bid is None or (remote.closed and mesh.silence(key) > mesh.waits_for(key).redial):
             continue
-        if _fit(table, key, bid.table, bid.box_key, bid.entrants) and mesh.may_own(
-            remote, bid.box_key
-        ):
+        fit = _fit(table, key, bid.table, bid.box_key, bid.entrants, bid.owner)
+        if fit and mesh.may_own(remote, bid.box_key):
             bids[key] = bid
     return bids
 
@@ -45,17 +44,33 @@ def own_part(bid: Bid | None) -> tuple[object, ...] | None:
     """
     if bid is None:
         return None
-    return bid.table, bid.box_key, bid.entrants, bid.nonce, bid.serial, bid.night
+    return (
+        bid.table,
+        bid.box_key,
+        bid.entrants,
+        bid.owner,
+        bid.same,
+        bid.nonce,
+        bid.serial,
+        bid.night,
+    )
 
 
 @lru_cache(maxsize=2 * MAX_LAPTOPS)
 def _fit(
-    our_table: str, key: bytes, table: str, box_key: bytes, entrants: tuple[Entrant, ...]
+    our_table: str,
+    key: bytes,
+    table: str,
+    box_key: bytes,
+    entrants: tuple[Entrant, ...],
+    owner: Owner,
 ) -> bool:
     return (
         name_key(table) == name_key(our_table)
         and clean_name(clean_name(table)) == clean_name(table)
         and can_seal_to(box_key)
+        and owner.name == clean_name(owner.name) != ""
+        and (owner.person is None or owner.person.sits_at(key))
         and all(_sound(entrant, key) for entrant in entrants)
     )
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.log import charter
-from aquarius_lan.fair.log.agreement import Agreement, Owner, Person
+from aquarius_lan.fair.log.agreement import Agreement
 from aquarius_lan.fair.log.charter import CharterBody3, Member
 from aquarius_lan.fair.log.turn_order import next_opener
 from aquarius_lan.fair.log.versions import V3
@@ -23,6 +23,7 @@ from aquarius_lan.net.api.settings import (
     RULES,
 )
 from aquarius_lan.net.protocol.agreed import IN_AGREEMENT
+from aquarius_lan.net.protocol.lobby.claims import with_same
 from aquarius_lan.net.protocol.lobby.proposals import standing
 from aquarius_lan.net.protocol.lobby.seating import Seating
 from aquarius_lan.net.protocol.messages import NightSoFar
@@ -52,20 +53,16 @@ def draw_up(table: str, seating: Seating) -> Draft:
     night = choose_night(bid.night for bid in bids)
     agreement = Agreement(
         holders=tuple(one.holder for one in players if one.holder),
-        owners=tuple(_owner(key, seating) for key in roster),
+        owners=tuple(seating.owners[key] for key in roster),
         group=night.id if night else nonce,
         opener=next_opener([one.seat.name for one in players], night.openers if night else ()),
         **{setting.name: standing(seating, setting.name) for setting in IN_AGREEMENT},
     )
     table = clean_name(seating.bids[seating.seated[0]].table if roster else table)
     body = CharterBody3(V3.number, table, standing(seating, RULES.name), nonce, members, agreement)
+    body = with_same(body, bids)
     data = wire.encode(body)
     return Draft(seating, body, data, charter.game_id(data))
-
-
-def _owner(laptop: bytes, seating: Seating) -> Owner:
-    first = next(one for one in seating.players if one.laptop == laptop)
-    return Owner(first.seat.name, first.holder if type(first.holder) is Person else None)
 
 
 def choose_night(nights: Iterable[NightSoFar | None]) -> NightSoFar | None:

@@ -34,6 +34,7 @@ from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
 from aquarius_lan.net.protocol.lobby import bids
+from aquarius_lan.net.protocol.lobby.claims import Claims
 from aquarius_lan.net.protocol.lobby.company import Arrivals, Company
 from aquarius_lan.net.protocol.lobby.draft import Draft, draw_up, night_before
 from aquarius_lan.net.protocol.lobby.holdups import Holdups
@@ -75,6 +76,7 @@ class Lobby:
         self.company = Company(mesh, self._me, self.seats, self._arrivals)
         self._proposals = OwnProposals(self._me, options)
         self._removals = Removals(context, mesh, self._me, self._name_of)
+        self._claims = Claims(context)
         self._failed_set_ups = 0
         self.reception = saved.reception if saved else None
         self._restored = bool(saved and saved.party)
@@ -106,6 +108,7 @@ class Lobby:
         if played is not None:
             self._arrivals.played(laptop.key for laptop in played.roster.laptops)
             self._due = self.company.played(played)
+            self._claims.played(played.charter.body)
             self._failed_set_ups = 0
         self._removals.reopen()
         self._holdups = Holdups(self._context, self._me, self._name_of)
@@ -285,6 +288,12 @@ class Lobby:
                 self._set_ready(ready, seat_ids)
             case commands.ProposeSetting(setting, value):
                 self._propose(setting, value)
+            case commands.Claim(seat_id, name):
+                guests = self.reception.guests if self.reception else ()
+                self._claims.claim(self.seats.identity(seat_id, guests), name)
+            case commands.Vouch(name):
+                self._check_seated()
+                self._claims.vouch(self._seating, self.seats.identity(None), name)
             case commands.Remove(player):
                 if not self._seating.has_say(self._me):
                     raise Refusal(CommandError.TABLE_FULL)
@@ -317,10 +326,13 @@ class Lobby:
             rematch = Rematch.of(self._played.body, self._draft, self._due, with_others)
             self._readiness.say(seated, rematch)
 
-    def _propose(self, setting: Setting[Any], value: object) -> None:
+    def _check_seated(self) -> None:
         if self._me not in self._seating.seated:
             out = not self.seats.entrants
             raise Refusal(CommandError.SITTING_OUT if out else CommandError.TABLE_FULL)
+
+    def _propose(self, setting: Setting[Any], value: object) -> None:
+        self._check_seated()
         if setting.house_rule:
             setting, value = RULES, agreed_in(self._draft.body).rules_with(setting, value)
         self._proposals.propose(self._seating, setting.name, value)
@@ -355,6 +367,7 @@ class Lobby:
             alone=not self._options.solo and self._context.now - self._company_at > timing.ALONE,
             waiting=tuple(one.seat.name for one in seating.waiting),
             behind_deal=self._hold is Holdback.DEAL,
+            claims=self._claims.unanswered(seating),
         )
 
     # Keeping our bid and the draft up to date.
@@ -374,6 +387,7 @@ class Lobby:
         seating = self._seat(others)
         self._proposals.follow(seating)
         self._replace_copied_keys(seating)
+        self._claims.step(seating)
         if self._bid != self._own_bid(others):
             seating = self._seat(others)
         self._inputs = self._inputs_with(others)
@@ -381,8 +395,9 @@ class Lobby:
 
     def _inputs_with(self, others: dict[bytes, Bid]) -> object:
         history = self._context.scorebook.next_game()
-        wishes = self._proposals.mine, self._removals.unwanted
-        return others, self.seats.entrants, self.company.queue.groups, history, wishes
+        wishes = self._proposals.mine, self._removals.unwanted, self._claims.vouchers
+        brought = self._claims.marked(self.seats.entrants), self.seats.name
+        return others, brought, self.company.queue.groups, history, wishes
 
     def _seat(self, others: dict[bytes, Bid]) -> Seating:
         self._bid = self._own_bid(others)
@@ -396,7 +411,10 @@ class Lobby:
         return Bid(
             table=self._options.table,
             box_key=self._identity.box_key,
-            entrants=self.seats.entrants,
+            entrants=self._claims.marked(self.seats.entrants),
+            owner=self.seats.owner,
+            vouchers=self._claims.vouchers,
+            same=self._claims.same,
             nonce=self._nonce,
             serial=next_game.serial,
             night=night_before(next_game),

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Holder, Person
+from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Holder, Owner, Person
 from aquarius_lan.fair.log.charter import CharterBody, Seat
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.commands import AddSeat
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.api.reception import KnownGuest
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.lobby.readiness import seats_in
 from aquarius_lan.net.protocol.messages import Entrant
@@ -36,6 +38,8 @@ class OwnSeats:
         it.
         """
         self._seats: list[Brought] = []
+        self._secrets: deque[bytes] = deque(maxlen=limits.QUEUE)
+        """The secrets of the people who have sat down most recently."""
         for number, seat in enumerate(map(_checked, options.seats)):
             self._seats.append(Brought(str(number), seat, self._holder(seat)))
 
@@ -78,6 +82,23 @@ class OwnSeats:
     @property
     def entrants(self) -> tuple[Entrant, ...]:
         return tuple(Entrant(one.seat, one.holder, one.asleep) for one in self if not one.sits_out)
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.name, self.person())
+
+    def identity(self, seat_id: str | None, guests: Iterable[KnownGuest] = ()) -> Identity:
+        """Return the lasting key of one of our people, with its secret.
+
+        A saved lobby holds only public keys. After a restart, the secrets are those of the options
+        and of the `guests`.
+        """
+        one = self.get(seat_id)
+        secrets = (*self._secrets, *self._options.keys.values(), *(guest.key for guest in guests))
+        for identity in map(Identity, secrets):
+            if identity.key == one.person:
+                return identity
+        raise Refusal(CommandError.NO_LASTING_KEY, player=one.seat.name)
 
     @property
     def own_people(self) -> tuple[bytes, ...]:
@@ -231,7 +252,8 @@ class OwnSeats:
 
     def _holder(self, seat: Seat, secret: bytes | None = None, level: str | None = None) -> Holder:
         if not seat.bot:
-            return self._person(secret or self._secret(seat.name, fresh=True))
+            self._secrets.append(secret or self._secret(seat.name, fresh=True))
+            return self._person(self._secrets[-1])
         level = level or self._options.levels.get(seat.name, STAND_IN.level)
         return Bot(re.sub("[^a-z0-9]+", "-", level.lower())[-32:])
 

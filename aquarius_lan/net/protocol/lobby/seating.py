@@ -15,7 +15,7 @@ from functools import cached_property
 from itertools import combinations, permutations
 
 from aquarius_lan.engine.rules import MAX_SEATS
-from aquarius_lan.fair.log.agreement import Holder, Person
+from aquarius_lan.fair.log.agreement import Holder, Owner, Person
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.protocol import limits
@@ -96,6 +96,19 @@ class Seating:
         self.waiting = [one for one in people if one not in chosen]
         self.seated = list(dict.fromkeys(one.laptop for one in self.players))
         """The keys of the laptops that have at least one of the `players`."""
+
+    @cached_property
+    def owners(self) -> dict[bytes, Owner]:
+        """Who runs each laptop, under the name that they have at the table."""
+        names = {(one.laptop, one.person): one.name for one in self.candidates if one.person}
+        taken = {name_key(one.name) for one in self.candidates}
+        owners = {}
+        for key in self.laptops:
+            owner = self.bids[key].owner
+            name = owner.person and names.get((key, owner.person.key))
+            owners[key] = Owner(name or unique_name(owner.name, taken), owner.person)
+            taken.add(name_key(owners[key].name))
+        return owners
 
     def before(self, first: bytes, second: bytes) -> bool:
         """Whether more witnesses say that `first` came before `second` than say the opposite."""

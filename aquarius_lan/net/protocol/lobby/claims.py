@@ -1,0 +1,137 @@
+"""Lets one person's two keys become one row of the standings.
+
+It takes three steps, each of which shows in a bid. Dana, who was Ines's guest last week and now has
+a laptop, claims the name under which she played then. Ines, who has played with that key, vouches
+for her. Dana's laptop signs the voucher too, and the resulting `Same` goes into the next charter.
+Until then, Dana learns nothing of past games, not even whether that name has played.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.crypto.keys import Identity
+from aquarius_lan.fair.log.agreement import MAX_SAME, Same
+from aquarius_lan.fair.log.charter import CharterBody, CharterBody3
+from aquarius_lan.fair.names import clean_name, name_key
+from aquarius_lan.league.results import BY_NAME
+from aquarius_lan.net.api.codes import CommandError, NoticeCode
+from aquarius_lan.net.api.events import Notice
+from aquarius_lan.net.protocol import timing
+from aquarius_lan.net.protocol.context import Context
+from aquarius_lan.net.protocol.lobby.seating import Attendee, Seating
+from aquarius_lan.net.protocol.messages import Bid, Entrant, Voucher
+
+
+class Claims:
+    """What this laptop's people claim, and what its owner vouches for. A restart forgets both."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._own: dict[bytes, tuple[Identity, str]] = {}
+        """By key, each of our people who claims a name, with that name."""
+        self.vouchers: tuple[Voucher, ...] = ()
+        self.same: tuple[Same, ...] = ()
+        self._told: set[tuple[NoticeCode, str, str]] = set()
+        self._news = context.limiter(timing.SLOW)
+
+    def claim(self, person: Identity, name: str) -> None:
+        if not clean_name(name):
+            raise Refusal(CommandError.BAD_NAME)
+        self._own[person.key] = person, clean_name(name)
+
+    def marked(self, entrants: tuple[Entrant, ...]) -> tuple[Entrant, ...]:
+        """Return our entrants, each with the name that they claim."""
+        own = (self._own.get(getattr(one.holder, "key", b"")) for one in entrants)
+        return tuple(
+            replace(one, claims=claim[1]) if claim else one
+            for one, claim in zip(entrants, own, strict=True)
+        )
+
+    def vouch(self, seating: Seating, owner: Identity, name: str) -> None:
+        """Agree to the claim of the person with this name, or else to the one claim to it."""
+        claims = claims_in(seating)
+        meant = [one for one in claims if name_key(one.name) == name_key(name)]
+        meant = meant or [one for one in claims if name_key(claims[one]) == name_key(name)]
+        if len(meant) != 1 or (key := meant[0].person) is None:
+            raise Refusal(CommandError.NOBODY_CLAIMS, player=name)
+        if key == owner.key:
+            raise Refusal(CommandError.OWN_CLAIM)
+        other = self._earlier_key(owner.key, claims[meant[0]], key)
+        if playing := next((one for one in seating.players if one.person == other), None):
+            raise Refusal(CommandError.BOTH_SEATED, player=playing.name)
+        voucher = Voucher(key, other, Same.witness_signature(key, other, owner))
+        self.vouchers = (voucher, *(one for one in self.vouchers if one.key != key))[:MAX_SAME]
+
+    def step(self, seating: Seating) -> None:
+        """Sign the vouchers that are meant for our people, and tell of what is new."""
+        news = {(NoticeCode.CLAIMS, one.name, name) for one, name in claims_in(seating).items()}
+        names = {one.person: one.name for one in seating.players}
+        same = []
+        for laptop in seating.seated:
+            witness = seating.owners[laptop]
+            for voucher in seating.bids[laptop].vouchers:
+                if witness.person and (own := self._own.get(voucher.key)):
+                    key = witness.person.key
+                    same.append(Same.countersigned(own[0], voucher.other, key, voucher.witnessed))
+                news.update(
+                    (NoticeCode.VOUCHED, names[voucher.key], witness.name)
+                    for bid in seating.bids.values()
+                    for one in bid.same
+                    if one.witnessed == voucher.witnessed and voucher.key in names
+                )
+        self.same = tuple(one for one in same if one.signed())[:MAX_SAME]
+        for code, player, name in sorted(news - self._told):
+            if self._news.allows((code, player)):
+                detail = "name" if code is NoticeCode.CLAIMS else "by"
+                self._context.emit(Notice(code, {"player": player, detail: name}))
+        self._told = news
+
+    def unanswered(self, seating: Seating) -> tuple[tuple[str, str], ...]:
+        """Return who claims which name, for each claim that nobody has vouched for yet."""
+        answered = {one.key for bid in seating.bids.values() for one in bid.same}
+        claims = claims_in(seating).items()
+        return tuple((one.name, name) for one, name in claims if one.person not in answered)
+
+    def played(self, body: CharterBody) -> None:
+        """Forget the claims that this game's charter has settled."""
+        settled = {one.key for one in body.agreed.same} if isinstance(body, CharterBody3) else set()
+        self._own = {key: own for key, own in self._own.items() if key not in settled}
+        self.vouchers = tuple(one for one in self.vouchers if one.key not in settled)
+        self.same = tuple(one for one in self.same if one.key not in settled)
+
+    def _earlier_key(self, owner: bytes, name: str, claimant: bytes) -> bytes:
+        """Return the key that has played most often with our owner under this name."""
+        games = Counter(
+            one.id
+            for result in self._context.scorebook.results.values()
+            if any(one.id == owner.hex() for one in result.entrants)
+            for one in result.entrants
+            if name_key(one.name) == name_key(name) and not (one.bot or one.id.startswith(BY_NAME))
+        )
+        del games[claimant.hex()]
+        if not games:
+            raise Refusal(CommandError.NOT_PLAYED_WITH, player=name)
+        return bytes.fromhex(max(sorted(games), key=games.__getitem__))
+
+
+def claims_in(seating: Seating) -> dict[Attendee, str]:
+    """Return the name that each seated person claims."""
+    return {
+        one: name
+        for one in seating.players
+        for entrant in seating.bids[one.laptop].entrants
+        if one.person and entrant.holder == one.holder and (name := clean_name(entrant.claims))
+    }
+
+
+def with_same(body: CharterBody3, bids: Iterable[Bid]) -> CharterBody3:
+    """Add the bids' statements that may stand. The laptops take turns, so none crowds one out."""
+    offered = (one for turn in zip_longest(*(bid.same for bid in bids)) for one in turn if one)
+    same = tuple(filter(body.supports, dict.fromkeys(offered)))[:MAX_SAME]
+    return replace(body, agreed=replace(body.agreed, same=same))
