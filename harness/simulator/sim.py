@@ -68,7 +68,9 @@ def _with(options, changes):
     settings = {one.name for one in PROPOSED}
     asked = {**options.proposals, **{name: changes[name] for name in settings & changes.keys()}}
     rest = {name: value for name, value in changes.items() if name not in settings}
-    return replace(options, **rest, proposals={name: it for name, it in asked.items() if it})
+    return replace(
+        options, **rest, proposals={name: it for name, it in asked.items() if it is not None}
+    )
 
 
 class Laptop:

@@ -29,6 +29,7 @@ class CommandError(StrEnum):
     GAME_PAUSED = auto()
     """The game is in a break that `player` called."""
     NOT_PAUSED = auto()
+    HINTS_OFF = auto()
     GAME_WAITS = auto()
     """Nobody can move until one of `players` is back."""
     WOULD_WAIT = auto()

@@ -38,7 +38,7 @@ class Whole:
 
 @dataclass(frozen=True)
 class Switch:
-    """The value is True for on, or False for off."""
+    """The value is True for on, or False for off. The flag gives the opposite of the default."""
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,11 @@ FIRST_TO: Setting[int | None] = Setting(
 STRICT: Setting[bool] = Setting(
     "strict", "strict", "--strict", Switch(), False, (False, True), rare=True
 )
+HINTS: Setting[bool] = Setting(
+    "hints", "hints", "--no-hints", Switch(), True, (True, False), rare=True
+)
 
-SETTINGS: tuple[Setting[Any], ...] = (RULES, CHAIN, MOVE_BONUS, CLOCK, FIRST_TO, STRICT)
+SETTINGS: tuple[Setting[Any], ...] = (RULES, CHAIN, MOVE_BONUS, CLOCK, FIRST_TO, STRICT, HINTS)
 """Every setting, in the order in which screens list them."""
 PROPOSED = tuple(setting for setting in SETTINGS if not setting.house_rule)
 """The settings that laptops propose one by one. The house rules travel inside `RULES`."""

@@ -55,6 +55,8 @@ class OwnSeat:
     asleep: bool = False
     level: str | None = None
     """How strongly the bot plays. A person has no level."""
+    member: bool = False
+    """Whether they have been dealt into a game of the group whose score this laptop shows."""
 
 
 @dataclass(frozen=True)

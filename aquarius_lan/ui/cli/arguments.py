@@ -93,7 +93,8 @@ def _setting_flags(parser: Parser, settings: Iterable[Setting[Any]]) -> None:
         flag, meaning = setting.flag, _(words.flag_help)
         match setting.kind:
             case Switch():
-                parser.add(flag, meaning, action="store_true", dest=setting.name)
+                other = not setting.default
+                parser.add(flag, meaning, action="store_const", const=other, dest=setting.name)
             case Whole() as kind:
                 parser.value(flag, words.metavar, values.of_kind(kind), meaning, dest=setting.name)
             case _:

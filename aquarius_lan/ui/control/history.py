@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from aquarius_lan.net.api import events
-from aquarius_lan.ui.control.visibility import for_guests
+from aquarius_lan.ui.control.visibility import for_guests, tells_of_past
 from aquarius_lan.ui.i18n import language
 from aquarius_lan.ui.text.wording import Worded
 
@@ -20,11 +20,15 @@ class LogLine:
         words: Callable[[], str | Worded],
         about: type[events.Event],
         event: events.Event | None = None,
+        game: str | None = None,
     ) -> None:
         self.about = about
         """Not the event itself, whose views would keep every past game in memory."""
         self.chat = event if isinstance(event, events.Chatted) else None
         self.for_guests = event is None or for_guests(event)
+        self.for_outsiders = self.for_guests and not (event and tells_of_past(event))
+        self.game = game
+        """The id of the game that the line belongs to. A line of the lobby has none."""
         self._words = words
         self._worded: dict[str, Worded] = {}
 

@@ -131,11 +131,13 @@ class Hub:
         self._pass_on(event, status)
 
     def _pass_on(self, event: events.Event, status: Status) -> None:
+        in_lobby = status.lobby and isinstance(event, events.Chatted | events.Notice)
+        game = None if in_lobby else status.game.game_id if status.game else ""
         if words := telling(event, player_names(status)):
-            self.log.append(LogLine(words, type(event), event))
+            self.log.append(LogLine(words, type(event), event, game))
         if isinstance(event, events.Started) and status.game:
             tellings = seat_words.tellings(status.game)
-            self.log.extend(LogLine(words, events.SeatChanged) for words in tellings)
+            self.log.extend(LogLine(words, events.SeatChanged, game=game) for words in tellings)
         for viewer in tuple(self._viewers):
             viewer.hear(event, status)
         self._changed()

@@ -35,11 +35,15 @@ class Sight:
         *,
         operator: bool = False,
         hands_over: bool = True,
+        outsider: bool = False,
     ) -> None:
         """The operator's screen holds the seats of this laptop that are not guests'.
 
         A guest's screen holds the seat with `seat_id`, or the one that it adds later. Until then
         it only watches. Without `hands_over`, a shared screen covers no cards between its people.
+
+        An `outsider` is a screen that anyone with the invitation can open. It is shown the game
+        that it has seen running, and nothing else of the past until its guest is in the group.
         """
         self.seat_id = seat_id
         self.language = language or current_language()
@@ -52,6 +56,9 @@ class Sight:
         self.open_tables: Callable[[], Sequence[str]] = tuple
         """Names the open tables on the network. A front end that looks for them sets this."""
         self._hub = hub
+        self._outsider = outsider
+        self._watched: str | None = None
+        """The id of the latest game that an outsider has seen before its end."""
         self._hand_over = HandOver(hands_over)
         self._goals = UnseenGoals()
         hub.attach(self)
@@ -59,7 +66,11 @@ class Sight:
     @property
     def log(self) -> Reversible[LogLine]:
         log = self._hub.log
-        return log if self.operator else [line for line in log if line.for_guests]
+        if self.operator:
+            return log
+        if self._knows_past(self._hub.status):
+            return [line for line in log if line.for_guests]
+        return [line for line in log if line.for_outsiders and line.game in (None, self._watched)]
 
     @property
     def autoplay_options(self) -> AutoplayOptions:
@@ -77,8 +88,20 @@ class Sight:
         game = self._hub.status.game
         return game is not None and seat in self._people(game) and must_pass(game.views[seat])
 
+    def _knows_past(self, status: Status) -> bool:
+        """Whether this screen may be shown the score, and games that it did not watch."""
+        if not self._outsider:
+            return True
+        if status.game and stage_of(status) is not Stage.END:
+            self._watched = status.game.game_id
+        return any(one.member for one in self._hub.viewer_seats.seats_of(self))
+
     def _snapshot(self, status: Status) -> Snapshot:
-        hub, game = self._hub, status.game
+        hub, judged = self._hub, self._hub.judged
+        if not self._knows_past(status):
+            status = visibility.for_outsider(status, self._watched)
+            judged = judged if judged and judged.report.game == self._watched else None
+        game = status.game
         lobby = self._lobby(status.lobby) if status.lobby else None
         people, seats = self._people(game), hub.viewer_seats.seats_of(self)
         turn = game.public.turn if game and game.public else 0
@@ -120,7 +143,7 @@ class Sight:
             levels={one.name: one.level for one in seats if lobby and one.level},
             night=status.night,
             standings=status.standings,
-            judged=visibility.verdict_for(hub.judged, self.operator) if hub.judged else None,
+            judged=visibility.verdict_for(judged, self.operator) if judged else None,
         )
 
     def _elsewhere(self, status: Status) -> tuple[str, ...]:

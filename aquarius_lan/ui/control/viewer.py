@@ -11,6 +11,7 @@ from random import Random
 from aquarius_lan import bots
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.ui.control import leaving
 from aquarius_lan.ui.control.autoplay_options import new_bot
@@ -23,6 +24,7 @@ from aquarius_lan.ui.text import hints
 from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.phrases import short_id
 from aquarius_lan.ui.text.refusals import ScreenError
+from aquarius_lan.ui.verbs import conditions
 from aquarius_lan.ui.verbs.catalogue import BY_NAME
 from aquarius_lan.ui.verbs.parser import Call, parse
 from aquarius_lan.ui.verbs.verb import AddBot, Ask, Give, GoTo, Invite
@@ -36,6 +38,7 @@ _ABOUT_OWN_SEAT = (
     | commands.Resign
 )
 """A guest's screen may give these without a verb, because each is kept to the guest's own seat."""
+_NO_DEVICE_ASKS = (ScreenError.NOBODY_ASKS, ScreenError.NO_SUCH_GUEST, ScreenError.ONLY_WITH_SEAT)
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Viewer(Sight):
             case Invite(on):
                 self._hub.invitations.site().invite(on)
             case Give(name):
-                self._hub.invitations.site().give(name)
+                self._give(name, snapshot)
             case AddBot(level):
                 self._add_bot(level or self.autoplay_options.level)
             case GoTo(table):
@@ -127,6 +130,7 @@ class Viewer(Sight):
     async def hint(self) -> WordedHint:
         """Tells the table, then thinks. Only on the turn of the person at the keyboard."""
         snapshot = self.snapshot()
+        conditions.hints_on(snapshot)
         players = player_names(snapshot)
         view = snapshot.turn_view()
         self.command(commands.TookHint(view.turn))
@@ -177,6 +181,17 @@ class Viewer(Sight):
             if "path" in refused.details and not self.operator:
                 raise Refusal(ScreenError.LAPTOP_TROUBLE) from None
             raise
+
+    def _give(self, name: str, snapshot: Snapshot) -> None:
+        """A guest whose earlier key this laptop holds gets that back, and needs no voucher."""
+        claims = snapshot.lobby.claims if snapshot.lobby else ()
+        claimed = any(name_key(name) in map(name_key, claim) for claim in claims)
+        try:
+            self._hub.invitations.site().give(name)
+        except Refusal as refusal:
+            if not claimed or refusal.code not in _NO_DEVICE_ASKS:
+                raise
+            self._send(commands.Vouch(name))
 
     def _add_bot(self, level: str) -> None:
         status = self._hub.status

@@ -85,7 +85,7 @@ class ViewerSeats:
                     self._people.rename(FIRST_SEAT, name)
             case commands.RemoveSeat(seat_id):
                 self._remove(self._own(user, seat_id))
-            case commands.SitOut(seat_id) | commands.MarkAsleep(seat_id):
+            case commands.SitOut(seat_id) | commands.MarkAsleep(seat_id) | commands.Claim(seat_id):
                 self._session.command(replace(command, id=self._own(user, seat_id).id))
             case commands.Ready() if not user.operator:
                 self._own(user, None)

@@ -9,10 +9,16 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
+from aquarius_lan.league.night import Night
+from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api import events
-from aquarius_lan.net.api.status import GameStatus, LeaveStatus, LobbyStatus
+from aquarius_lan.net.api.codes import NoticeCode
+from aquarius_lan.net.api.status import GameStatus, LeaveStatus, LobbyStatus, Status
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.text.web_codes import WebNotice
+
+_NO_STANDINGS = Standings()
+_OF_PAST_GAMES = (NoticeCode.NIGHT_WON, NoticeCode.ENDED_MEANWHILE, NoticeCode.OLD_GAME_SHELVED)
 
 
 def lobby_for(lobby: LobbyStatus, held: Collection[str]) -> LobbyStatus:
@@ -87,6 +93,16 @@ def for_guests(event: events.Event) -> bool:
     if isinstance(event, events.Notice):
         return not isinstance(event.code, IoNotice | WebNotice)
     return not isinstance(event, events.Closed)
+
+
+def for_outsider(status: Status, watched: str | None) -> Status:
+    """Take out all that tells of past games, but for the one with the id `watched`."""
+    game = status.game if status.game and status.game.game_id == watched else None
+    return replace(status, game=game, night=Night(), standings=_NO_STANDINGS)
+
+
+def tells_of_past(event: events.Event) -> bool:
+    return isinstance(event, events.Notice) and event.code in _OF_PAST_GAMES
 
 
 def verdict_for(judged: events.Judged, operator: bool) -> events.Judged:

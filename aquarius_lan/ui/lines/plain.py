@@ -14,6 +14,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.league.night import Night
 from aquarius_lan.net.api import events
+from aquarius_lan.net.api.settings import HINTS
 from aquarius_lan.net.api.status import STOPPED, LobbyStatus, Waiting, WaitReason
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.chat_offer import ChatOffer
@@ -204,7 +205,12 @@ class PlainMode(LineMode):
         say(overview.chains(view), *overview.hand(view.hand))
         if not self._explained:
             self._explained = True
-            say(_('Play as in "2 p49": a card, then a cell. Try "moves", "table", "hint", "help".'))
+            how = _(
+                'Play as in "2 p49": a card, then a cell. Try "moves", "table", "hint", "help".'
+            )
+            if not game.settings[HINTS]:
+                how = _('Play as in "2 p49": a card, then a cell. Try "moves", "table", "help".')
+            say(how)
 
     def _mention_goal(self) -> None:
         """The goal shows at the deal. After that it stays hidden until it is asked for."""

@@ -102,6 +102,7 @@ REFUSED: Wordings = {
         N_('"abandon" gives the game up.'),
         "abandon",
     ),
+    CommandError.HINTS_OFF: N_("Hints are off at this table."),
     CommandError.NOT_PAUSED: N_("Nobody has paused the game."),
     CommandError.NO_SUCH_PLAYER: N_('Nobody here is called "{player}".'),
     CommandError.OWN_SEAT: N_("{player} sits at this laptop."),

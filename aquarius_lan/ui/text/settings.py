@@ -101,4 +101,12 @@ SETTING_WORDS: Mapping[settings.Setting[Any], SettingWords] = {
             "Strict: tables of three and four laptops wait for anyone who drops out."
         ),
     ),
+    settings.HINTS: SettingWords(
+        help=N_("propose a game with hints, or without"),
+        flag_help=N_("propose a game without hints"),
+        example="off",
+        button=N_("Hints"),
+        title=lambda: _("Hints"),
+        told=lambda _on: _("Hints are off at this table."),
+    ),
 }

@@ -99,6 +99,7 @@ VERBS: tuple[Verb, ...] = (
         "hint",
         _asks(Topic.HINT),
         help=N_("a good move and its reason; the table is told"),
+        needs=(conditions.hints_on,),
         when=RUNNING,
         useful=conditions.is_to_move,
         costly=True,
@@ -180,7 +181,7 @@ VERBS: tuple[Verb, ...] = (
     Verb(
         "give",
         lambda _snapshot, name: Give(name),
-        help=N_("agree to a guest who asks for a bot's seat, or has a new device"),
+        help=N_("agree to a request for a bot's seat, a new device or earlier games"),
         takes=(FreeText("NAME", example="NAME", completes=lambda snapshot: snapshot.guests),),
         useful=conditions.own_seats,
     ),
@@ -284,6 +285,14 @@ VERBS: tuple[Verb, ...] = (
         who=Role.PERSON,
         needs=(conditions.a_name_to_change,),
         when=frozenset(Stage),
+    ),
+    _between_games(
+        "claim",
+        making.claim,
+        help=N_("ask for the games that you played here on another device"),
+        takes=(FreeText("[NAME]"),),
+        who=Role.PERSON,
+        needs=_SEAT_IN_LOBBY,
     ),
     _between_games(
         "hair",

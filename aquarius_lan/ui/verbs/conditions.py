@@ -5,6 +5,7 @@ from __future__ import annotations
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS
 from aquarius_lan.net.api.codes import CommandError
+from aquarius_lan.net.api.settings import HINTS
 from aquarius_lan.net.api.status import Availability, OwnSeat, PlayerStatus
 from aquarius_lan.ui.snapshot import RUNNING, Arguments, Snapshot, player_names
 from aquarius_lan.ui.text.refusals import ScreenError
@@ -42,6 +43,11 @@ def a_name_to_change(snapshot: Snapshot) -> None:
 def a_lobby_or_a_guest(snapshot: Snapshot) -> None:
     if not snapshot.guests:
         a_lobby(snapshot)
+
+
+def hints_on(snapshot: Snapshot) -> None:
+    if snapshot.game and not snapshot.game.settings[HINTS]:
+        raise Refusal(CommandError.HINTS_OFF)
 
 
 def an_own_bot(snapshot: Snapshot) -> None:

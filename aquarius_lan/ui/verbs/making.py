@@ -41,6 +41,12 @@ def rename(snapshot: Snapshot, name: str) -> commands.Command:
     return commands.ChangeSeat(seats[0].id, Seat(name, seats[0].seat.hair))
 
 
+def claim(snapshot: Snapshot, name: str = "") -> commands.Claim:
+    """Without a name, the person claims the one that they have now."""
+    own = _own(snapshot, None)
+    return commands.Claim(own.id, name or own.seat.name)
+
+
 def hair(snapshot: Snapshot, length: float, name: str | None = None) -> commands.ChangeSeat:
     own = _own(snapshot, name)
     return commands.ChangeSeat(own.id, Seat(own.seat.name, length, own.seat.bot))

@@ -55,7 +55,7 @@ class Invite:
 
 @dataclass(frozen=True)
 class Give:
-    """The operator agrees to what a guest has asked for: a bot's seat, or a new device."""
+    """The operator agrees to a request: for a bot's seat, a new device, or earlier games."""
 
     name: str
 

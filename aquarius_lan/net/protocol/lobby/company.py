@@ -210,6 +210,7 @@ class Company:
         bots = iter(one.name for one in mine if one.bot and in_lobby)
         playing = self._in_game(game) if game and in_lobby else mine
         players = {one.person: one.player for one in playing if game and one.laptop == self._me}
+        dealt = {_key(holder) for _, _, holder in seats_in(game.charter.body)} if game else set()
         return tuple(
             OwnSeat(
                 one.id,
@@ -220,6 +221,7 @@ class Company:
                 one.guest,
                 one.asleep,
                 one.holder.level if isinstance(one.holder, Bot) else None,
+                one.person is not None and one.person in dealt,
             )
             for one in self._seats
         )

@@ -55,8 +55,6 @@ class Guest(Visitor):
     def __init__(self, viewer: Viewer, known: KnownGuest) -> None:
         super().__init__(viewer)
         self.known = known
-        self.namesake: str | None = None
-        """An earlier guest's name, if this one has joined under it and may be that person."""
         self.asks_for: str | None = None
         """The name of the guest whose seat this device asks for, or of the seat that it wants."""
         self.wants_seat: int | None = None
@@ -160,8 +158,7 @@ class Guests:
             guest.known = before
             raise
         self.removed = tuple(token for token in self.removed if token != guest.known.token)
-        earlier = None if guest.known.played else self._earlier(name)
-        guest.namesake, guest.asks_for = earlier.name if earlier else None, None
+        guest.asks_for = None
 
     def named(self, name: str) -> Guest | None:
         """The guest who has joined under this name."""
@@ -169,13 +166,23 @@ class Guests:
         return next((g for g in self._here if g.present and name_key(g.known.name) == key), None)
 
     def ask(self, guest: Guest, name: str) -> None:
-        """A new device asks for a guest's seat. Only the operator can tell who holds it."""
+        """A device says that it is the guest with this name. Only a person can tell if it is.
+
+        The answer is the same whether or not anyone of that name has played, because a stranger is
+        told nothing of past games.
+        """
         if not self.open:
             raise Refusal(PageError.NOT_INVITED)
+        if not (name := clean_name(name)):
+            raise Refusal(ScreenError.BAD_NAME)
+        _check_free(guest)
+        if guest.present and self.named(name) in (None, guest):
+            guest.viewer.do("claim", name)  # The earlier key may be on another laptop.
         wanted = self._wanted(guest, name)
-        if (guest.asks_for, guest.wants_seat) != (wanted.name, None):
-            guest.asks_for, guest.wants_seat = wanted.name, None
-            self._tell(WebNotice.DEVICE_ASKS, name=wanted.name)
+        if (guest.asks_for, guest.wants_seat) != (name, None):
+            guest.asks_for, guest.wants_seat = name, None
+            if wanted or not guest.present:
+                self._tell(WebNotice.DEVICE_ASKS, name=name)
 
     def ask_for_seat(self, guest: Guest, seat: int) -> None:
         """A guest who watches asks to take over from a bot, and so to see its cards."""
@@ -230,11 +237,24 @@ class Guests:
     def _drop_lapsed_wishes(self) -> None:
         for guest in self._here:
             seat = guest.wants_seat
+            if seat is None and guest.asks_for and self._claim_is_over(guest, guest.asks_for):
+                guest.stop_asking()
             if seat is not None and seat not in guest.viewer.snapshot().takeable:
                 guest.stop_asking()
 
+    def _claim_is_over(self, guest: Guest, name: str) -> bool:
+        """Whether a guest's claim to earlier games has been vouched for, or a game has begun."""
+        if not guest.present or self.named(name) not in (None, guest):
+            return False
+        snapshot = guest.viewer.snapshot()
+        claims = snapshot.lobby.claims if snapshot.lobby else ()
+        return all(player != snapshot.seats[0].name for player, _ in claims)
+
     def _change_device(self, device: Guest, name: str) -> None:
-        wanted = self._wanted(device, name)
+        _check_free(device)
+        if (wanted := self._wanted(device, name)) is None:
+            device.stop_asking()
+            raise Refusal(ScreenError.NO_SUCH_GUEST, name=name)
         self._operator.command(commands.ChangedDevice(wanted.name))
         for seat in device.viewer.snapshot().seats:
             device.viewer.command(commands.RemoveSeat(seat.id))
@@ -247,15 +267,10 @@ class Guests:
         if not guest.present:
             guest.sit()
 
-    def _wanted(self, device: Guest, name: str) -> KnownGuest:
-        snapshot = device.viewer.snapshot()
-        if snapshot.lobby is None and any(own.player for own in snapshot.seats):
-            raise Refusal(CommandError.NOT_IN_LOBBY)
+    def _wanted(self, device: Guest, name: str) -> KnownGuest | None:
         present = self.named(name)
         wanted = present.known if present and present is not device else self._earlier(name)
-        if wanted is None or wanted.key == device.known.key:
-            raise Refusal(ScreenError.NO_SUCH_GUEST, name=name)
-        return wanted
+        return wanted if wanted and wanted.key != device.known.key else None
 
     def _earlier(self, name: str) -> KnownGuest | None:
         """The latest guest of this name who has a rating."""
@@ -267,12 +282,19 @@ class Guests:
         return next((g for g in self._here if g.known.key == known.key), None) or self._add(known)
 
     def _add(self, known: KnownGuest, seat_id: str | None = None) -> Guest:
-        self._here.append(Guest(Viewer(self._hub, seat_id), known))
+        self._here.append(Guest(Viewer(self._hub, seat_id, outsider=True), known))
         return self._here[-1]
 
     def _remove(self, guest: Guest) -> None:
         self._here.remove(guest)
         self._hub.close(guest.viewer)
+
+
+def _check_free(device: Guest) -> None:
+    """A guest cannot become somebody else while they play."""
+    snapshot = device.viewer.snapshot()
+    if snapshot.lobby is None and any(own.player for own in snapshot.seats):
+        raise Refusal(CommandError.NOT_IN_LOBBY)
 
 
 def _answers_to(guest: Guest) -> set[str]:

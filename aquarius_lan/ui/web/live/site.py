@@ -99,6 +99,8 @@ class Site:
         self._operator = Visitor(Viewer(hub, operator=True))
         self._screen = Visitor(Viewer(hub))
         self._screen.viewer.listeners.append(lambda _event: self._due.set())
+        self._televisions: list[Visitor] = []
+        """The pages that watch by the guests' link. `_screen` watches by the operator's."""
         self._screen_addresses: set[str] = set()
         self._memory = memory = Memory(self._operator.viewer, self._tell)
         book, reception = memory.book(), hub.status.reception
@@ -199,6 +201,9 @@ class Site:
 
     def _go_round(self) -> None:
         self._attendance.take(self._guests, time.monotonic())
+        for television in [one for one in self._televisions if not one.pages]:
+            self._televisions.remove(television)
+            self._hub.close(television.viewer)
         self._guests.refresh()
         self._keep()
         for admit, (listener, link) in self._listeners.items():
@@ -219,7 +224,7 @@ class Site:
     async def _close(self) -> None:
         self._guests.refresh()
         self._keep()
-        visitors = [self._operator, self._screen, *self._guests]
+        visitors = [self._operator, self._screen, *self._televisions, *self._guests]
         for visitor in visitors:
             visitor.dismiss(Refusal(PageError.CLOSED))
         with suppress(TimeoutError):
@@ -252,7 +257,8 @@ class Site:
             if not self._guests.open and address not in self._screen_addresses:
                 raise Refusal(PageError.NOT_INVITED)
             self._screen_addresses.add(address)
-            return self._screen, None
+            self._televisions.append(Visitor(Viewer(self._hub, outsider=True)))
+            return self._televisions[-1], None
         guest, token = self._guests.admit(hello.token)
         # The oldest goes: it is most likely a socket that a locked phone left behind.
         for page in guest.pages[: 1 - limits.PAGES_PER_GUEST]:

@@ -15,6 +15,7 @@ from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.results import VOID
 from aquarius_lan.league.standings import Standings
+from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.settings import (
     SETTINGS,
     Plain,
@@ -82,7 +83,10 @@ class PageState:
         guest = visitor if isinstance(visitor, Guest) else None
         mine = [p for p in lobby.players if p.mine and not p.bot] if lobby else []
         removed = guest is not None and guest.known.token in self._guests.removed
+        may_claim = "claim" in snapshot.offers and mine and not snapshot.seats[0].member
         asks = _('Ask {laptop} to type "give {name}".')
+        if guest and lobby and any(player == guest.known.name for player, _name in lobby.claims):
+            asks = _('Ask somebody who has played with you to type "give {name}".')
         return {
             "operator": visitor.viewer.operator,
             "screen": guest is None and not visitor.viewer.operator,
@@ -95,7 +99,7 @@ class PageState:
             "menu": _menu(snapshot),
             "promise": lobby_words.promise(snapshot).message,
             "first": guest is not None and not guest.known.played,
-            "claimable": guest and (None if guest.known.played else guest.namesake),
+            "claimable": guest.known.name if guest and may_claim else None,
             "claiming": guest
             and guest.asks_for
             and asks.format(laptop=self._laptop(), name=guest.asks_for),
@@ -124,8 +128,16 @@ class PageState:
             "waiting": snapshot.waiting,
             "score": " ".join(standings.tonight(snapshot.night)),
             "wins": snapshot.score,
-            "claims": [_claim(guest) for guest in self._guests if operator and guest.asks_for],
+            "claims": self._claims(snapshot) if operator else [],
         }
+
+    def _claims(self, snapshot: Snapshot) -> list[Json]:
+        """All that the operator could agree to with `give`, each name once."""
+        asked = [_claim(guest) for guest in self._guests if guest.asks_for]
+        for player, name in snapshot.lobby.claims if snapshot.lobby else ():
+            told = codes.worded(NoticeCode.CLAIMS, {"player": player, "name": name})
+            asked.append({"name": player, "text": told.message})
+        return list({one["name"]: one for one in asked}.values())
 
     def _ratings(self, table: Standings) -> Json:
         if self._standings is None or self._standings[0] is not table:

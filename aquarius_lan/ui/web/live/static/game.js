@@ -13,7 +13,7 @@ import { menuButton } from "./menu.js";
 import { prompt } from "./prompt.js";
 import { ring } from "./ring.js";
 import { wins } from "./sheets.js";
-import { ELEMENTS, local, state, wide } from "./state.js";
+import { ELEMENTS, local, offered, state, wide } from "./state.js";
 import { talk, talkButton, ticker } from "./talk.js";
 import { t } from "./words.js";
 
@@ -40,7 +40,7 @@ export function gameScreen(game) {
         "div.tools",
         {},
         tool("fit", t("show_all"), showAll, { id: "fit" }),
-        legal && tool("hint", t("hint"), hint),
+        legal && offered("hint") && tool("hint", t("hint"), hint),
         talkButton(),
       ),
     ),
