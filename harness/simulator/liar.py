@@ -301,9 +301,7 @@ class LiarsGame:
         require(not lost, f"{laptop.name} dropped an honest peer")
 
     def _check_verdicts(self):
-        allowed = {Verdict.VERIFIED, Verdict.CHEAT}
-        if len(self.honest) == 1:
-            allowed.add(Verdict.PARTIAL)
+        allowed = {Verdict.VERIFIED, Verdict.PARTIAL, Verdict.CHEAT}
         self.sim.run(2)
         # The liar can still convict itself, and each laptop then audits again a second later.
         if any(peer.accusations.evidence for peer in self.peers):
@@ -312,6 +310,7 @@ class LiarsGame:
         verdicts = {report.verdict for report in reports}
         require(len(verdicts) == 1 and verdicts <= allowed, f"the verdicts are {verdicts}")
         blamed = {f.player for r in reports for f in r.findings if isinstance(f.code, Offence)}
+        blamed.update(name for report in reports for name in report.missing)
         require(blamed <= {self.liar.name}, f"{blamed} were blamed")
         self.counts[f"games {verdicts.pop().name}"] += 1
         self.counts["moves"] += reports[0].checked.moves

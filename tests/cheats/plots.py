@@ -85,7 +85,12 @@ def bad_value_for_himself(version):
     return write(deal_badly(table, 1, 1).finish().record())
 
 
-@plot("VERIFIED-Tobin-withheld-seed")
+@plot("VERIFIED-nobody-no-cheat")
+def no_cheat(version):
+    return write(Table(version=version).finish().record())
+
+
+@plot("PARTIAL-Tobin-withheld-seed")
 def withheld_seed(version, peers=3):
     record = Table(peers, version=version).finish().record()
     return write(replace(record, seeds=tuple(seed for seed in record.seeds if seed.peer != 1)))

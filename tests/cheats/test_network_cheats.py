@@ -215,8 +215,7 @@ def test_or_when_their_records_meet():
     sim.play_on()
     for laptop, other in (ada, cleo), (cleo, ada):
         [report] = sim.finish([laptop], limit=300)
-        assert report.verdict is Verdict.VERIFIED
-        assert (Remark.END_UNSIGNED, other.name) in [(f.code, f.player) for f in report.findings]
+        assert (report.verdict, report.missing) == (Verdict.PARTIAL, (other.name,))
     report = audit_files([laptop.published[-1].record for laptop in (ada, cleo)])
     assert report.verdict is Verdict.CHEAT
     assert {f.player for f in report.findings if isinstance(f.code, Offence)} == {"Tobin"}
@@ -253,7 +252,7 @@ def test_one_who_withholds_votes_and_shares_is_named_and_can_be_voted_away():
         waiting = laptop.status().game.waiting
         assert (waiting.what, waiting.players) == (WaitReason.VOTES, ("Tobin",))
         laptop.command(commands.Skip("Tobin"))
-    assert sim.verdicts() == FAIR
+    assert sim.verdicts() == (Verdict.PARTIAL,)
     assert sim.honest[0].peer.head.expelled == {1}
 
 
@@ -268,11 +267,11 @@ def test_one_who_withholds_shares_alone_is_named_if_they_are_missed():
             assert sim.verdicts() == FAIR
 
 
-@pytest.mark.parametrize(("size", "verdict"), [(2, Verdict.PARTIAL), (3, Verdict.VERIFIED)])
-def test_a_withheld_seed_is_listed(size, verdict):
+@pytest.mark.parametrize("size", [2, 3])
+def test_a_withheld_seed_is_listed(size):
     sim = next(dens(size))
     sim.censor = lambda sender, receiver, body: sender is sim.tobin and isinstance(body, m.Seeds)
-    assert sim.verdicts() == (verdict,)
+    assert sim.verdicts() == (Verdict.PARTIAL,)
     for laptop in sim.honest:
         missing = [f.player for f in laptop.report.findings if f.code is Remark.SEED_MISSING]
         assert missing == ["Tobin"]

@@ -20,6 +20,7 @@ from aquarius_lan.fair.audit.findings import (
 )
 from aquarius_lan.fair.audit.reveal import Reveal, examine
 from aquarius_lan.fair.codes import FileFault, Invalid, Offence, Remark, Stale, Verdict
+from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import Rival
 from aquarius_lan.fair.log.match import Match
@@ -29,6 +30,8 @@ from aquarius_lan.fair.log.statements import Head, Seed, Vote
 
 Progress = Callable[[float], None]
 """Is told how much of the work is done, from 0 to 1."""
+
+_OWED = (Remark.SEED_MISSING, Remark.END_UNSIGNED)
 
 
 def audit_files(
@@ -93,7 +96,7 @@ class _Audit:
 
     def run(self) -> Report:
         logs = [self._replay(record) for record in self._records]
-        states = max(logs, key=self._rank)
+        states = max(logs, key=lambda log: evidence.rank(log, self._signed))
         self._compare(states)
         last, end = states[-1], states[-1].end
         seeds = [s for r in self._records for s in r.seeds if end and s.end == end.hash]
@@ -101,9 +104,16 @@ class _Audit:
         self._findings += reveal.findings
         body = self._charter.body
         peers = tuple(self._peer(states, seeds, reveal, j) for j in range(body.n))
-        self._findings += self._gaps(last, peers, reveal) if end else self._unfinished(states)
-        if end and not self._end_counts(states):
-            details = {"signed": len(self._signed_end(states)), "needed": body.quorum}
+        gaps = self._gaps(last, peers, reveal) if end else self._unfinished(states)
+        self._findings += gaps
+        owing = {
+            gap.signer.key: gap.signer.name for gap in gaps if gap.code in _OWED and gap.signer
+        }
+        if end and not evidence.end_counts(states, self._signed):
+            details = {
+                "signed": len(evidence.signed_end(states, self._signed)),
+                "needed": body.quorum,
+            }
             self._findings.append(Finding(Remark.END_UNSETTLED, details=details))
         ended = [record for record, log in zip(self._records, logs, strict=True) if log[-1].end]
         if not any(record.closed for record in ended or self._records):
@@ -125,6 +135,8 @@ class _Audit:
             body.agreement,
             last.holdings,
             {len(s.engine.history): s.moved_by for s in states if s.moved_by},
+            tuple(owing.values()),
+            self._settled_winners(states, set(owing)),
         )
 
     def _replay(self, record: Record) -> list[Match]:
@@ -172,16 +184,18 @@ class _Audit:
         self._votes += evidence.attributed(states, votes)
         self._heads += evidence.attributed(states, source.heads)
 
-    def _rank(self, log: Sequence[Match]) -> tuple[bool, bool, int, bytes]:
-        """Of several records' logs, the highest is the one that is judged."""
-        ended = log[-1].end is not None
-        return ended, ended and self._end_counts(log), len(log), log[-1].hash
+    @property
+    def _signed(self) -> list[Head]:
+        return [head for _, head in self._heads]
+
+    def _committed(self, states: Sequence[Match]) -> list[tuple[int, Entry]]:
+        judged = [(state.index, state.entry) for state in states if state.entry]
+        return judged + [(c.index, c.entry) for source in self._sources for c in source.commits]
 
     def _compare(self, states: Sequence[Match]) -> None:
         """Hold all that anyone signed, in any record or rival branch, against each other."""
         self._findings += evidence.double_votes(self._votes)
-        committed = [(state.index, state.entry) for state in states if state.entry]
-        committed += [(c.index, c.entry) for source in self._sources for c in source.commits]
+        committed = self._committed(states)
         self._findings += evidence.contradictions(self._charter.body, committed, self._heads)
 
     def _peer(
@@ -194,27 +208,41 @@ class _Audit:
             last.pledges[peer].seed.hex() if peer < len(last.pledges) else None,
             min((seed.seed.hex() for seed in seeds if seed.peer == peer), default=None),
             peer in reveal.seeds,
-            peer in self._signed_end(states),
+            peer in evidence.signed_end(states, self._signed),
         )
 
-    def _signed_end(self, states: Sequence[Match]) -> set[int]:
-        end = states[-1].end
-        return {
-            head.peer
-            for _, head in self._heads
-            if end and head.index >= end.index and evidence.state_at(states, head.index, head.hash)
-        }
-
-    def _end_counts(self, states: Sequence[Match]) -> bool:
-        body = self._charter.body
-        return not body.FORMAT.heads_decide or len(self._signed_end(states)) >= body.quorum
+    def _settled_winners(self, states: Sequence[Match], owing: set[bytes]) -> tuple[str, ...]:
+        """`owing` has the keys of the laptops whose signature or seed is missing."""
+        last, body, heads = states[-1], self._charter.body, self._signed
+        if last.end is None or not evidence.end_counts(states, heads):
+            return ()
+        # An end that a quorum signed gives way only to a history that a quorum signed too.
+        settled = len(evidence.signed_end(states, heads)) >= body.quorum
+        fork = evidence.first_fork(self._committed(states), heads, body.quorum if settled else 0)
+        if fork is not None and fork <= last.end.index:
+            return ()
+        cheats = [found.signer for found in self._findings if found.accuses and found.signer]
+        barred = {key for laptop in cheats for key in (laptop.key, laptop.owner)}
+        if body.FORMAT.seeds_kept:
+            barred |= owing
+        return tuple(
+            one.player
+            for one in last.holders
+            if one.player in last.end.winners
+            and last.roster.laptops[one.peer].key not in barred
+            and not (isinstance(one.holder, Person) and one.holder.key in barred)
+        )
 
     def _gaps(self, last: Match, peers: Sequence[PeerReport], reveal: Reveal) -> list[Finding]:
-        gone = last.presence.gone
-        stayed = [report for peer, report in enumerate(peers) if peer not in gone]
-        gaps = [Finding(Remark.LEFT_EARLY, peers[peer].players[0]) for peer in gone]
-        gaps += [Finding(Remark.SEED_MISSING, p.players[0]) for p in stayed if p.seed is None]
-        gaps += [Finding(Remark.END_UNSIGNED, p.players[0]) for p in stayed if not p.signed_end]
+        gaps = []
+        for peer, (report, laptop) in enumerate(zip(peers, last.roster.laptops, strict=False)):
+            lacks = {
+                Remark.SEED_MISSING: not report.seed,
+                Remark.END_UNSIGNED: not report.signed_end,
+            }
+            if peer in last.presence.gone:
+                lacks = {Remark.LEFT_EARLY: True}
+            gaps += [Finding(code, laptop.name, signer=laptop) for code in lacks if lacks[code]]
         if reveal.faces is None:
             details = {"seeds": len(reveal.seeds), "needed": self._charter.body.majority}
             gaps.append(Finding(Remark.TOO_FEW_SEEDS, details=details))
@@ -248,7 +276,7 @@ def _verdict(codes: set[Offence | Remark | FileFault]) -> Verdict:
         return Verdict.FORK
     if codes & {Remark.NO_END, Remark.END_UNSETTLED, FileFault.CUT_SHORT}:
         return Verdict.INCOMPLETE
-    if Remark.TOO_FEW_SEEDS in codes:
+    if codes & {Remark.TOO_FEW_SEEDS, *_OWED}:
         return Verdict.PARTIAL
     return Verdict.VERIFIED
 

@@ -59,14 +59,56 @@ def attributed(states: Sequence[Match], statements: Iterable[S]) -> list[tuple[L
     return [(signers_at(states, one.index).laptops[one.peer], one) for one in statements]
 
 
+def signed_end(states: Sequence[Match], heads: Iterable[Head]) -> set[int]:
+    """The peers whose truly signed heads are on this log, at its end or after it."""
+    end = states[-1].end
+    return {
+        head.peer
+        for head in heads
+        if end and head.index >= end.index and state_at(states, head.index, head.hash)
+    }
+
+
+def end_counts(states: Sequence[Match], heads: Iterable[Head]) -> bool:
+    body = states[0].charter.body
+    return not body.FORMAT.heads_decide or len(signed_end(states, heads)) >= body.quorum
+
+
+def rank(log: Sequence[Match], heads: Iterable[Head]) -> tuple[bool, bool, int, bytes]:
+    """Of several logs of one game, the highest is the one that is judged."""
+    ended = log[-1].end is not None
+    return ended, ended and end_counts(log, heads), len(log), log[-1].hash
+
+
+def clashes(votes: Iterable[tuple[Laptop, Vote]]) -> dict[tuple[int, Laptop], TwoVotes]:
+    """By peer and laptop, its first two votes for different entries in one term at one index."""
+    cast: dict[tuple[Laptop, int, int, int], Vote] = {}
+    found: dict[tuple[int, Laptop], TwoVotes] = {}
+    for laptop, vote in sorted(votes, key=lambda one: (one[1].index, one[1].term, one[1].hash)):
+        first = cast.setdefault((laptop, vote.peer, vote.term, vote.index), vote)
+        if first.hash != vote.hash:
+            found.setdefault((vote.peer, laptop), TwoVotes(first, vote))
+    return found
+
+
 def double_votes(votes: Iterable[tuple[Laptop, Vote]]) -> list[Finding]:
-    """Who voted for two entries in one term at one index."""
-    cast: dict[tuple[Laptop, int, int, int], bytes] = {}
-    guilty: dict[tuple[int, str], int] = {}
-    for laptop, vote in sorted(votes, key=lambda signed: signed[1].index):
-        if cast.setdefault((laptop, vote.peer, vote.term, vote.index), vote.hash) != vote.hash:
-            guilty.setdefault((vote.peer, laptop.name), vote.index)
-    return [Finding(Offence.TWO_VOTES, name, index) for (_, name), index in sorted(guilty.items())]
+    return [
+        Finding(Offence.TWO_VOTES, laptop.name, both.first.index, signer=laptop)
+        for (_, laptop), both in clashes(votes).items()
+    ]
+
+
+def first_fork(
+    committed: Sequence[tuple[int, Entry]], heads: Sequence[Head], needed: int
+) -> int | None:
+    """The first index with a rival entry that so many peers have signed, or signed past.
+
+    The log that is judged comes first in `committed`.
+    """
+    placed: dict[int, bytes] = {}
+    rivals = [(at, e.hash) for at, e in committed if placed.setdefault(at, e.hash) != e.hash]
+    backers = _backers(heads, {e.hash: e.previous for _, e in committed}) if rivals else {}
+    return min((one[0] for one in rivals if len(backers.get(one, ())) >= needed), default=None)
 
 
 def contradictions(
@@ -76,19 +118,15 @@ def contradictions(
 
     The log that is judged comes first in `committed`.
     """
-    placed: dict[int, bytes] = {}
     parents = {entry.hash: entry.previous for _, entry in committed}
-    rivals = [(at, e.hash) for at, e in committed if placed.setdefault(at, e.hash) != e.hash]
-    if body.FORMAT.heads_decide:
-        # Votes are left over from any proposal that lost, and one more makes them a commit.
-        backers = _backers([head for _, head in heads], parents)
-        rivals = [rival for rival in rivals if len(backers.get(rival, ())) >= body.majority]
-    fork = min((at for at, _ in rivals), default=None)
+    # Votes are left over from any proposal that lost, and one more makes them a commit.
+    needed = body.majority if body.FORMAT.heads_decide else 0
+    fork = first_fork(committed, [head for _, head in heads], needed)
     signed: dict[tuple[int, Laptop], list[Head]] = {}
     for laptop, head in sorted(heads, key=lambda one: one[1].peer):
         signed.setdefault((head.peer, laptop), []).append(head)
     findings = [
-        Finding(Offence.TWO_HISTORIES, laptop.name, fork)
+        Finding(Offence.TWO_HISTORIES, laptop.name, fork, signer=laptop)
         for (_, laptop), own in signed.items()
         if not _on_one_history(own, parents)
     ]
@@ -140,6 +178,7 @@ def _weigh_shares(shares: Shares, states: Sequence[Match]) -> list[Finding]:
     try:
         shares.check(state)
     except Invalid as invalid:
-        name = state.name_of(shares.peer)
-        return [Finding(Offence(invalid.code), name, state.index, turn_of(state), invalid.details)]
+        signer, code = state.roster.laptops[shares.peer], Offence(invalid.code)
+        turn = turn_of(state)
+        return [Finding(code, signer.name, state.index, turn, invalid.details, signer=signer)]
     return []

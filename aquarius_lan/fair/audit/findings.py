@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from aquarius_lan.engine.game import Game
 from aquarius_lan.engine.moves import Move, move_from_json
@@ -16,7 +16,7 @@ from aquarius_lan.fair.log.bodies import PlayBody, TimedPlay, read_body
 from aquarius_lan.fair.log.deck import Opening
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import By, Match, Step
-from aquarius_lan.fair.log.roster import Holding, shared_laptops
+from aquarius_lan.fair.log.roster import Holding, Laptop, shared_laptops
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,20 @@ class Finding:
     """The move in an entry that was refused, if it can be read. It may be far from legal."""
     claimed: str | None = field(default=None, compare=False)
     """What a refused claim showed as its goal: an element, or any card."""
+    signer: Laptop | None = field(default=None, compare=False)
+    """The laptop whose signature this is about."""
+
+    @property
+    def accuses(self) -> bool:
+        return isinstance(self.code, Offence)
+
+
+class Convict(NamedTuple):
+    """The owner of a laptop that is proven to have cheated."""
+
+    key: bytes | None
+    """Their lasting key. None in version 1, and for a laptop that is nobody's."""
+    name: str
 
 
 @dataclass(frozen=True)
@@ -73,7 +87,7 @@ class Report:
     players: tuple[str, ...] = ()
     """In turn order, once the lot is drawn."""
     winners: tuple[str, ...] = ()
-    """As the log has them. Only the verdict says whether they stand."""
+    """As the log has them. `settled_winners` says whose win stands."""
     reason: Ending | None = None
     checked: Checked = field(default_factory=Checked)
     peers: tuple[PeerReport, ...] = ()
@@ -87,6 +101,16 @@ class Report:
     """Every seat as it began, in turn order, and then each change of hands."""
     moved_by: Mapping[int, By] = field(default_factory=dict)
     """By turn, the moves that the seat's person did not choose."""
+    missing: tuple[str, ...] = ()
+    """The laptops, by name, that still owe their signature on the end, or their seed."""
+    settled_winners: tuple[str, ...] = ()
+    """The seats whose win stands, whatever the verdict."""
+
+    @property
+    def convicted(self) -> tuple[Convict, ...]:
+        """A conviction belongs to the laptop that signed, and never to a guest or bot on it."""
+        laptops = (found.signer for found in self.findings if found.accuses and found.signer)
+        return tuple(dict.fromkeys(Convict(laptop.owner, laptop.name) for laptop in laptops))
 
     @property
     def shared(self) -> dict[str, tuple[str, ...]]:
@@ -103,7 +127,8 @@ def about_entry(
     if need.peer == author and need.seat is not None:
         name = before.holders[need.seat].answerable
     named = laptop if before.charter.body.agreement and laptop != name else None
-    return Finding(code, name, before.index + 1, turn_of(before), details or {}, named)
+    signer, turn = before.roster.laptops[author], turn_of(before)
+    return Finding(code, name, before.index + 1, turn, details or {}, named, signer=signer)
 
 
 def about_refused(before: Match, entry: Entry, invalid: Invalid) -> Finding:

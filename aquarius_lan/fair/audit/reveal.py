@@ -42,7 +42,8 @@ def examine(states: Sequence[Match], seeds: Sequence[Seed], step: Callable[[], N
         pledging = _before(states, Step.PLEDGE, peer)
         if dealer.pledge.seed != last.pledges[peer].seed:
             finding = about_entry(pledging, peer, Offence.WRONG_SEED)
-            reveal.findings.append(replace(finding, player=last.name_of(peer)))
+            signer = last.roster.laptops[peer]
+            reveal.findings.append(replace(finding, player=signer.name, signer=signer))
             continue
         reveal.seeds[peer] = seed
         if dealer.pledge != last.pledges[peer]:

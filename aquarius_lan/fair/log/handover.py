@@ -102,8 +102,9 @@ def succeed(match: MatchState, entry: Entry) -> HandedOver:
     except Refusal as refusal:
         raise Invalid(Offence.OUT_OF_PLACE) from refusal
     own, roster = match.roster.beside(entry.author), match.roster
+    owner = body.hold.holder.key if isinstance(body.hold.holder, Person) else None
     for peer in own:
-        roster = roster.handed(peer, Laptop(body.key, body.box_key, body.hold.name))
+        roster = roster.handed(peer, Laptop(body.key, body.box_key, body.hold.name, owner))
     others = [old for old in match.holders if old.peer in own and old.seat != body.hold.seat]
     changed = [_held(match, body.hold), *(_left(old, old.peer) for old in others)]
     return _seated(match, roster, match.presence, changed)

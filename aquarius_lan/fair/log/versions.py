@@ -22,6 +22,8 @@ class Version:
     """When the cards run out, a seat that was dormant instead of passing cannot win."""
     opener_returns_first: bool
     """Before the first turn, seats that return together do so from the one that opens."""
+    seeds_kept: bool = False
+    """A laptop keeps its seed until it has revealed it, so its win can wait for that."""
 
 
 V1 = Version(
@@ -42,6 +44,6 @@ V2 = Version(
     winners_have_passed=True,
     opener_returns_first=True,
 )
-V3 = replace(V2, number=3)
+V3 = replace(V2, number=3, seeds_kept=True)
 
 VERSIONS = {version.number: version for version in (V1, V2, V3)}

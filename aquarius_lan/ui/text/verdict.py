@@ -118,9 +118,15 @@ def to_json(report: Report) -> dict[str, Any]:
         "players": list(report.players),
         "winners": list(report.winners),
         "findings": [
-            {"player": found.player, "entry": found.entry, "message": finding(found, report)}
+            {
+                "player": found.player,
+                "entry": found.entry,
+                "message": finding(found, report),
+                "accuses": found.accuses,
+            }
             for found in report.findings
         ],
+        "missing": list(report.missing),
         "seats": [seats.to_json(holding) for holding in report.holdings],
         "shared": [
             {"laptop": laptop, "players": list(names)} for laptop, names in report.shared.items()

@@ -96,11 +96,11 @@ def test_a_bad_value_that_was_confirmed_convicts_both_and_the_rest_open_the_card
     assert audit([record]).trace
 
 
-def test_any_majority_of_seeds_is_enough_and_fewer_is_partial():
+def test_any_missing_seed_is_partial_and_a_majority_of_seeds_opens_the_cards():
     table = Table(5, SMALL).finish()
     whole = table.record()
     report = audit([table.record(seeds=whole.seeds[2:])])
-    assert (report.verdict, report.trace) == (Verdict.VERIFIED, audit([whole]).trace)
+    assert (report.verdict, report.trace) == (Verdict.PARTIAL, audit([whole]).trace)
     assert [finding.player for finding in report.findings] == ["Ada", "Tobin"]
     report = audit([table.record(seeds=whole.seeds[3:] * 2)])
     assert (report.verdict, report.trace) == (Verdict.PARTIAL, None)
@@ -111,10 +111,10 @@ def test_a_seed_counts_for_the_end_that_it_names(table):
     seeds = table.record().seeds[:2]
     elsewhere = Seed.make(identity(2), table.charter.game_id, 2, bytes(32), bytes(32))
     record = table.record(seeds=(*seeds, elsewhere))
-    assert outcome(record) == (Verdict.VERIFIED, [(Remark.SEED_MISSING, "Cleo")])
+    assert outcome(record) == (Verdict.PARTIAL, [(Remark.SEED_MISSING, "Cleo")])
 
 
-@pytest.mark.parametrize(("version", "verdict"), [(V1, Verdict.VERIFIED), (V2, Verdict.INCOMPLETE)])
+@pytest.mark.parametrize(("version", "verdict"), [(V1, Verdict.PARTIAL), (V2, Verdict.INCOMPLETE)])
 def test_those_who_did_not_sign_the_end_are_listed(version, verdict):
     table = Table(version=version).finish()
     elsewhere = Head.make(identity(2), table.charter.game_id, 2, table.match.index, bytes(32))

@@ -25,7 +25,7 @@ def test_a_majority_is_more_than_half(peers, majority):
 @pytest.mark.parametrize(
     ("body", "code"),
     [
-        (replace(GOOD, version=1), CharterFault.PROTOCOL_VERSION),
+        (replace(draft(version=V1), version=2), CharterFault.PROTOCOL_VERSION),
         (draft(1), CharterFault.SEAT_COUNT),
         (draft([list("abc"), list("def")], version=V1), CharterFault.SEAT_COUNT),
         (with_member(seats=()), CharterFault.SEAT_COUNT),

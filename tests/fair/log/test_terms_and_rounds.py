@@ -46,7 +46,7 @@ def test_a_game_is_set_up_in_three_entries_and_verifies(peers):
     table = Table(peers, clock=30, first_to=3).finish()
     assert [commit.entry.kind for commit in table.commits[:4]] == [*[Kind.ROUND] * 3, Kind.MIX]
     data = record.write(table.record())
-    assert data.startswith(record.header(2))
+    assert data.startswith(record.header(3))
     report = audit_files([data])
     assert (report.verdict, report.findings) == (Verdict.VERIFIED, ())
     assert (report.agreement.clock, report.agreement.first_to) == (30, 3)
@@ -56,7 +56,7 @@ def test_a_header_must_name_its_charters_version():
     for version, body in (1, draft()), (2, draft(version=V1)):
         report = audit_files([record.header(version) + record.frame(signed(body))])
         assert report.findings[0].code is FileFault.DAMAGED
-    assert unfit(replace(draft(), version=1)) is CharterFault.PROTOCOL_VERSION
+    assert unfit(replace(draft(version=V2), version=1)) is CharterFault.PROTOCOL_VERSION
 
 
 def test_version_1_has_none_of_the_new_entries():
@@ -113,7 +113,7 @@ def test_a_strict_table_settles_with_more_heads(peers, plain, strict):
 
 
 def test_an_end_counts_only_with_the_heads_that_settle_it():
-    for strict, verdict in (False, Verdict.VERIFIED), (True, Verdict.INCOMPLETE):
+    for strict, verdict in (False, Verdict.PARTIAL), (True, Verdict.INCOMPLETE):
         table = Table(strict=strict).finish()
         report = audit([table.record(heads=(table.head(0), table.head(1), table.head(2, -2)))])
         assert report.verdict is verdict

@@ -56,8 +56,11 @@ def gathered(sim, *names, **options):
 
 
 def verified(sim, laptops):
+    """These laptops finish one fair game. Only the others' signatures and seeds may be missing."""
     reports = sim.finish(laptops)
-    assert [report.verdict for report in reports] == [Verdict.VERIFIED] * len(laptops)
+    for report in reports:
+        assert report.verdict is (Verdict.PARTIAL if report.missing else Verdict.VERIFIED)
+        assert {laptop.name for laptop in laptops}.isdisjoint(report.missing)
     assert len({report.game for report in reports}) == 1
     return reports[0]
 

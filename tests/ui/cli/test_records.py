@@ -32,7 +32,16 @@ def test_verify_says_what_was_checked(command):
 def test_verify_names_the_cheat(command):
     code, text, _errors = command("verify", CHEAT, "--json")
     report = json.loads(text)
-    assert list(report) == ["verdict", "game", "players", "winners", "findings", "seats", "shared"]
+    assert list(report) == [
+        "verdict",
+        "game",
+        "players",
+        "winners",
+        "findings",
+        "missing",
+        "seats",
+        "shared",
+    ]
     assert (code, report["verdict"], report["findings"][0]["player"]) == (1, "CHEAT", "Tobin")
     assert "Tobin passed, but could have played" in report["findings"][0]["message"]
 
