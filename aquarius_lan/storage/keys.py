@@ -69,16 +69,23 @@ class Keyring:
         self.new_beside: tuple[str, ...] = ()
         """If that person is new to this home, the others who have run the program here."""
 
-    def sit_down(self, own: str, friends: Sequence[str] = ()) -> dict[str, bytes]:
+    def sit_down(
+        self,
+        own: str,
+        friends: Sequence[str] = (),
+        playing_as: Callable[[], Iterable[str]] = tuple,
+    ) -> dict[str, bytes]:
         """The secrets of these people, and of all others in this home, by the keys of their names.
 
         A name that is new to this home is a new person. `own` may also be a former name, so that
         the command which someone started with still works after they have renamed themselves.
+        Older releases kept no former names. For their keys, `playing_as` gives the names at the
+        table in the unfinished games that were started as `own`.
         """
         stored = self._stored()
         found = {name: self._find(name, stored) for name in (own, *friends)}
         names = {name: name for name in found}
-        if found[own] is None and (path := self._find_by_former_name(own, stored)):
+        if found[own] is None and (path := self._find_renamed(own, stored, playing_as)):
             found[own], names[own] = path, stored[path].name
         self.own_name = names[own]
         if found[own] is None:
@@ -116,9 +123,16 @@ class Keyring:
         namesakes = (path for path, one in stored.items() if name_key(one.name) == name_key(name))
         return self._take_one(namesakes, stored)
 
-    def _find_by_former_name(self, name: str, stored: dict[Path, _Person]) -> Path | None:
+    def _find_renamed(
+        self, name: str, stored: dict[Path, _Person], playing_as: Callable[[], Iterable[str]]
+    ) -> Path | None:
         key = name_key(name)
-        bearers = (path for path, one in stored.items() if key in map(name_key, one.formerly))
+        bearers = [path for path, one in stored.items() if key in map(name_key, one.formerly)]
+        if not bearers and all(name_key(one.name) != key for one in stored.values()):
+            now = set(map(name_key, playing_as()))
+            bearers = [
+                path for path, one in stored.items() if one.own and name_key(one.name) in now
+            ]
         return self._take_one(bearers, stored)
 
     def _take_one(self, paths: Iterable[Path], stored: dict[Path, _Person]) -> Path | None:

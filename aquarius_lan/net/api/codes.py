@@ -96,6 +96,8 @@ class NoticeCode(StrEnum):
     """`player` says that they have played here before as `name`, with another key."""
     VOUCHED = auto()
     """`by` has agreed to the claim of `player`."""
+    KEYS_JOINED = auto()
+    """The key that `player` had as `name` has signed their claim."""
     PLAYER_REMOVED = auto()
     """`player` was sent away from the lobby at the wish of `by`."""
     WANTS_REMOVE = auto()

@@ -211,7 +211,7 @@ class Claim(Struct, frozen=True, array_like=True):
     table: str | None
     solo: bool | None
     seat: str | None
-    """The player's name at the table."""
+    """The name at the table of the person who runs the laptop, even if they sit out."""
     names: tuple[str, ...] | None
     """The keys of all names that this player went by."""
     unnamed: bool
@@ -224,7 +224,8 @@ class Claim(Struct, frozen=True, array_like=True):
     @classmethod
     def of(cls, secrets: Secrets | None, charter: Charter | None, start: Start | None) -> Claim:
         seats = own_seats(secrets, charter) if secrets and charter else ()
-        names = [seat.name for seat in seats[:1]]
+        owner = _owner(secrets, charter) if secrets and charter else None
+        names = [owner] if owner else []
         unnamed = start is not None and start.name is None
         if secrets and not unnamed:  # Else that may only be who last played in this home.
             names.append(secrets.name)
@@ -235,7 +236,7 @@ class Claim(Struct, frozen=True, array_like=True):
         return cls(
             table=charter.body.table if charter else None,
             solo=secrets.solo if secrets else None,
-            seat=seats[0].name if seats else None,
+            seat=owner,
             names=tuple(map(name_key, names)) or None,
             unnamed=unnamed,
             asked=start.wish if start else None,
@@ -248,6 +249,11 @@ class Claim(Struct, frozen=True, array_like=True):
 def own_seats(secrets: Secrets, charter: Charter) -> tuple[Seat, ...]:
     key = Identity(secrets.identity).key
     return next((member.seats for member in charter.body.members if member.key == key), ())
+
+
+def _owner(secrets: Secrets, charter: Charter) -> str | None:
+    key, body = Identity(secrets.identity).key, charter.body
+    return next((body.name_of(at) for at, one in enumerate(body.members) if one.key == key), None)
 
 
 def seeks(options: Options) -> Callable[[Claim], bool]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from aquarius_lan.net.api.events import Notice
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.storage.keys import Keyring, Unsaved
+from aquarius_lan.storage.unfinished import sought
 from aquarius_lan.ui.cli.own_name import remember_name
 from aquarius_lan.ui.control.viewer_seats import FIRST_SEAT
 from aquarius_lan.ui.i18n import _
@@ -50,7 +52,8 @@ class StoredPeople:
         seats = enumerate(self._options.seats)
         people = {str(at): seat.name for at, seat in seats if not seat.bot}
         people = people or {FIRST_SEAT: self._options.name}
-        keys = self._keyring.sit_down(self._options.name, list(people.values())[1:])
+        friends = list(people.values())[1:]
+        keys = self._keyring.sit_down(self._options.name, friends, self._playing_as)
         self._secrets = {seat_id: keys[name_key(name)] for seat_id, name in people.items()}
         return keys
 
@@ -94,6 +97,13 @@ class StoredPeople:
             warn(warning)
         for notice in map(_notice, self._keyring.unsaved.values()):
             warn(codes.sentence(notice.code, notice.details))
+
+    def _playing_as(self) -> list[str]:
+        """The operator's names in the unfinished games that were started under their name."""
+        with suppress(OSError):
+            found = sought(replace(self._options, named=True))
+            return [claim.seat for _copy, claim in found if claim.seat and claim.names]
+        return []
 
     def _tell_of_unsaved(self) -> None:
         for secret, unsaved in self._keyring.unsaved.items():

@@ -20,6 +20,7 @@ def advice(options: Options, status: Status, picked: bool) -> str:
     game = status.game.game_id if status.game else ""
     players = status.game.players if status.game else ()
     seats = [player.name for player in players if player.mine and not player.bot]
+    seats += [one.name for one in status.seats[:1] if one.sits_out]
     elsewhere = picked or options.table not in ("", status.table)
     flags = [_flag("--table", status.table)] if elsewhere else []
     again = replace(options, fresh=False, table=status.table)

@@ -252,6 +252,7 @@ TOLD: Wordings = {
     NoticeCode.VOUCHED: N_(
         "{by} vouches for {player}, whose earlier games count from the next one."
     ),
+    NoticeCode.KEYS_JOINED: N_("{player} and {name} are one person, from the next game on."),
     NoticeCode.TOOK_HINT: N_("{player} took a hint."),
     NoticeCode.CHANGED_DEVICE: N_("{player} plays on another device from now on."),
     NoticeCode.PLAYS_AUTO: N_("A bot plays for {player}."),

@@ -1,6 +1,7 @@
 """Whose laptop it is, and how one person's two keys get into a charter."""
 
 from aquarius_lan.fair.crypto.keys import Identity
+from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.league.results import Participant
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
@@ -66,3 +67,35 @@ def test_nobody_vouches_for_their_own_claim(sim):
     with refused(CommandError.OWN_CLAIM):
         ines.command(commands.Vouch("Dana"))
     assert dealt(sim, table).agreement.same == ()
+
+
+def test_two_keys_in_one_home_are_joined_with_nobody_to_vouch(sim):
+    ada = sim.add("Adaa", 1, rules=SMALL, keys={"ada": bytes(32)}).start()
+    sim.run(2)
+    ada.command(commands.Claim(None, "Ada"))
+    (same,) = dealt(sim, [ada]).agreement.same
+    assert (same.key, same.other, same.vouched) == (key_of(ada), Identity(bytes(32)).key, False)
+    assert ada.seen(NoticeCode.KEYS_JOINED) and not ada.seen(NoticeCode.CLAIMS)
+
+
+def test_a_guest_cannot_claim_the_keys_in_the_laptops_home(sim):
+    ada = sim.add("Bo", rules=SMALL, keys={"ada": bytes(32)}).start()
+    sim.run(2)
+    ada.command(commands.AddSeat(Seat("Eve"), "eve", guest=True))
+    ada.command(commands.Claim("eve", "Ada"))
+    sim.run(0.5)
+    assert ada.status().lobby.claims == (("Eve", "Ada"),)
+
+
+def test_an_old_laptop_that_sits_out_signs_for_its_own_key(sim):
+    old, new, tobin = gathered(sim, "Dana", "Dee", "Tobin", rules=SMALL)
+    old.node.scorebook.add([result(0, [Participant(key_of(old).hex(), "Dana", False)], [])])
+    new.command(commands.Claim(None, "Dana"))
+    sim.run(0.5)
+    with refused(CommandError.BOTH_SEATED):
+        old.command(commands.Vouch("Dee"))
+    old.command(commands.SitOut())
+    sim.run(0.5)
+    old.command(commands.Vouch("Dee"))
+    (same,) = dealt(sim, [new, tobin]).agreement.same
+    assert (same.key, same.other, same.vouched) == (key_of(new), key_of(old), False)

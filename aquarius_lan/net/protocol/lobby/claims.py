@@ -4,6 +4,9 @@ It takes three steps, each of which shows in a bid. Dana, who was Ines's guest l
 a laptop, claims the name under which she played then. Ines, who has played with that key, vouches
 for her. Dana's laptop signs the voucher too, and the resulting `Same` goes into the next charter.
 Until then, Dana learns nothing of past games, not even whether that name has played.
+
+The key of someone who runs a laptop is never vouched for, and must be its own witness. It does that
+from its own laptop's bid, or directly if it is kept in the same home as the newer key.
 """
 
 from __future__ import annotations
@@ -35,15 +38,28 @@ class Claims:
         self._context = context
         self._own: dict[bytes, tuple[Identity, str]] = {}
         """By key, each of our people who claims a name, with that name."""
+        self._proven: dict[bytes, Same] = {}
+        """By key, the statements for which this laptop had both secrets."""
         self.vouchers: tuple[Voucher, ...] = ()
         self.same: tuple[Same, ...] = ()
         self._told: set[tuple[NoticeCode, str, str]] = set()
         self._news = context.limiter(timing.SLOW)
 
-    def claim(self, person: Identity, name: str) -> None:
+    def claim(self, seating: Seating, person: Identity, name: str, other: Identity | None) -> None:
+        """`other` is the key of that name, if this person has it at hand."""
         if not clean_name(name):
             raise Refusal(CommandError.BAD_NAME)
+        if other and other.key != person.key:
+            _check_unseated(seating, other.key)
+            self._proven[person.key] = Same.make(person, other.key, other)
+        else:
+            self._proven.pop(person.key, None)
         self._own[person.key] = person, clean_name(name)
+
+    @property
+    def signed(self) -> object:
+        """All that we have signed on a command. When it changes, our bid must be made again."""
+        return self.vouchers, tuple(self._proven.values())
 
     def marked(self, entrants: tuple[Entrant, ...]) -> tuple[Entrant, ...]:
         """Return our entrants, each with the name that they claim."""
@@ -63,32 +79,45 @@ class Claims:
         if key == owner.key:
             raise Refusal(CommandError.OWN_CLAIM)
         other = self._earlier_key(owner.key, claims[meant[0]], key)
-        if playing := next((one for one in seating.players if one.person == other), None):
-            raise Refusal(CommandError.BOTH_SEATED, player=playing.name)
+        _check_unseated(seating, other)
+        if other != owner.key and all(
+            seating.owners[one].key != owner.key for one in seating.seated
+        ):
+            raise Refusal(CommandError.SITTING_OUT)
         voucher = Voucher(key, other, Same.witness_signature(key, other, owner))
         self.vouchers = (voucher, *(one for one in self.vouchers if one.key != key))[:MAX_SAME]
 
     def step(self, seating: Seating) -> None:
         """Sign the vouchers that are meant for our people, and tell of what is new."""
-        news = {(NoticeCode.CLAIMS, one.name, name) for one, name in claims_in(seating).items()}
+        news = {(NoticeCode.CLAIMS, *claim) for claim in self.unanswered(seating)}
         names = {one.person: one.name for one in seating.players}
-        same = []
-        for laptop in seating.seated:
-            witness = seating.owners[laptop]
+        same = list(self._proven.values())
+        news.update(
+            (NoticeCode.KEYS_JOINED, one.name, name)
+            for one, name in claims_in(seating).items()
+            for proof in seating.bids[one.laptop].same
+            if proof.key == one.person and not proof.vouched and proof.signed()
+        )
+        for laptop, witness in seating.owners.items():
             for voucher in seating.bids[laptop].vouchers:
-                if witness.person and (own := self._own.get(voucher.key)):
-                    key = witness.person.key
-                    same.append(Same.countersigned(own[0], voucher.other, key, voucher.witnessed))
+                # Only a laptop with a seat is in the charter, and so can vouch for another's key.
+                if not witness.key or (
+                    laptop not in seating.seated and voucher.other != witness.key
+                ):
+                    continue
+                if own := self._own.get(voucher.key):
+                    halves = voucher.other, witness.key, voucher.witnessed
+                    same.append(Same.countersigned(own[0], *halves))
                 news.update(
                     (NoticeCode.VOUCHED, names[voucher.key], witness.name)
                     for bid in seating.bids.values()
                     for one in bid.same
-                    if one.witnessed == voucher.witnessed and voucher.key in names
+                    if one.witnessed == voucher.witnessed and one.vouched and voucher.key in names
                 )
         self.same = tuple(one for one in same if one.signed())[:MAX_SAME]
         for code, player, name in sorted(news - self._told):
             if self._news.allows((code, player)):
-                detail = "name" if code is NoticeCode.CLAIMS else "by"
+                detail = "by" if code is NoticeCode.VOUCHED else "name"
                 self._context.emit(Notice(code, {"player": player, detail: name}))
         self._told = news
 
@@ -102,6 +131,7 @@ class Claims:
         """Forget the claims that this game's charter has settled."""
         settled = {one.key for one in body.agreed.same} if isinstance(body, CharterBody3) else set()
         self._own = {key: own for key, own in self._own.items() if key not in settled}
+        self._proven = {key: one for key, one in self._proven.items() if key not in settled}
         self.vouchers = tuple(one for one in self.vouchers if one.key not in settled)
         self.same = tuple(one for one in self.same if one.key not in settled)
 
@@ -118,6 +148,11 @@ class Claims:
         if not games:
             raise Refusal(CommandError.NOT_PLAYED_WITH, player=name)
         return bytes.fromhex(max(sorted(games), key=games.__getitem__))
+
+
+def _check_unseated(seating: Seating, key: bytes) -> None:
+    if playing := next((one for one in seating.players if one.person == key), None):
+        raise Refusal(CommandError.BOTH_SEATED, player=playing.name)
 
 
 def claims_in(seating: Seating) -> dict[Attendee, str]:

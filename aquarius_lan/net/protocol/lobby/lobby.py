@@ -290,9 +290,12 @@ class Lobby:
                 self._propose(setting, value)
             case commands.Claim(seat_id, name):
                 guests = self.reception.guests if self.reception else ()
-                self._claims.claim(self.seats.identity(seat_id, guests), name)
+                person, other = (
+                    self.seats.identity(seat_id, guests),
+                    self.seats.at_hand(seat_id, name),
+                )
+                self._claims.claim(self._seating, person, name, other)
             case commands.Vouch(name):
-                self._check_seated()
                 self._claims.vouch(self._seating, self.seats.identity(None), name)
             case commands.Remove(player):
                 if not self._seating.has_say(self._me):
@@ -395,7 +398,7 @@ class Lobby:
 
     def _inputs_with(self, others: dict[bytes, Bid]) -> object:
         history = self._context.scorebook.next_game()
-        wishes = self._proposals.mine, self._removals.unwanted, self._claims.vouchers
+        wishes = self._proposals.mine, self._removals.unwanted, self._claims.signed
         brought = self._claims.marked(self.seats.entrants), self.seats.name
         return others, brought, self.company.queue.groups, history, wishes
 

@@ -100,6 +100,11 @@ class OwnSeats:
                 return identity
         raise Refusal(CommandError.NO_LASTING_KEY, player=one.seat.name)
 
+    def at_hand(self, seat_id: str | None, name: str) -> Identity | None:
+        """Return the key that this home keeps under a name. A guest has no access to those."""
+        secret = None if self.get(seat_id).guest else self._options.keys.get(name_key(name))
+        return Identity(secret) if secret else None
+
     @property
     def own_people(self) -> tuple[bytes, ...]:
         """The keys of the people who play at the laptop's own screen, which leaves out

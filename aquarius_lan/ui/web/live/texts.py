@@ -22,6 +22,7 @@ def _joining() -> dict[str, str]:
         "your_name": pgettext("page", "Your name"),
         "join": pgettext("page", "Join"),
         "claim": _("That is me, on a new device"),
+        "played_before": _("I have played here before"),
         "allow": pgettext("page", "Allow"),
         "invite": pgettext("page", "Invite a friend"),
         "qr": _("The invitation, as a QR code"),

@@ -42,7 +42,7 @@ export function lobbyScreen(lobby) {
               button(t("add_bot"), () => act("bot add"), { id: "add-bot", icon: "bot" }),
             me.claimable &&
               !me.claiming &&
-              button(t("claim"), () => ask("claim", { name: me.claimable })),
+              button(t("played_before"), () => ask("claim", { name: me.claimable })),
             game && button(t("last_game"), () => set({ doneWith: "" }), { icon: "back" }),
           ),
       ),
