@@ -12,7 +12,7 @@ from its own laptop's bid, or directly if it is kept in the same home as the new
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from msgspec.structs import replace
@@ -89,32 +89,17 @@ class Claims:
 
     def step(self, seating: Seating) -> None:
         """Sign the vouchers that are meant for our people, and tell of what is new."""
-        news = {(NoticeCode.CLAIMS, *claim) for claim in self.unanswered(seating)}
-        names = {one.person: one.name for one in seating.players}
-        same = list(self._proven.values())
-        news.update(
-            (NoticeCode.KEYS_JOINED, one.name, name)
-            for one, name in claims_in(seating).items()
-            for proof in seating.bids[one.laptop].same
-            if proof.key == one.person and not proof.vouched and proof.signed()
-        )
-        for laptop, witness in seating.owners.items():
-            for voucher in seating.bids[laptop].vouchers:
-                # Only a laptop with a seat is in the charter, and so can vouch for another's key.
-                if not witness.key or (
-                    laptop not in seating.seated and voucher.other != witness.key
-                ):
-                    continue
-                if own := self._own.get(voucher.key):
-                    halves = voucher.other, witness.key, voucher.witnessed
-                    same.append(Same.countersigned(own[0], *halves))
-                news.update(
-                    (NoticeCode.VOUCHED, names[voucher.key], witness.name)
-                    for bid in seating.bids.values()
-                    for one in bid.same
-                    if one.witnessed == voucher.witnessed and one.vouched and voucher.key in names
-                )
+        same = (*self._proven.values(), *self._countersigned(seating))
         self.same = tuple(one for one in same if one.signed())[:MAX_SAME]
+        owners = {owner.key: owner.name for owner in seating.owners.values()}
+        news = set()
+        for one, name in claims_in(seating).items():
+            if (answer := self._answer(seating, one)) is None:
+                news.add((NoticeCode.CLAIMS, one.name, name))
+            elif not answer.vouched:
+                news.add((NoticeCode.KEYS_JOINED, one.name, name))
+            elif answer.witness in owners:
+                news.add((NoticeCode.VOUCHED, one.name, owners[answer.witness]))
         for code, player, name in sorted(news - self._told):
             if self._news.allows((code, player)):
                 detail = "by" if code is NoticeCode.VOUCHED else "name"
@@ -123,9 +108,8 @@ class Claims:
 
     def unanswered(self, seating: Seating) -> tuple[tuple[str, str], ...]:
         """Return who claims which name, for each claim that nobody has vouched for yet."""
-        answered = {one.key for bid in seating.bids.values() for one in bid.same}
         claims = claims_in(seating).items()
-        return tuple((one.name, name) for one, name in claims if one.person not in answered)
+        return tuple((one.name, name) for one, name in claims if not self._answer(seating, one))
 
     def played(self, body: CharterBody) -> None:
         """Forget the claims that this game's charter has settled."""
@@ -134,6 +118,18 @@ class Claims:
         self._proven = {key: one for key, one in self._proven.items() if key not in settled}
         self.vouchers = tuple(one for one in self.vouchers if one.key not in settled)
         self.same = tuple(one for one in self.same if one.key not in settled)
+
+    def _countersigned(self, seating: Seating) -> Iterator[Same]:
+        for laptop, witness in seating.owners.items():
+            for voucher in seating.bids[laptop].vouchers:
+                # Only a laptop with a seat is in the charter, and so can vouch for another's key.
+                counts = laptop in seating.seated or voucher.other == witness.key
+                if counts and witness.key and (own := self._own.get(voucher.key)):
+                    yield Same.countersigned(own[0], voucher.other, witness.key, voucher.witnessed)
+
+    def _answer(self, seating: Seating, claimant: Attendee) -> Same | None:
+        offered = (*self.same, *seating.bids[claimant.laptop].same)
+        return next((one for one in offered if one.key == claimant.person and one.signed()), None)
 
     def _earlier_key(self, owner: bytes, name: str, claimant: bytes) -> bytes:
         """Return the key that has played most often with our owner under this name."""
