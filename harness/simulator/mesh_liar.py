@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from aquarius_lan.fair import wire
+from aquarius_lan.fair.log.agreement import Same
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links import relays
 from aquarius_lan.net.protocol.links.greeting import GREETING, read_greeting
@@ -61,9 +62,23 @@ class MeshLiar:
                 self._overheard = [*self._overheard[-50:], message]
         if sender is not self._laptop or rng.random() > self._chance:
             return [data]
-        message, extra = read(data), self._invention(receiver)
+        message, extra = self._with_claims(read(data)), self._invention(receiver)
         lie = data if isinstance(message, m.InGame) else write(self._forge(message))
         return [lie, write(self._forge(extra) if rng.random() < 0.7 else extra)]
+
+    def _with_claims(self, message):
+        """Its bid sometimes claims another key's games, and vouches for its own claim."""
+        bid = getattr(message, "bid", None)
+        if not bid or self._rng.random() < 0.5:
+            return message
+        me = self._laptop.node.lifecycle.lobby.seats.identity(None)
+        victim = self._rng.choice([one for one in self._sim.laptops if one.node])
+        same = Same.make(me, victim.node.lifecycle.lobby.seats.person().key, me)
+        entrants = tuple(replace(one, claims=victim.name) for one in bid.entrants)
+        vouchers = (m.Voucher(same.key, same.other, same.witnessed),)
+        return replace(
+            message, bid=replace(bid, entrants=entrants, vouchers=vouchers, same=(same,))
+        )
 
     def _invention(self, receiver):
         rng, node = self._rng, self._laptop.node

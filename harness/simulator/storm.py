@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
+from random import Random
 from unittest.mock import patch
 
 from aquarius_lan.engine.cards import ACTIONS
@@ -34,7 +35,10 @@ def survive(seed, real_crypto=False, faults=None):
 
     `faults` names the only ones to draw from.
     """
-    with nullcontext() if real_crypto else fast(), version_1() if seed % 7 == 6 else nullcontext():
+    with (
+        nullcontext() if real_crypto else fast(),
+        version_1() if _is_version_1(seed) else nullcontext(),
+    ):
         try:
             return Storm(seed, faults).play()
         except Exception as error:
@@ -42,6 +46,10 @@ def survive(seed, real_crypto=False, faults=None):
             again += " --real" * real_crypto + "".join(f" --fault {one}" for one in faults or ())
             error.add_note(f"Seed {seed}. To see it again: {again}")
             raise
+
+
+def _is_version_1(seed):
+    return seed % 7 == 6
 
 
 def _body(data):
@@ -60,13 +68,25 @@ class Storm:
         self._troubled_at = -math.inf
         size = 2 + seed % 4
         bots = rng.randint(0, 5 - size) if rng.random() < 0.2 else 0
+        # The terms have a stream of their own, so that a new one changes no seed's faults.
+        terms = Random(f"terms {seed}")
+        self._sits_out = not _is_version_1(seed) and size + bots < 5 and terms.random() < 0.3
+        bots += self._sits_out
+        self._two_keys = terms.random() < 0.3
+        proposals = {
+            "hints": terms.random() < 0.7,
+            "clock": terms.choice([None, None, 2, 60]),
+            "first_to": terms.choice([None, None, 1, 3]),
+        }
         self.laptops = [
             sim.add(
                 f"P{n}",
                 bots * (n == 0),
-                players=size + bots,
+                players=size + bots - self._sits_out,
+                keys={"earlier": bytes([n]) * 32},
                 rules=self._rules() if n == 0 else None,
                 strict=n == 0 and rng.random() < 0.15,
+                **(proposals if n == 0 else {}),
             )
             for n in range(size)
         ]
@@ -77,6 +97,8 @@ class Storm:
         sim, rng = self.sim, self.rng
         for laptop in self.laptops:
             laptop.start()
+        self._type(commands.SitOut(), self.laptops[: self._sits_out])
+        self._type(commands.Claim(None, "Earlier"), self.laptops[1:] if self._two_keys else ())
         # Faults are set off by progress, so that they hit every phase from the lobby to the reveal.
         for _ in range(rng.randint(1, 5)):
             self._await_moment()
@@ -455,6 +477,8 @@ class Storm:
         invariants.require(verified, f"the game did not end and verify: {self.sim.describe()}")
         outcomes = {(report.game, report.winners, report.checked.moves) for report in reports}
         invariants.require(len(outcomes) == 1, f"the laptops disagree: {outcomes}")
+        if agreement := reports[0].agreement:
+            self._check_agreement(reports[0], agreement)
         self.counts["moves"] += reports[0].checked.moves
         self.counts["laptops that left"] += sum(laptop.parted for laptop in self.laptops)
         self.counts["changes of hands"] += max(
@@ -462,3 +486,11 @@ class Storm:
         )
         self.counts["elections"] += max(len(one.seen(events.HostChanged)) for one in self.laptops)
         self.counts["absences"] += max(len(one.seen(events.WentAway)) for one in self.laptops)
+
+    def _check_agreement(self, report, agreement):
+        owners = sorted(owner.name for owner in agreement.owners)
+        started = [laptop.name for laptop in self.laptops if laptop.options.seats]
+        invariants.require(owners == started, f"the laptops are named {owners}")
+        self.counts["owners who sat out"] += "P0" not in report.players
+        self.counts["keys joined"] += len(agreement.same)
+        self.counts["games without hints"] += not agreement.hints

@@ -12,6 +12,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_DECK, RULE_SETS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
+from aquarius_lan.fair.log.agreement import Owner, Same
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.address import Address
@@ -513,7 +514,7 @@ def test_random_lies_stall_frame_split_and_eject_nobody(sim, scene, seed):
 @pytest.mark.extended
 def test_the_random_liar_reaches_every_field(sim):
     kinds = Hello, m.Heartbeat, m.Bid, m.Directory, m.Relay, m.Bye, m.ChatLine, m.Chartered
-    kinds += m.Entrant, m.Present, m.Proposals, m.Proposal
+    kinds += m.Entrant, m.Present, m.Proposals, m.Proposal, Owner, Same, m.Voucher
     unreached = {f"{kind.__name__}.{name}" for kind in kinds for name in kind.__struct_fields__}
     # A greeting is sent only a few times in a scene, so its fields can take several seeds.
     for seed in range(10):

@@ -1,5 +1,6 @@
 """Seeded games under random faults, and proof that the simulator notices a missing rule."""
 
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -27,7 +28,10 @@ BATCH = 20
     ],
 )
 def test_games_survive_random_faults(first):
-    assert sum(survive(seed)["moves"] for seed in range(first, first + BATCH)) >= BATCH
+    counts = sum(map(survive, range(first, first + BATCH)), Counter())
+    assert counts["moves"] >= BATCH
+    if first == 0:
+        assert counts.keys() >= {"owners who sat out", "keys joined", "games without hints"}
 
 
 @pytest.mark.parametrize("seed", [GAMES, GAMES + 1])
