@@ -11,7 +11,17 @@ from aquarius_lan.engine.rules import RULE_SETS, RuleSet
 from aquarius_lan.fair.audit.evidence import signers_at
 from aquarius_lan.fair.codes import Invalid
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import Agreement, Agreement2, Bot, Owner, Person
+from aquarius_lan.fair.log import moving
+from aquarius_lan.fair.log.agreement import (
+    STAND_IN,
+    Agreement,
+    Agreement2,
+    Bot,
+    Delegate,
+    Owner,
+    Person,
+    Same,
+)
 from aquarius_lan.fair.log.bodies import Hold, Succession
 from aquarius_lan.fair.log.charter import (
     Charter,
@@ -24,7 +34,7 @@ from aquarius_lan.fair.log.charter import (
 )
 from aquarius_lan.fair.log.match import SET_UP, Match, Step
 from aquarius_lan.fair.log.record import Record
-from aquarius_lan.fair.log.statements import Commit, Head, Vote
+from aquarius_lan.fair.log.statements import Commit, Head, MotionKind, Vote
 from aquarius_lan.fair.log.versions import V1, V2, VERSIONS
 from aquarius_lan.fair.signer import Signer
 from aquarius_lan.fair.wire import digest, encode
@@ -152,6 +162,8 @@ class Table:
 
         An heir refuses a seed that does not fit the log, and the leaver then stays in its place.
         """
+        for number, annex in list(enumerate(self.match.roster.laptops))[len(self.players) :]:
+            self.players.append(Signer.annex(self.identities[annex.key], self.match, number))
         for peer, leaver in enumerate(self.players):
             if bequest := leaver.bequest(self.match):
                 heir = self.identities[self.match.roster.laptops[peer].key]
@@ -159,7 +171,7 @@ class Table:
         for player in self.staying:
             player.open_own(self.match)
             for other in self.staying:
-                if other is not player and (slots := player.lacking(self.match)):
+                if other.is_peer and other is not player and (slots := player.lacking(self.match)):
                     parcel = other.shares_for(self.match, player.peer, slots)
                     if evidence := player.accept(parcel, self.states):
                         self.accuse(evidence)
@@ -193,7 +205,9 @@ class Table:
         return tuple(self.players[peer].motion(self.match, kind, target) for peer in peers)
 
     def resolve(self, kind, target=0):
-        return self.commit(self.players[target].enact(self.match, self.motions(kind, target)))
+        return self.commit(
+            self.players[target % self.n].enact(self.match, self.motions(kind, target))
+        )
 
     def offer(self, seat, name="Wanda", watcher=WATCHERS[0]):
         watcher = identity(watcher)
@@ -211,6 +225,22 @@ class Table:
     def depart(self, peer):
         return self.commit(self.players[peer].depart(self.match))
 
+    def request(self, seat, laptop, *newcomer, owner="Wanda"):
+        """By the laptop with `identity(laptop)`, which is a first peer's or a watcher's."""
+        asker = identity(laptop)
+        owner = Owner(owner, person(owner, asker.key))
+        return moving.request(self.match, asker, owner, self.seat(seat), *newcomer)
+
+    def carry(self, seat, laptop, *guest):
+        carrier = self.players[self.match.seat_peers[self.seat(seat)]]
+        return self.commit(carrier.carry(self.match, self.request(seat, laptop, *guest)))
+
+    def take(self, seat, laptop, *newcomer, **owner):
+        asked = self.request(seat, laptop, *newcomer, **owner)
+        movers = [self.players[peer] for peer in sorted(self.match.present)[: self.majority]]
+        motions = [mover.support(self.match, asked) for mover in movers]
+        return self.commit(movers[0].grant(self.match, asked, motions))
+
     def head(self, peer, index=-1):
         state = self.states[index]
         signer = self.signer(peer, state.index)
@@ -219,7 +249,9 @@ class Table:
     def record(self, **changes):
         end = self.match.end
         heads = tuple(self.head(player.peer) for player in self.staying)
-        seeds = tuple(player.reveal(end) for player in self.staying) if end else ()
+        seeds = (
+            tuple(player.reveal(end) for player in self.staying if player.is_peer) if end else ()
+        )
         return replace(Record(self.charter, tuple(self.commits), heads, seeds), **changes)
 
 
@@ -227,6 +259,25 @@ def table_where(goal, seats=3, rules=SMALL, version=NEWEST):
     """The first seeded game that comes to a point where `goal(table)`, stopped there."""
     tables = (Table(seats, rules, seed, version=version).until(goal) for seed in range(100))
     return next(table for table in tables if not table.match.end)
+
+
+def with_every_entry():
+    """A finished game of the newest version, with each kind of entry since version 2."""
+    same = Same.make(lasting("Gus"), lasting("Augustus").key, lasting("Ada"))
+    terms = {"after": (digest("test-game"),), "hints": False, "same": (same,)}
+    seats = [["Ada", "Gus"], ["Tobin", "Gwen"], ["Cleo"]]
+    table = Table(seats, replace(SMALL, chain=5), **terms).until(Step.MOVE)
+    ada, tobin, cleo = table.players
+    gus, gwen = table.seat("Gus"), table.seat("Gwen")
+    table.resolve(MotionKind.CLOCK, 30).commit(ada.rest(table.match, gus))
+    table.carry("Gus", 1, "Gus", Delegate.grant(lasting("Gus"), identity(1).key, None))
+    table.commit(tobin.wake(table.match, gus))
+    table.commit(tobin.remove_guest(table.match, Hold(gwen, "", STAND_IN)))
+    table.commit(tobin.hand_seat(table.match, table.guest("Gwen", "Hana")))
+    table.resolve(MotionKind.AWAY, 2).take("Cleo", WATCHERS[1], owner="Xena")
+    table.until(lambda table: table.match.entry.author == table.n).commit(cleo.back(table.match))
+    table.succeed("Ada").commit(tobin.resign(table.match, gwen))
+    return table.depart(2).finish()
 
 
 def judged(match, entry, trusted=False):

@@ -43,7 +43,7 @@ from aquarius_lan.ui.text.course import Course
 from aquarius_lan.ui.text.story import story
 from aquarius_lan.ui.web.export.page import render_page
 from aquarius_lan.ui.web.export.standings_page import render_standings
-from harness.fair_table import SMALL, Table, identity
+from harness.fair_table import SMALL, Table, identity, with_every_entry
 from harness.garbling import FreeForger, Garbler
 from harness.simulator.sim import Sim
 
@@ -88,7 +88,7 @@ class RecordTarget:
         if mode % 3 == FRAME:
             before = record.header(self.version.number) if first == 1 else self.start
             return self.file(before + raw_frame(first, data[2:]))
-        return self.body(first, second % self.table.n, Kind(third % self.version.kinds), data[4:])
+        return self.body(first, second, Kind(third % self.version.kinds), data[4:])
 
     def file(self, data):
         try:
@@ -101,6 +101,7 @@ class RecordTarget:
 
     def body(self, index, author, kind, body):
         state = self.table.states[index % len(self.table.states)]
+        author %= len(state.roster.laptops)
         data = encode((state.charter.game_id, state.hash, author, kind, body))
         entry = Entry(data, self.signer(state, author).sign("entry", data))
         try:
@@ -114,14 +115,9 @@ class RecordTarget:
         return identity(author)
 
 
-class RecordV2Target(RecordTarget):
+class NewestRecordTarget(RecordTarget):
     def play(self):
-        table = Table(2, clock=5).until(Step.MOVE)
-        ada, seat = table.players[0], table.seat("Ada")
-        table.commit(ada.enact(table.match, table.motions(MotionKind.BENCH, seat)))
-        table.commit(ada.enact(table.match, table.motions(MotionKind.RECALL, seat)))
-        table.commit(ada.hand_seat(table.match, table.guest("Ada"))).succeed("Tobin")
-        return table.commit(ada.resign(table.match, seat)).depart(0).finish()
+        return with_every_entry()
 
     def signer(self, state, author):
         return self.table.signer(author, state.index + 1)
@@ -207,7 +203,7 @@ class TrafficTarget:
             records = _Records()
             laptop.open_archive(records)
             if laptop is liar or laptop is laptops[0]:
-                whole = Table(2, seed=len(laptop.name), number=1).finish().record()
+                whole = Table(2, seed=len(laptop.name)).finish().record()
                 records[whole.charter.game_id] = record.write(whole)
                 laptop.node.scorebook.add([judge(whole)])
 

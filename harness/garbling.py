@@ -16,6 +16,8 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair.codes import Invalid, Stale
 from aquarius_lan.fair.log import record
+from aquarius_lan.fair.log.agreement import STAND_IN
+from aquarius_lan.fair.log.bodies import Hold
 from aquarius_lan.fair.log.charter import Charter, Seat, sign_draft
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import BadEntry, BadShares, Rival, TwoVotes
@@ -170,6 +172,14 @@ class Garbler(Table):
                 lambda: player.depart(match),
                 lambda: player.hand_seat(match, self.guest(name, guest)),
                 lambda: player.hand_peer(match, self.offer(name, guest, rng.choice(WATCHERS))),
+            ]
+        if match.version is NEWEST:
+            asked = self.request(name, rng.choice([*range(self.n), *WATCHERS]), owner=guest)
+            movers = [self.players[peer] for peer in match.present]
+            makers += [
+                lambda: player.remove_guest(match, Hold(seat, "", STAND_IN)),
+                lambda: player.carry(match, asked),
+                lambda: player.grant(match, asked, [one.support(match, asked) for one in movers]),
             ]
         return rng.choice(makers)()
 

@@ -57,7 +57,7 @@ def _fuzz_parser(name: str, seconds: int) -> None:
     import atheris
 
     with atheris.instrument_imports(include=["aquarius_lan"]):
-        from harness.fuzz_targets import MessageTarget, RecordV2Target
+        from harness.fuzz_targets import MessageTarget, NewestRecordTarget
         from harness.served import BrowserTarget, Served
         from harness.toy_crypto import toy_crypto
 
@@ -68,7 +68,7 @@ def _fuzz_parser(name: str, seconds: int) -> None:
     ):
         os.environ["AQUARIUS_HOME"] = home
         targets = {
-            "record": RecordV2Target,
+            "record": NewestRecordTarget,
             "message": MessageTarget,
             # libFuzzer ends the process itself, and the table with it.
             "browser": lambda: BrowserTarget(Served().__enter__()),

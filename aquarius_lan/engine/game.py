@@ -57,9 +57,18 @@ class Game:
     """Seats are numbered in turn order, and seat 0 starts. The attributes are for reading only."""
 
     def __init__(
-        self, rules: RuleSet, seats: int, deck: Sequence[int], goals: Sequence[int]
+        self,
+        rules: RuleSet,
+        seats: int,
+        deck: Sequence[int],
+        goals: Sequence[int],
+        *,
+        one_draw: bool = True,
     ) -> None:
-        """Deal from the slots of the shuffled deck, top first, and of the five shuffled goals."""
+        """Deal from the slots of the shuffled deck, top first, and of the five shuffled goals.
+
+        With `one_draw`, a seat that was skipped after its draw does not draw again when it returns.
+        """
         if not MIN_SEATS <= seats <= MAX_SEATS:
             raise Refusal(MoveError.BAD_SEAT_COUNT, seats=seats, least=MIN_SEATS, most=MAX_SEATS)
         self._slots: frozenset[int] = frozenset()
@@ -87,6 +96,9 @@ class Game:
         self.turn = 0
         """Whose turn it is; or whose it was, while its shuffle or its answers are awaited."""
         self._drawn = False
+        self._one_draw = one_draw
+        self._interrupted = _NOBODY
+        """The seats that were skipped after their draw, and have not had a turn since."""
         self._laid: dict[Cell, int] = {}
         self._passed = _NOBODY
         self._claims: tuple[int, ...] = ()
@@ -233,6 +245,11 @@ class Game:
         """Bring a seat back. It answers at once to any chain that stands."""
         self._set_dormant(seat, self.dormant - {seat})
 
+    def concede(self, seat: int) -> None:
+        """Give the game to the only seat that has not resigned, unless a seat has claimed it."""
+        if not self._claims and not isinstance(self.waiting, Over):
+            self.waiting = Over((seat,), Ending.RESIGNED)
+
     def abandon(self) -> None:
         """End the game with no winner."""
         if isinstance(self.waiting, Over):
@@ -284,9 +301,13 @@ class Game:
         seat = (self.turn + 1) % self.seats if self.started else 0
         while seat in self.dormant:
             seat = (seat + 1) % self.seats
+        if self._drawn and self._one_draw:
+            self._interrupted |= {self.turn}
         self.turn = seat
         self._drawn = True
-        if self.pile:
+        if seat in self._interrupted:
+            self._interrupted -= {seat}
+        elif self.pile:
             self._give(seat, self.hands[seat] + self.pile[:1])
             self.pile = self.pile[1:]
 

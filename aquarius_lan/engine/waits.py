@@ -9,6 +9,7 @@ from aquarius_lan.engine.cards import Element
 class Ending(StrEnum):
     CHAIN = "chain"
     CARDS = "cards"
+    RESIGNED = "resigned"
     ABANDONED = "abandoned"
 
 

@@ -100,12 +100,14 @@ class CharterFault(StrEnum):
 class NoLeave(StrEnum):
     """Why a seat cannot change hands now."""
 
-    OLD_GAME = auto()  # version 1 has no entry for it
+    OLD_GAME = auto()  # the game's version has no entry for it
     NOT_PLAYING = auto()  # the game has not begun or is over, or the laptop is not present
     NOT_YOUR_SEAT = auto()  # it is another laptop's, has resigned, or is a bot's already
     NOT_AGREED = auto()  # the newcomer's signatures or keys do not hold
     HAS_PLAYED = auto()  # the newcomer holds a seat, or as a watcher has held one
     NAME_TAKEN = auto()
+    NOT_A_GUEST = auto()  # the seat's person runs a laptop, and cannot be removed
+    NOT_AWAY = auto()  # the seat is being played, and its laptop has not agreed
     NOBODY_STAYS = auto()  # no other laptop is present
     TOO_FEW_STAY = auto()  # even with the leaver's parts of the key, too few are present
     STRICT_TABLE = auto()  # the strict quorum would give one laptop a majority of the key

@@ -19,11 +19,13 @@ from aquarius_lan.fair.crypto.group import ORDER, BadElement
 from aquarius_lan.fair.crypto.keys import Identity, seal
 from aquarius_lan.fair.crypto.shuffle import Sealed
 from aquarius_lan.fair.crypto.threshold import KeyDealer, Share
-from aquarius_lan.fair.log import handover
+from aquarius_lan.fair.log import handover, moving
 from aquarius_lan.fair.log.bodies import (
     ENACTED_BY,
+    Grant,
     Hold,
     PlayBody,
+    Request,
     Resolution,
     Succession,
     TimedPlay,
@@ -62,10 +64,21 @@ class Signer:
             return None
         return None if None in map(player._dealer.receive, match.deals) else player
 
+    @classmethod
+    def annex(cls, identity: Identity, match: Match, number: int) -> Self:
+        """The signer of a watcher that has been given a seat. It has no seed, and needs none."""
+        return cls(identity, b"", match.charter, number)
+
+    @property
+    def is_peer(self) -> bool:
+        return self.peer < self.charter.body.n
+
     def bequest(self, settled: Match) -> bytes | None:
         """The seed, sealed for its heir, once a settled state has handed this peer on."""
         heir = settled.roster.laptops[self.peer]
-        return None if heir.key == self.identity.key else seal(heir.box_key, self._seed, self._seed)
+        if heir.key == self.identity.key or not self.is_peer:
+            return None
+        return seal(heir.box_key, self._seed, self._seed)
 
     def duty(self, match: Match) -> Entry | None:
         """The entry that the log needs of this peer and that takes no decision, if it can be made.
@@ -176,6 +189,27 @@ class Signer:
         handover.check_hold(match, self.peer, hold)
         return self.sign(match, Kind.HOLD, hold)
 
+    def remove_guest(self, match: Match, hold: Hold) -> Entry:
+        """Give a guest's seat to a bot, at no loss to the guest. It refuses as `hand_seat` does."""
+        handover.check_removal(match, self.peer, hold)
+        return self.sign(match, Kind.REMOVE, hold)
+
+    def carry(self, match: Match, request: Request) -> Entry:
+        """Move a person's seat to the laptop that asks, or raise a `Refusal` with a `NoLeave`."""
+        moving.after_carry(match, self.peer, request)
+        return self.sign(match, Kind.CARRY, request)
+
+    def support(self, match: Match, request: Request) -> Motion:
+        """This peer's motion to grant a request, or a `Refusal` with a `NoLeave`."""
+        moving.after_take(match, request, set(match.present))
+        game, subject = self.charter.game_id, request.subject(match.hash)
+        return Motion.make(self.identity, game, self.peer, MotionKind.TAKE, request.seat, subject)
+
+    def grant(self, match: Match, request: Request, motions: Sequence[Motion]) -> Entry | None:
+        """The TAKE for a majority's motions from `support`, or None if it would not be valid."""
+        one_each = tuple({motion.peer: motion for motion in motions}.values())
+        return self._if_valid(match, Kind.TAKE, Grant(request, one_each))
+
     def hand_peer(self, match: Match, offer: Succession) -> Entry:
         """Leave for good to a watcher, or raise a `Refusal` with a `NoLeave`."""
         handover.check_succession(match, self.peer, offer)
@@ -199,7 +233,7 @@ class Signer:
         """Shares of those slots, by default all, that a peer is owed. None if there are none."""
         owed = settled.owed(peer)
         wanted = sorted(owed if slots is None else owed.intersection(slots))
-        if not wanted:
+        if not wanted or not self.is_peer:
             return None
         shares = tuple((slot, self._share(settled, slot)) for slot in wanted)
         signed = Shares.make(self.identity, self.peer, peer, settled, shares)
@@ -208,7 +242,7 @@ class Signer:
 
     def open_own(self, settled: Match) -> None:
         """Give this peer its own shares of what it is owed."""
-        for slot in self.lacking(settled):
+        for slot in self.lacking(settled) if self.is_peer else ():
             self._hold(settled, slot, self._share(settled, slot))
 
     def accept(self, parcel: Parcel, states: Sequence[Match]) -> Evidence | None:
@@ -229,7 +263,8 @@ class Signer:
             return BadShares(signed)
         if signed.to == self.peer:
             for slot, share in signed.shares:
-                self._hold(match, slot, self._share(match, slot))
+                if self.is_peer:
+                    self._hold(match, slot, self._share(match, slot))
                 self._hold(match, slot, share)
         return None
 
@@ -252,7 +287,10 @@ class Signer:
     def _resolve(
         self, match: Match, kind: Kind, target: int, motions: tuple[Motion, ...]
     ) -> Entry | None:
-        entry = self.sign(match, kind, Resolution(target, motions))
+        return self._if_valid(match, kind, Resolution(target, motions))
+
+    def _if_valid(self, match: Match, kind: Kind, body: object) -> Entry | None:
+        entry = self.sign(match, kind, body)
         try:
             match.after(entry)
         except (Invalid, Stale):

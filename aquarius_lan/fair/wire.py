@@ -16,11 +16,14 @@ MAX_BYTES = 1 << 20
 MAX_DEPTH = 16
 MAX_VALUES = 50_000
 MAX_PEERS = 5
+MAX_AUTHORS = 15
 
 Bytes32 = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
 Signature = Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
 Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
 PeerIndex = Annotated[int, msgspec.Meta(ge=0, lt=MAX_PEERS)]
+Author = Annotated[int, msgspec.Meta(ge=0, lt=MAX_AUTHORS)]
+"""The number of a peer, or after those of an annex: a laptop that has a seat and no vote."""
 
 _MAPS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
 _NESTS = _MAPS.union(range(0x90, 0xA0), [0xDC, 0xDD])

@@ -130,7 +130,7 @@ def test_a_false_bequest_is_not_taken_and_the_others_play_on():
     for laptop in sim.honest:
         laptop.command(commands.Skip())
     sim.play_on()
-    assert sim.verdicts([*sim.honest, wanda]) == FAIR
+    assert sim.verdicts([*sim.honest, wanda]) == (Verdict.PARTIAL,)
 
 
 def test_one_who_has_left_gets_no_share_and_signs_for_nobody():

@@ -31,7 +31,7 @@ def test_a_struct_comes_back_as_it_went():
         encode(HEAD) + b"\0",
         encode([1, bytes(64), 2]),
         encode([1, bytes(64), 2, bytes(32), 0]),
-        encode([5, bytes(64), 2, bytes(32)]),
+        encode([15, bytes(64), 2, bytes(32)]),
         encode([-1, bytes(64), 2, bytes(32)]),
         encode([1, bytes(63), 2, bytes(32)]),
         encode([1, bytes(64), 1 << 32, bytes(32)]),

@@ -104,14 +104,14 @@ class _Audit:
         self._findings += reveal.findings
         body = self._charter.body
         peers = tuple(self._peer(states, seeds, reveal, j) for j in range(body.n))
-        gaps = self._gaps(last, peers, reveal) if end else self._unfinished(states)
+        gaps = self._gaps(states, peers, reveal) if end else self._unfinished(states)
         self._findings += gaps
         owing = {
             gap.signer.key: gap.signer.name for gap in gaps if gap.code in _OWED and gap.signer
         }
         if end and not evidence.end_counts(states, self._signed):
             details = {
-                "signed": len(evidence.signed_end(states, self._signed)),
+                "signed": evidence.end_votes(states, self._signed),
                 "needed": body.quorum,
             }
             self._findings.append(Finding(Remark.END_UNSETTLED, details=details))
@@ -136,7 +136,7 @@ class _Audit:
             last.holdings,
             {len(s.engine.history): s.moved_by for s in states if s.moved_by},
             tuple(owing.values()),
-            self._settled_winners(states, set(owing)),
+            self._settled_winners(states, set(owing), reveal),
         )
 
     def _replay(self, record: Record) -> list[Match]:
@@ -211,30 +211,47 @@ class _Audit:
             peer in evidence.signed_end(states, self._signed),
         )
 
-    def _settled_winners(self, states: Sequence[Match], owing: set[bytes]) -> tuple[str, ...]:
+    def _settled_winners(
+        self, states: Sequence[Match], owing: set[bytes], reveal: Reveal
+    ) -> tuple[str, ...]:
         """`owing` has the keys of the laptops whose signature or seed is missing."""
-        last, body, heads = states[-1], self._charter.body, self._signed
+        last, body = states[-1], self._charter.body
+        heads = [head for head in self._signed if head.peer < body.n]
         if last.end is None or not evidence.end_counts(states, heads):
             return ()
         # An end that a quorum signed gives way only to a history that a quorum signed too.
-        settled = len(evidence.signed_end(states, heads)) >= body.quorum
+        settled = evidence.end_votes(states, heads) >= body.quorum
         fork = evidence.first_fork(self._committed(states), heads, body.quorum if settled else 0)
         if fork is not None and fork <= last.end.index:
             return ()
         cheats = [found.signer for found in self._findings if found.accuses and found.signer]
         barred = {key for laptop in cheats for key in (laptop.key, laptop.owner)}
+        unchecked = set()
         if body.FORMAT.seeds_kept:
             barred |= owing
+            # Or a laptop could pass falsely, hand the seat on, and keep its seed back.
+            if reveal.faces is None:
+                laptops = last.roster.laptops
+                unchecked = {one.seat for one in last.holdings if laptops[one.peer].key in owing}
         return tuple(
             one.player
             for one in last.holders
             if one.player in last.end.winners
+            and one.seat not in unchecked
             and last.roster.laptops[one.peer].key not in barred
             and not (isinstance(one.holder, Person) and one.holder.key in barred)
         )
 
-    def _gaps(self, last: Match, peers: Sequence[PeerReport], reveal: Reveal) -> list[Finding]:
-        gaps = []
+    def _gaps(
+        self, states: Sequence[Match], peers: Sequence[PeerReport], reveal: Reveal
+    ) -> list[Finding]:
+        last, signed = states[-1], evidence.signed_end(states, self._signed)
+        playing = {one.peer for one in last.holders if one.seat not in last.presence.resigned}
+        gaps = [
+            Finding(Remark.END_UNSIGNED, last.name_of(number), signer=last.roster.laptops[number])
+            for number in sorted(playing - signed)
+            if last.roster.is_annex(number)
+        ]
         for peer, (report, laptop) in enumerate(zip(peers, last.roster.laptops, strict=False)):
             lacks = {
                 Remark.SEED_MISSING: not report.seed,

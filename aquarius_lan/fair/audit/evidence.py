@@ -60,7 +60,7 @@ def attributed(states: Sequence[Match], statements: Iterable[S]) -> list[tuple[L
 
 
 def signed_end(states: Sequence[Match], heads: Iterable[Head]) -> set[int]:
-    """The peers whose truly signed heads are on this log, at its end or after it."""
+    """The peers and annexes whose truly signed heads are on this log, at its end or after it."""
     end = states[-1].end
     return {
         head.peer
@@ -69,9 +69,14 @@ def signed_end(states: Sequence[Match], heads: Iterable[Head]) -> set[int]:
     }
 
 
+def end_votes(states: Sequence[Match], heads: Iterable[Head]) -> int:
+    """How many peers have signed the end."""
+    return sum(peer < states[0].charter.body.n for peer in signed_end(states, heads))
+
+
 def end_counts(states: Sequence[Match], heads: Iterable[Head]) -> bool:
     body = states[0].charter.body
-    return not body.FORMAT.heads_decide or len(signed_end(states, heads)) >= body.quorum
+    return not body.FORMAT.heads_decide or end_votes(states, heads) >= body.quorum
 
 
 def rank(log: Sequence[Match], heads: Iterable[Head]) -> tuple[bool, bool, int, bytes]:
@@ -121,7 +126,7 @@ def contradictions(
     parents = {entry.hash: entry.previous for _, entry in committed}
     # Votes are left over from any proposal that lost, and one more makes them a commit.
     needed = body.majority if body.FORMAT.heads_decide else 0
-    fork = first_fork(committed, [head for _, head in heads], needed)
+    fork = first_fork(committed, [head for _, head in heads if head.peer < body.n], needed)
     signed: dict[tuple[int, Laptop], list[Head]] = {}
     for laptop, head in sorted(heads, key=lambda one: one[1].peer):
         signed.setdefault((head.peer, laptop), []).append(head)

@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.charter import Signers
-from aquarius_lan.fair.wire import Bytes32, Packed, PeerIndex, Signature, decode, digest, encode
+from aquarius_lan.fair.wire import Author, Bytes32, Packed, Signature, decode, digest, encode
 
 MAX_ENTRY_BYTES = 1 << 16
 
@@ -41,12 +41,17 @@ class Kind(IntEnum):
     HOLD = 18
     SUCCEED = 19
     DEPART = 20
+    # From version 3.
+    CLOCK = 21
+    REMOVE = 22
+    CARRY = 23
+    TAKE = 24
 
 
 class _Fields(Packed, frozen=True):
     game: Bytes32
     previous: Bytes32
-    author: PeerIndex
+    author: Author
     kind: Kind
     body: bytes
 

@@ -1,4 +1,4 @@
-"""The entries that give seats to others: HOLD, SUCCEED and DEPART."""
+"""The entries that give seats to others: HOLD, REMOVE, SUCCEED and DEPART."""
 
 from dataclasses import replace
 from types import NoneType
@@ -9,10 +9,10 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import Invalid, NoLeave, Offence
 from aquarius_lan.fair.crypto import keys
 from aquarius_lan.fair.log import leaving
-from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Person
+from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Delegate, Person
 from aquarius_lan.fair.log.bodies import Hold, Succession, read_body
 from aquarius_lan.fair.log.charter import Charter
-from aquarius_lan.fair.log.entries import Entry
+from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.leaving import Departure
 from aquarius_lan.fair.log.presence import Presence
 from aquarius_lan.fair.log.roster import Holding, Laptop, Roster
@@ -64,35 +64,47 @@ def departure(match: MatchState, peer: int) -> Departure:
 def check_succession(match: MatchState, peer: int, body: Succession) -> None:
     """Raise a `Refusal` with a `NoLeave`, unless this peer's laptop can go to that watcher."""
     hold = body.hold
-    _check_seat(match, peer, hold.seat)
+    check_seat(match, peer, hold.seat)
     if not body.agreed(match.charter.game_id) or not keys.can_seal_to(body.box_key):
         raise Refusal(NoLeave.NOT_AGREED)
     if not isinstance(hold.holder, Person):
         raise Refusal(NoLeave.NOT_AGREED)
     # Whoever has been in the game may still know a part of the key.
-    if match.roster.known & {body.key, body.box_key} or _held_by(match.holdings, hold.holder):
+    if match.roster.known & {body.key, body.box_key} or held_by(match.holdings, hold.holder):
         raise Refusal(NoLeave.HAS_PLAYED)
-    _check_person(match, hold.name, hold.holder, body.key)
+    check_person(match, hold.name, hold.holder, body.key)
 
 
 def check_hold(match: MatchState, peer: int, body: Hold) -> None:
     """Raise a `Refusal` with a `NoLeave`, unless this peer can give its seat to that holder."""
-    _check_seat(match, peer, body.seat)
+    check_seat(match, peer, body.seat)
     if isinstance(body.holder, Person):
-        if _held_by(match.holders, body.holder):
+        if held_by(match.holders, body.holder):
             raise Refusal(NoLeave.HAS_PLAYED)
-        _check_person(match, body.name, body.holder, match.roster.laptops[peer].key)
+        check_person(match, body.name, body.holder, match.roster.laptops[peer].key)
     elif body.name or match.holders[body.seat].name is None:
         raise Refusal(NoLeave.NOT_YOUR_SEAT)
 
 
+def check_removal(match: MatchState, peer: int, body: Hold) -> None:
+    """As `check_hold`. Whoever runs a laptop is no guest, and cannot dodge a loss this way."""
+    if match.charter.body.FORMAT.kinds <= Kind.REMOVE:
+        raise Refusal(NoLeave.OLD_GAME)
+    check_hold(match, peer, body)
+    laptops = (*Roster.of(match.charter).laptops, *match.roster.laptops)
+    guest, owners = match.holders[body.seat].holder, {laptop.owner for laptop in laptops}
+    if isinstance(body.holder, Person) or not isinstance(guest, Person) or guest.key in owners:
+        raise Refusal(NoLeave.NOT_A_GUEST)
+
+
 def hold(match: MatchState, entry: Entry) -> HandedOver:
     body = read_body(entry, Hold)
+    removed = entry.kind is Kind.REMOVE
     try:
-        check_hold(match, entry.author, body)
+        (check_removal if removed else check_hold)(match, entry.author, body)
     except Refusal as refusal:
         raise Invalid(Offence.OUT_OF_PLACE) from refusal
-    return _seated(match, match.roster, match.presence, [_held(match, body)])
+    return seated(match, match.roster, match.presence, [_held(match, body)], removed=removed)
 
 
 def succeed(match: MatchState, entry: Entry) -> HandedOver:
@@ -102,12 +114,14 @@ def succeed(match: MatchState, entry: Entry) -> HandedOver:
     except Refusal as refusal:
         raise Invalid(Offence.OUT_OF_PLACE) from refusal
     own, roster = match.roster.beside(entry.author), match.roster
-    owner = body.hold.holder.key if isinstance(body.hold.holder, Person) else None
+    # A delegation lends a key for a seat, and not to answer for a laptop.
+    holder = body.hold.holder
+    owner = None if isinstance(holder, Bot | Delegate) else holder.key
     for peer in own:
         roster = roster.handed(peer, Laptop(body.key, body.box_key, body.hold.name, owner))
     others = [old for old in match.holders if old.peer in own and old.seat != body.hold.seat]
     changed = [_held(match, body.hold), *(_left(old, old.peer) for old in others)]
-    return _seated(match, roster, match.presence, changed)
+    return seated(match, roster, match.presence, changed)
 
 
 def depart(match: MatchState, entry: Entry) -> HandedOver:
@@ -121,33 +135,50 @@ def depart(match: MatchState, entry: Entry) -> HandedOver:
         roster = roster.handed(peer, roster.laptops[heir])
     gone = frozenset(own).difference(peer for peer, _ in plan.heirs)
     changed = [_left(old, plan.carrier) for old in match.holders if old.peer in own]
-    return _seated(match, roster, match.presence.without(gone, plan.closed), changed)
+    return seated(match, roster, match.presence.without(gone, plan.closed), changed)
+
+
+def takes_part(match: MatchState, number: int) -> bool:
+    """Whether this is a present peer, or an annex that has not left."""
+    if match.roster.is_annex(number):
+        return number not in match.presence.gone
+    return number in match.present
 
 
 def _check_may_hand_over(match: MatchState, peer: int) -> None:
     if match.charter.body.agreement is None:
         raise Refusal(NoLeave.OLD_GAME)
-    if not match.begun or match.end or peer not in match.present:
+    if not match.begun or match.end or not takes_part(match, peer):
         raise Refusal(NoLeave.NOT_PLAYING)
 
 
-def _check_seat(match: MatchState, peer: int, seat: int) -> None:
+def check_seat(match: MatchState, peer: int, seat: int) -> None:
     _check_may_hand_over(match, peer)
     if seat not in match.seats_of(peer) or seat in match.presence.resigned:
         raise Refusal(NoLeave.NOT_YOUR_SEAT)
 
 
-def _check_person(match: MatchState, name: str, person: Person, laptop_key: bytes) -> None:
+def check_person(match: MatchState, name: str, person: Person, laptop_key: bytes) -> None:
     """No newcomer goes by another's name, or a finding could seem to accuse that other."""
     if not match.charter.body.admits(person, laptop_key):
         raise Refusal(NoLeave.NOT_AGREED)
-    own = {holding.name for holding in _held_by(match.holdings, person)}
-    taken = {*match.players, *(holding.name for holding in match.holdings)} - own
+    check_name(match, name, person.key, laptop_key)
+
+
+def check_name(match: MatchState, name: str, key: bytes | None, laptop_key: bytes) -> None:
+    """Refuse a name like any in this game that was not this person's or this laptop's own."""
+    own = {h.name for h in match.holdings if isinstance(h.holder, Person) and h.holder.key == key}
+    laptops = {holding.laptop for holding in match.holdings}.difference(
+        one.name
+        for one in match.roster.laptops
+        if one.key == laptop_key or (key and one.owner == key)
+    )
+    taken = {*match.players, *laptops, *(holding.name for holding in match.holdings)} - own
     if not name or name != clean_name(name) or name_key(name) in map(name_key, filter(None, taken)):
         raise Refusal(NoLeave.NAME_TAKEN)
 
 
-def _held_by(holdings: tuple[Holding, ...], person: Person) -> list[Holding]:
+def held_by(holdings: tuple[Holding, ...], person: Person) -> list[Holding]:
     return [h for h in holdings if isinstance(h.holder, Person) and h.holder.key == person.key]
 
 
@@ -163,13 +194,25 @@ def _left(old: Holding, peer: int) -> Holding:
     return replace(old, peer=peer)
 
 
-def _seated(
-    match: MatchState, roster: Roster, presence: Presence, changed: list[Holding]
+def seated(
+    match: MatchState,
+    roster: Roster,
+    presence: Presence,
+    changed: list[Holding],
+    *,
+    removed: bool = False,
+    moved: bool = False,
 ) -> HandedOver:
     """A seat that has resigned stays with whoever gave it up."""
     turn = match.game.number if match.game else 1
     new = tuple(
-        replace(holding, turn=turn, laptop=roster.laptops[holding.peer].name)
+        replace(
+            holding,
+            turn=turn,
+            laptop=roster.laptops[holding.peer].name,
+            removed=removed,
+            moved=moved,
+        )
         for holding in changed
         if holding.seat not in presence.resigned
     )

@@ -36,13 +36,18 @@ def plan(roster: Roster, presence: Presence, seat_peers: Sequence[int], leaver: 
         raise Refusal(NoLeave.TOO_FEW_STAY)
 
     def held(heirs: Sequence[int]) -> Counter[bytes]:
-        peers = [peer for peer in range(len(roster.laptops)) if peer not in own]
+        peers = [peer for peer in range(roster.body.n) if peer not in own]
         return Counter(roster.laptops[peer].key for peer in (*peers, *heirs))
 
     in_play = {
         seat: peer
         for seat, peer in enumerate(seat_peers)
         if seat not in presence.resigned and peer not in own
+    }
+    away = {
+        seat
+        for seat, peer in in_play.items()
+        if peer in presence.skipped or (roster.is_annex(peer) and seat in presence.benched)
     }
     choices = sorted(product(staying, repeat=lacking), key=lambda heirs: max(held(heirs).values()))
     for heirs in choices:
@@ -51,7 +56,7 @@ def plan(roster: Roster, presence: Presence, seat_peers: Sequence[int], leaver: 
         if count < roster.body.majority:
             return Departure(min(staying, key=seat_peers.count), handed, frozenset())
         exposed = {seat for seat, peer in in_play.items() if roster.laptops[peer].key != most}
-        if all(in_play[seat] in presence.skipped for seat in exposed):
+        if exposed <= away:
             return Departure(
                 min(set(roster.peers_of(most)).intersection(staying)), handed, frozenset(exposed)
             )

@@ -31,12 +31,13 @@ from aquarius_lan.fair.codes import Invalid, Offence, Stale
 from aquarius_lan.fair.crypto import group, keys, shuffle
 from aquarius_lan.fair.crypto.shuffle import Shuffle, Task
 from aquarius_lan.fair.crypto.threshold import Deal, Pledge, key_pledge
-from aquarius_lan.fair.log import handover
+from aquarius_lan.fair.log import handover, moving
+from aquarius_lan.fair.log.agreement import MAX_CLOCK, MIN_CLOCK
 from aquarius_lan.fair.log.bodies import ENACTED_BY, PlayBody, Resolution, TimedPlay, read_body
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.deck import Batches, Deck, Opening
 from aquarius_lan.fair.log.entries import Entry, Kind
-from aquarius_lan.fair.log.presence import Presence
+from aquarius_lan.fair.log.presence import Presence, carried
 from aquarius_lan.fair.log.roster import Holding, Roster
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.log.turn_order import as_chartered, draw_lot, rest_seats
@@ -113,13 +114,17 @@ class Match:
     game: Game | None = None
     """There once the deck is shuffled. For reading only."""
     end: End | None = None
+    clock: int | None = None
+    """The seconds for a turn, as the charter or the last CLOCK has them."""
 
     @classmethod
     def start(cls, charter: Charter) -> Self:
         """The state at index 0, or the charter's `Refusal`."""
         charter.check()
         presence = Presence(frozenset(range(charter.body.n)))
-        return cls(charter, 0, charter.game_id, presence, Roster.of(charter))
+        return cls(
+            charter, 0, charter.game_id, presence, Roster.of(charter), clock=charter.body.clock
+        )
 
     def after(self, entry: Entry, *, trusted: bool = False) -> "Match":
         """The next state. Raises `Stale` or `Invalid`.
@@ -178,7 +183,8 @@ class Match:
 
     def settled_by(self, signed: Collection[int]) -> bool:
         """Whether heads of these peers, at or after this state, let its shares and seeds go."""
-        return len(signed) >= self.charter.body.quorum and self.present.issubset(signed)
+        peers = [peer for peer in signed if peer < self.charter.body.n]
+        return len(peers) >= self.charter.body.quorum and self.present.issubset(signed)
 
     @property
     def begun(self) -> bool:
@@ -247,14 +253,18 @@ class Match:
         return frozenset(slots.difference(self.sealed.shown))
 
     def allows(self, kind: MotionKind, target: int) -> bool:
-        """Whether a majority's motions for this would make a valid entry now."""
+        """Whether a majority's motions for this would make a valid entry now.
+
+        A TAKE depends on its request too, so `moving.after_take` judges that.
+        """
+        if not self.begun or ENACTED_BY[kind] >= self.version.kinds:
+            return False
+        if kind is MotionKind.CLOCK:
+            fits = target == 0 or MIN_CLOCK <= target <= MAX_CLOCK
+            return fits and not self.end and target != (self.clock or 0)
         about_seat = kind in (MotionKind.BENCH, MotionKind.RECALL)
-        return (
-            self.begun
-            and ENACTED_BY[kind] < self.version.kinds
-            and target < (len(self.players) if about_seat else self.charter.body.n)
-            and self.presence.allows(kind, target, over=self.end is not None)
-        )
+        targets = len(self.players) if about_seat else self.charter.body.n
+        return target < targets and self.presence.allows(kind, target, over=self.end is not None)
 
     def tasks(self, previous: bytes, author: int) -> list[Task]:
         """What a MIX by this author after the entry `previous` must shuffle."""
@@ -360,7 +370,7 @@ def _play(match: Match, entry: Entry, trusted: bool) -> Match:
     )
     by = By.STAND_IN if match.holders[game.turn].stand_in else None
     if isinstance(play, TimedPlay) and play.by_clock:
-        if not match.charter.body.clock:
+        if not match.clock:
             raise Invalid(Offence.SENSELESS_ENTRY)
         by = by or By.CLOCK
     slot = face = None
@@ -433,6 +443,15 @@ def _attend_seat(match: Match, entry: Entry, trusted: bool) -> Match:
     return replace(match, presence=match.presence.after_seat(match.roster, entry, body, carrier))
 
 
+def _set_clock(match: Match, entry: Entry, trusted: bool) -> Match:
+    body = read_body(entry, Resolution)
+    if not match.allows(MotionKind.CLOCK, body.target):
+        raise Invalid(Offence.OUT_OF_PLACE)
+    if not carried(match.roster, body.motions, MotionKind.CLOCK, body.target, entry.previous):
+        raise Invalid(Offence.NO_MAJORITY)
+    return replace(match, clock=body.target or None)
+
+
 def _abandon(match: Match) -> Match:
     if match.game:
         match.game.abandon()
@@ -449,11 +468,17 @@ def _apply_consequences(match: Match) -> Match:
     game = match.game
     if game:
         rest_seats(game, match.presence.dormant(match.seat_peers), match.version)
-    match game and game.waiting:
+    waiting = game.waiting if game else None
+    left = set(range(len(match.players))) - match.presence.resigned
+    if len(left) == 1 and match.version.last_seat_wins:
+        if game:
+            game.concede(*left)
+        waiting = game.waiting if game else Over((*left,), Ending.RESIGNED)
+    match waiting:
         case Over(seats, reason):
             winners = tuple(match.players[seat] for seat in seats)
-            return replace(match, end=End(match.index, match.hash, winners, reason))
-        case _ if match.begun and len(match.presence.resigned) == len(match.players):
+            return replace(match, mixing=(), end=End(match.index, match.hash, winners, reason))
+        case _ if match.begun and not left:
             return _abandon(match)
         case AwaitShuffle(slots) if not match.mixing:
             return replace(match, mixing=(tuple(match.sealed.slots[slot] for slot in slots),))
@@ -466,7 +491,8 @@ def _finish_shuffle(match: Match) -> Match:
     if game:
         game.shuffled(slots[0])
     else:
-        game = Game(match.charter.body.rules, len(match.players), slots[0], slots[1])
+        rules, seats = match.charter.body.rules, len(match.players)
+        game = Game(rules, seats, slots[0], slots[1], one_draw=match.version.one_draw)
     return replace(match, deck=deck, game=game, mixing=(), mixed=frozenset())
 
 
@@ -486,4 +512,8 @@ _RULES: dict[Kind, Callable[[Match, Entry, bool], Match]] = {
     Kind.HOLD: partial(_hand_over, handover.hold),
     Kind.SUCCEED: partial(_hand_over, handover.succeed),
     Kind.DEPART: partial(_hand_over, handover.depart),
+    Kind.CLOCK: _set_clock,
+    Kind.REMOVE: partial(_hand_over, handover.hold),
+    Kind.CARRY: partial(_hand_over, moving.carry),
+    Kind.TAKE: partial(_hand_over, moving.take),
 }

@@ -13,9 +13,11 @@ from aquarius_lan.fair.codes import Invalid, Offence
 from aquarius_lan.fair.crypto import group
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.crypto.threshold import Share
+from aquarius_lan.fair.log.charter import Signers
+from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.statements import Statement
-from aquarius_lan.fair.wire import Bytes32, Count, Packed, PeerIndex
+from aquarius_lan.fair.wire import MAX_PEERS, Author, Bytes32, Count, Packed, PeerIndex
 
 MAX_SHARES = MAX_DECK + 5
 
@@ -25,7 +27,7 @@ class Shares(Statement, frozen=True):
 
     LABEL = "shares"
 
-    to: PeerIndex
+    to: Author
     index: Count
     hash: Bytes32
     shares: Annotated[tuple[tuple[Count, Share], ...], Meta(max_length=MAX_SHARES)]
@@ -43,9 +45,13 @@ class Shares(Statement, frozen=True):
             identity, match.charter.game_id, peer, to, match.index, match.hash, shares
         )
 
+    def valid(self, signers: Signers) -> bool:
+        has_annexes = signers.body.FORMAT.kinds > Kind.TAKE
+        return (has_annexes or self.to < MAX_PEERS) and Statement.valid(self, signers)
+
     def check(self, match: Match) -> None:
         """Raise `Invalid` unless an honest peer could have sent this in that state."""
-        if self.to >= match.charter.body.n:
+        if self.to >= len(match.roster.laptops):
             raise Invalid(Offence.WRONG_SHARE)
         owed = match.owed(self.to)
         for slot, share in self.shares:
@@ -63,6 +69,6 @@ class Parcel(Packed, frozen=True):
     """Encrypted `Shares`. The open fields are unsigned, so a reader goes by those inside."""
 
     sender: PeerIndex
-    to: PeerIndex
+    to: Author
     index: Count
     sealed: Annotated[bytes, Meta(max_length=1 << 15)]

@@ -13,7 +13,7 @@ from aquarius_lan.fair.codes import Invalid, Offence
 from aquarius_lan.fair.log.bodies import ENACTED_BY, Resolution
 from aquarius_lan.fair.log.charter import Signers
 from aquarius_lan.fair.log.entries import Entry, Kind
-from aquarius_lan.fair.log.statements import MotionKind
+from aquarius_lan.fair.log.statements import Motion, MotionKind
 
 _MOTION_FOR = {kind: motion for motion, kind in ENACTED_BY.items()}
 
@@ -58,6 +58,7 @@ class Presence:
                 return not over and target not in self.benched | self.resigned
             case MotionKind.RECALL:
                 return not over and target in self.benched - self.resigned
+        return False
 
     def after(self, signers: Signers, entry: Entry, body: Resolution, over: bool) -> "Presence":
         target, kind = body.target, entry.kind
@@ -112,12 +113,15 @@ class Presence:
 
 
 def _carried(signers: Signers, entry: Entry, body: Resolution) -> bool:
+    return carried(signers, body.motions, _MOTION_FOR[entry.kind], body.target, entry.previous)
+
+
+def carried(
+    signers: Signers, motions: Sequence[Motion], kind: MotionKind, target: int, previous: bytes
+) -> bool:
     """Whether a majority asked for just this, at just this index of the log."""
-    motions = body.motions
     return (
         len({motion.peer for motion in motions}) >= signers.body.majority
-        and all(motion.kind is _MOTION_FOR[entry.kind] for motion in motions)
-        and all(motion.target == body.target for motion in motions)
-        and all(motion.previous == entry.previous for motion in motions)
+        and all((m.kind, m.target, m.previous) == (kind, target, previous) for m in motions)
         and all(motion.valid(signers) for motion in motions)
     )

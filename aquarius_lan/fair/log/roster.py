@@ -1,7 +1,9 @@
 """Which laptop acts for each peer, and who holds each seat, as the log has it so far.
 
 A peer is what the charter lists: one vote and one part of the key. In version 2 a laptop that
-leaves can hand its peer on, so one laptop may come to act for several peers.
+leaves can hand its peer on, so one laptop may come to act for several peers. In version 3 a
+watcher can be given a seat. It is then an annex: it has a number after the peers', under which it
+signs entries and heads and gets shares, but it has no vote and no part of the key.
 """
 
 from collections.abc import Iterable
@@ -39,6 +41,10 @@ class Holding:
     """None in version 1, which knows neither keys nor levels."""
     stand_in: bool = False
     """Whether this is a bot that plays on for a person."""
+    removed: bool = False
+    """Whether this stand-in came because the laptop removed its guest, who then takes no loss."""
+    moved: bool = False
+    """Whether a CARRY or a TAKE brought the seat here. Its holder may be the same as before."""
 
     @property
     def answerable(self) -> str:
@@ -61,9 +67,9 @@ class Roster:
     game_id: bytes
     body: CharterBody
     laptops: tuple[Laptop, ...]
-    """By peer."""
+    """By peer, and then the annexes."""
     known: frozenset[bytes]
-    """The signing keys and X25519 keys of every laptop that has been in the game."""
+    """The signing keys and X25519 keys of every laptop that has acted for a peer."""
 
     @classmethod
     def of(cls, charter: Charter) -> Self:
@@ -87,6 +93,9 @@ class Roster:
     def beside(self, peer: int) -> tuple[int, ...]:
         """All peers of this peer's laptop, itself included."""
         return self.peers_of(self.laptops[peer].key)
+
+    def is_annex(self, number: int) -> bool:
+        return self.body.n <= number < len(self.laptops)
 
     def handed(self, peer: int, heir: Laptop) -> Self:
         laptops = (*self.laptops[:peer], heir, *self.laptops[peer + 1 :])

@@ -13,11 +13,21 @@ from msgspec.structs import astuple
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.charter import Signers
 from aquarius_lan.fair.log.entries import Entry
-from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, PeerIndex, Signature, encode
+from aquarius_lan.fair.wire import (
+    MAX_PEERS,
+    Author,
+    Bytes32,
+    Count,
+    Packed,
+    PeerIndex,
+    Signature,
+    encode,
+)
 
 
 class Statement(Packed, frozen=True):
     LABEL: ClassVar[str]
+    PEERS_ONLY: ClassVar[bool] = True
 
     peer: PeerIndex
     signature: Signature
@@ -27,6 +37,8 @@ class Statement(Packed, frozen=True):
         return cls(peer, identity.sign(cls.LABEL, encode((game, peer, *fields))), *fields)
 
     def valid(self, signers: Signers) -> bool:
+        if self.PEERS_ONLY and self.peer >= signers.body.n:
+            return False
         data = encode((signers.game_id, self.peer, *astuple(self)[2:]))
         return signers.signed_by(self.peer, self.LABEL, data, self.signature)
 
@@ -48,10 +60,15 @@ class Vote(Statement, frozen=True):
 
 
 class Head(Statement, frozen=True):
-    """I have committed the log up to this entry. Index 0 is the charter."""
+    """I have committed the log up to this entry. Index 0 is the charter.
+
+    An annex signs heads too, but they count towards no majority.
+    """
 
     LABEL = "head"
+    PEERS_ONLY = False
 
+    peer: Author
     index: Count
     hash: Bytes32
 
@@ -81,6 +98,11 @@ class MotionKind(IntEnum):
     # From version 2. Their target is a seat.
     BENCH = 5
     RECALL = 6
+    # From version 3.
+    CLOCK = 7
+    """Its target is the seconds for a turn, or 0 for no clock."""
+    TAKE = 8
+    """Its target is a seat, and its `previous` is the `Request.subject`."""
 
 
 class Motion(Statement, frozen=True):
@@ -89,7 +111,7 @@ class Motion(Statement, frozen=True):
     LABEL = "motion"
 
     kind: MotionKind
-    target: PeerIndex
+    target: Count
     previous: Bytes32
 
     @classmethod

@@ -24,6 +24,10 @@ class Version:
     """Before the first turn, seats that return together do so from the one that opens."""
     seeds_kept: bool = False
     """A laptop keeps its seed until it has revealed it, so its win can wait for that."""
+    one_draw: bool = False
+    """A seat that was skipped after its draw does not draw again when it returns."""
+    last_seat_wins: bool = False
+    """The game ends once all seats but one have resigned."""
 
 
 V1 = Version(
@@ -44,6 +48,6 @@ V2 = Version(
     winners_have_passed=True,
     opener_returns_first=True,
 )
-V3 = replace(V2, number=3, seeds_kept=True)
+V3 = replace(V2, number=3, kinds=25, seeds_kept=True, one_draw=True, last_seat_wins=True)
 
 VERSIONS = {version.number: version for version in (V1, V2, V3)}

@@ -115,6 +115,8 @@ NO_LEAVE: Wordings = {
     NoLeave.NOT_AGREED: N_("That player has not agreed to take the seat."),
     NoLeave.HAS_PLAYED: N_("That player has had a seat in this game already."),
     NoLeave.NAME_TAKEN: N_("That player needs a name that nobody in this game has had."),
+    NoLeave.NOT_A_GUEST: N_("Only a guest can be removed from a game."),
+    NoLeave.NOT_AWAY: N_("That player is not away."),
     NoLeave.NOBODY_STAYS: N_("No other laptop is here to play on. Give your place to a watcher."),
     NoLeave.TOO_FEW_STAY: N_(
         "Too few laptops are here to play on. Wait until the others are back."

@@ -148,7 +148,9 @@ def ending(winners: Sequence[str], reason: str) -> str:
         return _("The game was abandoned.")
     if not winners:
         return _("The cards ran out, and nobody wins.")
-    if reason == Reason.CHAIN:
+    if reason == Reason.RESIGNED:
+        text = _("Everyone else has resigned. {winners} wins!")
+    elif reason == Reason.CHAIN:
         text = ngettext("{winners} wins!", "{winners} win together!", len(winners))
     else:
         text = ngettext(

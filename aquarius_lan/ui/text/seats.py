@@ -31,6 +31,10 @@ _BOT = (
     N_("From turn {number}, a bot on the laptop of {holder} holds the seat of {player}."),
     N_("From turn {number}, a bot on the laptop of {holder} held the seat of {player}."),
 )
+_MOVED = (
+    N_("From turn {number}, {holder} holds the seat of {player} on the laptop of {laptop}."),
+    N_("From turn {number}, {holder} held the seat of {player} on the laptop of {laptop}."),
+)
 _SHARED = (
     N_("The laptop of {laptop} holds the cards of {players}."),
     N_("The laptop of {laptop} held the cards of {players}."),
@@ -42,7 +46,9 @@ def chosen_by(by: By) -> str:
 
 
 def change(holding: Holding, past: bool = False) -> str:
-    return _((_PERSON if holding.name else _BOT)[past]).format(
+    wording = _MOVED if holding.moved else _PERSON if holding.name else _BOT
+    return _(wording[past]).format(
+        laptop=clean(holding.laptop),
         number=holding.turn,
         holder=clean(holding.name or holding.laptop),
         player=clean(holding.player),

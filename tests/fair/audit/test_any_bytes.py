@@ -10,7 +10,7 @@ from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.wire import Malformed, decode, encode
 from harness.fair_table import Table
-from harness.fuzz_targets import MessageTarget, RecordTarget, RecordV2Target
+from harness.fuzz_targets import MessageTarget, NewestRecordTarget, RecordTarget
 
 pytestmark = pytest.mark.usefixtures("toy")
 
@@ -29,7 +29,7 @@ def mutated(data, rng):
     return data
 
 
-@pytest.mark.parametrize("make", [RecordTarget, RecordV2Target, MessageTarget])
+@pytest.mark.parametrize("make", [RecordTarget, NewestRecordTarget, MessageTarget])
 def test_mutated_input_is_refused_or_read_and_never_crashes(make):
     target, rng = make(), random.Random(1)
     examples = list(target.examples())

@@ -180,8 +180,8 @@ def test_a_seat_that_resigns_is_out_for_good(table):
 
 
 @pytest.mark.parametrize("step", [Step.MIX, Step.MOVE])
-def test_a_game_that_all_resign_is_abandoned(step):
-    table = Table(2).until(step)
+def test_a_game_of_version_2_that_all_resign_is_abandoned(step):
+    table = Table(2, version=V2).until(step)
     for seat, peer in enumerate(table.match.seat_peers):
         table.commit(table.players[peer].resign(table.match, seat))
     assert (table.match.end.reason, table.match.end.winners) == (Ending.ABANDONED, ())

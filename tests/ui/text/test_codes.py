@@ -106,7 +106,7 @@ def test_a_finding_in_a_players_words():
     report = Report(Verdict.CHEAT, (found,))
     sentence = "Turn 14: Tobin passed, but could have played Fire at p49."
     assert verdict.to_json(report)["findings"] == [
-        {"player": "Tobin", "entry": 31, "message": sentence}
+        {"player": "Tobin", "entry": 31, "message": sentence, "accuses": True}
     ]
     assert verdict.explanation(report) == [
         "CHEAT: Someone cheated.",

@@ -25,7 +25,7 @@ from aquarius_lan.net.protocol.messages import Fetch, Log
 
 _VOTES_BYTES = 600
 _SEARCH_BACK = 8
-_ABOUT_ABSENCE = frozenset({Kind.LEAVE, Kind.HOLD, *ENACTED_BY.values()})
+_ABOUT_ABSENCE = frozenset({Kind.LEAVE, Kind.HOLD, Kind.REMOVE, Kind.CARRY, *ENACTED_BY.values()})
 _REPEATABLE = frozenset({Kind.BACK, Kind.WAKE, Kind.HOLD})
 HANDOVERS = frozenset({Kind.SUCCEED, Kind.DEPART})
 
