@@ -17,7 +17,8 @@ from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.crypto.keys import seal
 from aquarius_lan.fair.log.agreement import STAND_IN
-from aquarius_lan.fair.log.bodies import Hold, Succession
+from aquarius_lan.fair.log.bodies import Hold, Resolution, Succession
+from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.evidence import BadEntry, BadShares, Rival, TwoVotes
 from aquarius_lan.fair.log.parcels import Shares
 from aquarius_lan.fair.log.statements import Complaint, MotionKind, Vote
@@ -142,6 +143,7 @@ class Liar:
             [
                 peer.player.back(head) or peer.player.step_away(head),
                 peer.player.wake(head, seat) or peer.player.rest(head, seat),
+                self._unwarranted(head, seat),
             ]
         )
         vote = entry and Vote.make(
@@ -181,6 +183,7 @@ class Liar:
                 complaints=(Complaint.make(*me, term),),
                 motions=(
                     peer.player.motion(head, rng.choice(list(MotionKind)), channel.others[0]),
+                    peer.player.motion(head, MotionKind.CLOCK, rng.choice([0, 1, 2, 3601])),
                 ),
                 breaks=(m.PauseState(m.BreakCall.make(*me, (1, 0)), over=False),),
             ),
@@ -188,6 +191,18 @@ class Liar:
         return (
             made[kind]() if entry and kind in made and rng.random() < 0.7 else self._heard.get(kind)
         )
+
+    def _unwarranted(self, head, seat):
+        """An entry that is not the liar's to make: it sets the clock alone, or removes itself."""
+        if self._careful or self._rng.random() < 0.8:
+            return None
+        signer = self.peer.player
+        motions = (signer.motion(head, MotionKind.CLOCK, 2),) * self.peer.channel.majority
+        kind, body = self._rng.choice(
+            [(Kind.CLOCK, Resolution(2, motions)), (Kind.REMOVE, Hold(seat, "", STAND_IN))]
+        )
+        self._counts[f"false {kind.name}"] += 1
+        return signer.sign(head, kind, body)
 
     def _accusation(self, commit):
         choices = [
@@ -296,6 +311,8 @@ class LiarsGame:
         honest = {one.channel.first_peer for one in self.peers}
         require(peer in self.peers, f"{laptop.name} was driven out of the game")
         require(honest <= peer.head.present, "an honest peer was voted away")
+        require(peer.head.clock is None, "the liar alone set the clock")
+        require(not any(one.removed for one in peer.head.holdings), "the liar dodged its loss")
         require(honest.isdisjoint(peer.absence.breaks.callers), "a break was forged")
         lost = [one for one in self.honest if one is not laptop and one.link not in laptop.links]
         require(not lost, f"{laptop.name} dropped an honest peer")

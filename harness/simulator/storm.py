@@ -13,6 +13,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.net.api import commands, events
+from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.net.protocol.links import mesh
 from aquarius_lan.net.protocol.links.greeting import GREETING
@@ -394,6 +395,27 @@ class Storm:
         self._type(commands.Pause(), [self._victim()])
         self._later(seconds / 4, self._type, commands.Resume(), self.laptops)
 
+    def _clock_vote(self, seconds):
+        """Some vote for one clock and some for another, while a move by the clock is on its way."""
+        rng = self.rng
+        choices = rng.sample([None, 2, 30, 3600], 2)
+        for laptop in self.laptops:
+            self._type(commands.VoteClock(rng.choice([*choices, choices[0]])), [laptop])
+            game = laptop.node and laptop.status().game
+            if game and game.to_play is not None:
+                move = rng.choice(game.views[game.to_play].legal_moves())
+                self._type(commands.Play(game.to_play, move, by_clock=True), [laptop])
+        self._disturb_handover(seconds)
+
+    def _removed_guest(self, seconds):
+        """A guest takes a seat over, and is sent away again."""
+        laptop = self.rng.choice(self.laptops)
+        for seat in self._own_seats(laptop)[:1]:
+            self._type(commands.HandSeat(seat, f"Guest {self.rng.randrange(1000)}"), [laptop])
+            self.sim.run(0.05)
+            self._type(commands.HandSeat(seat, removed=True), [laptop])
+            self._disturb_handover(seconds)
+
     def _own_seats(self, laptop):
         peer = laptop.peer
         return (
@@ -456,7 +478,7 @@ class Storm:
         *(_dropped_link, _dropped_link, _bad_weather, _bad_weather, _quit, _skip, _pause),
         *(_churn, _churn, _ambush, _ambush, _poor_wifi, _lost_proposal, _stale_proposal),
         *(_one_seat, _one_seat, _leave, _leave, _leave_to_a_watcher, _leave_to_a_watcher),
-        *(_restored_backup, _restored_backup),
+        *(_restored_backup, _restored_backup, _clock_vote, _removed_guest),
     )
 
     def _calm_down(self):
@@ -492,5 +514,9 @@ class Storm:
         started = [laptop.name for laptop in self.laptops if laptop.options.seats]
         invariants.require(owners == started, f"the laptops are named {owners}")
         self.counts["owners who sat out"] += "P0" not in report.players
+        self.counts["guests removed"] += sum(holding.removed for holding in report.holdings)
+        self.counts["clocks changed"] += max(
+            len(laptop.seen(NoticeCode.CLOCK_CHANGED)) for laptop in self.laptops
+        )
         self.counts["keys joined"] += len(agreement.same)
         self.counts["games without hints"] += not agreement.hints

@@ -33,6 +33,11 @@ def test_a_liar_is_voted_out_or_convicted_or_does_no_harm():
     play_until({"liars voted out", "games CHEAT", "games VERIFIED"}, seeds_for(m.Reached, 3))
 
 
+@pytest.mark.extended
+def test_a_liar_neither_sets_the_clock_nor_removes_itself():
+    play_until({"false CLOCK", "false REMOVE"}, seeds_for(m.Submit, 3))
+
+
 def play_until(wanted, seeds):
     counts = Counter()
     for seed in islice(seeds, 30):

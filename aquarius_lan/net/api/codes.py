@@ -141,6 +141,10 @@ class NoticeCode(StrEnum):
     """`player` wants to let `target` back, which has `votes` of the `needed` votes."""
     WANTS_ABANDON = auto()
     """`player` wants to end the game, which has `votes` of the `needed` votes."""
+    WANTS_CLOCK = auto()
+    """`player` wants `seconds` for a turn, or 0 for no clock, with `votes` of the `needed`."""
+    CLOCK_CHANGED = auto()
+    """From now on a turn may take `seconds`. With 0 there is no clock."""
     TOOK_HINT = auto()
     """`player` has asked for a hint."""
     CHANGED_DEVICE = auto()

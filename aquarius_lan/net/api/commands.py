@@ -218,6 +218,14 @@ class Abandon:
 
 
 @dataclass(frozen=True)
+class VoteClock:
+    """Vote to change the running game's clock. It replaces this laptop's earlier vote on that."""
+
+    seconds: int | None
+    """None turns the clock off."""
+
+
+@dataclass(frozen=True)
 class Attend:
     """Say that the person in one of this laptop's seats has gone, or is back.
 
@@ -244,6 +252,8 @@ class HandSeat:
     """The person who takes the seat. With None, a stand-in bot plays on."""
     person: bytes | None = field(default=None, repr=False)
     """The secret of that person's lasting key. With None, they get a key for this game alone."""
+    removed: bool = False
+    """Whether the seat's guest was sent away. The log says so, and the game is no loss to them."""
 
 
 @dataclass(frozen=True)
@@ -283,6 +293,7 @@ Command = (
     | Skip
     | Admit
     | Abandon
+    | VoteClock
     | Attend
     | Resign
     | HandSeat

@@ -217,6 +217,8 @@ class GameStatus:
     leave: LeaveStatus = LeaveStatus(NoLeave.NOT_PLAYING)
     clock: ClockStatus | None = None
     """The turn's clock. It is None at a table without a clock, and between turns."""
+    clock_wishes: tuple[int | None, ...] = ()
+    """The clocks that laptops are voting for. `settings` has the one that is in force."""
 
     @property
     def rules(self) -> RuleSet:

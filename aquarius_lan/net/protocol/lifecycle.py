@@ -210,7 +210,7 @@ class Lifecycle:
         for holding in replica.state.holders if removed and replica.phase.running else ():
             if isinstance(holding.holder, Person) and holding.holder.key in removed:
                 with suppress(Refusal):
-                    replica.obey(HandSeat(holding.seat), {})
+                    replica.obey(HandSeat(holding.seat, removed=True), {})
 
     def _has_company(self, replica: Replica) -> bool:
         beats = (heartbeat.progress for _, heartbeat in self._mesh.live())

@@ -72,7 +72,7 @@ class Autoplay:
         pace = min(self._autoplay_options.pace, clock.left if clock else math.inf)
         await asyncio.sleep(began + pace - time.monotonic())
         # The turn can go by meanwhile. A break or a full disk refuses the move for a while.
-        while self._is_turn(game, seat):
+        while self._is_turn(game, seat, play.by_clock):
             with contextlib.suppress(Refusal):
                 self._session.command(play)
                 return
@@ -96,9 +96,11 @@ class Autoplay:
         signed = holder.level if isinstance(holder, Bot) else None
         return signed if signed in bots.LEVELS else self.level_of(player.name)
 
-    def _is_turn(self, then: GameStatus, seat: int) -> bool:
+    def _is_turn(self, then: GameStatus, seat: int, by_clock: bool) -> bool:
         game = self._session.status().game
         if game is None or game.game_id != then.game_id or game.to_play != seat:
+            return False
+        if by_clock and game.settings != then.settings:
             return False
         same_holder = game.players[seat].holding == then.players[seat].holding
         return same_holder and game.views[seat].number == then.views[seat].number

@@ -62,6 +62,7 @@ def game_for(
         changes=game.changes,
         leave=leave,
         clock=game.clock,
+        clock_wishes=game.clock_wishes,
     )
 
 

@@ -243,6 +243,24 @@ TOLD: Wordings = {
         N_('Agree with "abandon".'),
         "abandon",
     ),
+    NoticeCode.WANTS_CLOCK: either(
+        "seconds",
+        Advised(
+            N_("{player} wants {seconds} s for a turn ({votes} of {needed})."),
+            N_('Agree with "clock {seconds}".'),
+            "clock",
+            "{seconds}",
+        ),
+        Advised(
+            N_("{player} wants to turn the clock off ({votes} of {needed})."),
+            N_('Agree with "clock off".'),
+            "clock",
+            "off",
+        ),
+    ),
+    NoticeCode.CLOCK_CHANGED: either(
+        "seconds", N_("From now on, a turn may take {seconds} s."), N_("The clock is off.")
+    ),
     NoticeCode.CLAIMS: Advised(
         N_("{player} says that they have played here before, as {name}."),
         N_('If you know that to be so, type "give {player}".'),

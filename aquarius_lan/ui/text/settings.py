@@ -74,7 +74,7 @@ SETTING_WORDS: Mapping[settings.Setting[Any], SettingWords] = {
         title=lambda: _("Move earns a bonus"),
     ),
     settings.CLOCK: SettingWords(
-        help=N_("propose N seconds for a turn"),
+        help=N_("propose N seconds for a turn; in a game, vote for that"),
         flag_help=N_("a time for each turn: 2 to 3600"),
         metavar="SECONDS",
         example="30",

@@ -7,6 +7,7 @@ verb is one more row. `Verb` says what each field means. `help` lists the verbs 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from aquarius_lan.bots import LEVELS
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands
-from aquarius_lan.net.api.settings import RULES, SETTINGS, Setting
+from aquarius_lan.net.api.settings import CLOCK, RULES, SETTINGS, Setting
 from aquarius_lan.ui.i18n import N_, pgettext
 from aquarius_lan.ui.parsing.values import CENTIMETRES
 from aquarius_lan.ui.snapshot import RUNNING, Offer, Snapshot, Stage
@@ -55,7 +56,7 @@ def _asks(topic: Topic) -> Callable[..., Ask]:
 
 def _for_setting(setting: Setting[Any]) -> Verb:
     words = SETTING_WORDS[setting]
-    return _between_games(
+    verb = _between_games(
         setting.word,
         partial(making.propose, setting),
         help=words.help,
@@ -63,6 +64,15 @@ def _for_setting(setting: Setting[Any]) -> Verb:
         needs=_SEAT_IN_LOBBY if setting is RULES or setting.house_rule else (),
         useful=lambda snapshot: snapshot.lobby and snapshot.lobby.own_seats,
         choices=lambda _snapshot: [(choice,) for choice in setting.choices],
+    )
+    if setting is not CLOCK:
+        return verb
+    return replace(
+        verb,
+        makes=making.clock,
+        when={*verb.when, *RUNNING},
+        useful=conditions.has_say_on_clock,
+        choices=conditions.clocks,
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.net.api.settings import HINTS
+from aquarius_lan.net.api.settings import CLOCK, HINTS, Plain
 from aquarius_lan.net.api.status import Availability, OwnSeat, PlayerStatus
 from aquarius_lan.ui.snapshot import RUNNING, Arguments, Snapshot, player_names
 from aquarius_lan.ui.text.refusals import ScreenError
@@ -101,6 +101,12 @@ def can_leave(snapshot: Snapshot) -> bool:
     return snapshot.stage in RUNNING or snapshot.lobby is not None
 
 
+def has_say_on_clock(snapshot: Snapshot) -> bool:
+    if snapshot.lobby:
+        return bool(snapshot.lobby.own_seats)
+    return snapshot.votes and snapshot.game is not None and snapshot.game.ending is None
+
+
 def has_verdict(snapshot: Snapshot) -> bool:
     return snapshot.game is not None and snapshot.game.report is not None
 
@@ -192,6 +198,13 @@ def skippable(snapshot: Snapshot) -> list[Arguments]:
 
 def skipped(snapshot: Snapshot) -> list[Arguments]:
     return [(one.name,) for one in _players(snapshot) if one.presence is Availability.DORMANT]
+
+
+def clocks(snapshot: Snapshot) -> list[Arguments]:
+    """The usual ones, and any other that somebody is voting for."""
+    wished = snapshot.game.clock_wishes if snapshot.game and not snapshot.lobby else ()
+    usual: tuple[Plain, ...] = (*CLOCK.choices, *wished)
+    return [(seconds,) for seconds in dict.fromkeys(usual)]
 
 
 def ways_to_sit(snapshot: Snapshot) -> list[Arguments]:

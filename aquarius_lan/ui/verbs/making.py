@@ -7,7 +7,7 @@ from typing import Any
 
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands
-from aquarius_lan.net.api.settings import RULES, SETTINGS, Plain, Setting
+from aquarius_lan.net.api.settings import CLOCK, RULES, SETTINGS, Plain, Setting
 from aquarius_lan.net.api.status import OwnSeat
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.verbs.conditions import own_bots, own_seats, people_playing, seats_by_any_name
@@ -75,6 +75,11 @@ def propose(setting: Setting[Any], snapshot: Snapshot, *given: Plain) -> command
         kept: dict[str, Any] = {one.name: lobby.settings[one] for one in SETTINGS if one.house_rule}
         return commands.ProposeSetting(RULES, replace(RULES.value_of(given[0]), **kept))
     return commands.ProposeSetting(setting, value)
+
+
+def clock(snapshot: Snapshot, seconds: int | None) -> commands.Command:
+    """Between games it is a proposal like any other, and during one it is a vote."""
+    return propose(CLOCK, snapshot, seconds) if snapshot.lobby else commands.VoteClock(seconds)
 
 
 def _own(snapshot: Snapshot, name: str | None) -> OwnSeat:

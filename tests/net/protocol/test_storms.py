@@ -39,6 +39,13 @@ def test_games_survive_with_the_real_cryptography(seed):
     assert survive(seed, real_crypto=True)["moves"]
 
 
+@pytest.mark.parametrize(
+    ("fault", "result"), [("clock_vote", "clocks changed"), ("removed_guest", "guests removed")]
+)
+def test_the_storm_gets_these_entries_into_a_log(fault, result):
+    assert any(survive(seed, faults=[fault])[result] for seed in range(6))
+
+
 def test_a_seed_gives_the_same_run_again():
     assert survive(3) == survive(3)
 

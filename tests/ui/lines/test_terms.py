@@ -15,3 +15,11 @@ def test_a_game_without_hints_says_so_and_gives_none(talk):
     program.event("turn")
     program.type("hint")
     assert program.event("error")["code"] == "hints_off"
+
+
+def test_the_clock_can_be_set_during_a_game_and_then_moves_for_a_slow_player(talk):
+    program = talk("play", "--solo", "--json", "--also", "Bo")
+    assert program.event("start")["clock"] is None
+    program.type("clock 2")
+    program.event("notice", having=lambda notice: notice["code"] == "clock_changed")
+    assert program.event("move")["by"] == "clock"

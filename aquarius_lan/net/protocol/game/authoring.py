@@ -35,7 +35,8 @@ class Intent:
     number: int
     seat: int
     move: Move
-    by_clock: bool = False
+    ran_out: int | None = None
+    """The clock's seconds, if a bot chose the move because they were up."""
 
 
 class Authoring:
@@ -148,7 +149,7 @@ class Authoring:
             return signer.duty(state)
         if intent is None or rivals.awaited(state):
             return None
-        return signer.play(state, intent.move, by_clock=intent.by_clock)
+        return signer.play(state, intent.move, by_clock=intent.ran_out is not None)
 
     def _review_intent(self) -> None:
         intent, state = self.intent, self._ledger.state
@@ -159,6 +160,8 @@ class Authoring:
             dropped = (turn.seat, turn.move) != (intent.seat, intent.move)
         elif state.end or game.turn != intent.seat or intent.seat in game.dormant:
             dropped = True
+        elif intent.ran_out not in (None, state.clock):
+            dropped = False  # The clock has changed, so the person may choose after all.
         else:
             return
         if dropped:

@@ -73,6 +73,8 @@ class Controls:
                 self._admit(state, _named(state, player), player)
             case commands.Abandon():
                 absence.wish(MotionKind.ABANDON)
+            case commands.VoteClock(seconds):
+                absence.wish_clock(state, seconds or 0)
             case commands.Attend(seat, here=True):
                 self.seat_wishes.attend(self._own_seat(state, seat), here=True)
             case commands.Attend(seat):
@@ -111,8 +113,8 @@ class Controls:
             raise Refusal(CommandError.CARDS_NOT_OPEN)
         view = self.channel.signers[need.peer].view(state, need.seat)
         view.check(command.move)
-        by_clock = command.by_clock and state.charter.body.clock is not None
-        self.authoring.play(Intent(view.number, need.seat, command.move, by_clock))
+        ran_out = state.clock if command.by_clock else None
+        self.authoring.play(Intent(view.number, need.seat, command.move, ran_out))
 
     def _skip(self, state: Match, holding: Holding, player: str) -> None:
         """Skip the named player, either as one seat or together with their whole laptop.
@@ -179,7 +181,7 @@ class Controls:
             person = Identity(command.person or channel.context.entropy(32))
             hold = Hold(seat, name, Person.make(person, channel.identity.key))
         handover.check_hold(state, state.seat_peers[seat], hold)
-        self.seat_wishes.hand(hold)
+        self.seat_wishes.hand(hold, command.removed)
 
     def _leave(self, state: Match, watcher: str | None, watchers: Mapping[str, bytes]) -> None:
         if self.leaving.under_way:

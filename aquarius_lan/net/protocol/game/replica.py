@@ -188,6 +188,7 @@ class Replica:
             quit_stops_game=self._in_play() and self._indispensable(missing),
             still_for=channel.context.now - self._ledger.moved_at,
             clock=self._clock.status if running else None,
+            clock_wishes=frozenset(self._absence.clock_wishes.values()),
             audit_progress=self._endgame.progress,
             report=self._endgame.report,
         )
@@ -325,8 +326,7 @@ class Replica:
             if self._election.term != term:
                 self.step()
         self._leaving.step(self._settling.settled)
-        if self._channel.body.clock:
-            self._clock.step(self.state, self._turn_held_up())
+        self._clock.step(self.state, self._turn_held_up)
         self._accusations.step()
         self._endgame.step()
 

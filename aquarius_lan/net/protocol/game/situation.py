@@ -39,6 +39,8 @@ class Situation:
     still_for: float
     """The seconds since the last entry was committed."""
     clock: ClockStatus | None
+    clock_wishes: frozenset[int]
+    """The seconds for a turn that some peer votes for. 0 stands for no clock."""
     audit_progress: float | None
     report: Report | None
 

@@ -109,6 +109,7 @@ class Lobby:
             self._arrivals.played(laptop.key for laptop in played.roster.laptops)
             self._due = self.company.played(played)
             self._claims.played(played.charter.body)
+            self._proposals.keep_clock(played)
             self._failed_set_ups = 0
         self._removals.reopen()
         self._holdups = Holdups(self._context, self._me, self._name_of)

@@ -15,10 +15,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from aquarius_lan.fair.log.charter import CharterBody
+from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.net.api.settings import (
-    Settings,
-)
+from aquarius_lan.net.api.settings import CLOCK, Settings
 from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.lobby.bids import bid_id
 from aquarius_lan.net.protocol.lobby.seating import Seating
@@ -79,6 +78,11 @@ class OwnProposals:
         """Adopt the settings of a resumed game, as values that we repeat rather than wish for."""
         agreed = agreed_in(body).values.items()
         self.mine = Proposals(**{topic: Proposal(0, value) for topic, value in agreed})
+
+    def keep_clock(self, played: Match) -> None:
+        """If the players changed the clock in this game, the next one keeps the new clock."""
+        if played.clock != played.charter.body.clock:
+            self._set(CLOCK.name, Proposal(0, played.clock))
 
     def propose(self, seating: Seating, topic: str, value: object) -> None:
         theirs = (proposal_of(bid, topic) for bid in self._others(seating))

@@ -8,7 +8,7 @@ from aquarius_lan.net.api import events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import Availability, Waiting, WaitReason
 from aquarius_lan.net.protocol import timing
-from aquarius_lan.net.protocol.agreed import agreed_in
+from aquarius_lan.net.protocol.agreed import in_force
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.game.phase import Phase
 from aquarius_lan.net.protocol.game.replica import Replica
@@ -93,6 +93,8 @@ class EventProjector:
             emit(events.Moved(turn.number, turn.seat, player, turn.move, *views, state.moved_by))
         elif before.begun:
             self._tell_seats(state, before, now)
+        if state.clock != before.clock:
+            self._context.tell(NoticeCode.CLOCK_CHANGED, seconds=state.clock or 0)
         need = state.need
         theirs = need.peer not in now.peers_in(state)
         if need.step is Step.MOVE and need.seat is not None and theirs:
@@ -128,7 +130,7 @@ class EventProjector:
         self._context.emit(
             events.Started(
                 state.charter.game_id.hex(),
-                agreed_in(state.charter.body),
+                in_force(state),
                 state.players,
                 tuple(state.players[seat] for seat in game_status.own_seats(state, now)),
                 state.name_of(now.host),

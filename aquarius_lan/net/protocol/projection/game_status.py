@@ -5,7 +5,7 @@ from __future__ import annotations
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.net.api.status import Availability, GameStatus, Outcome, PlayerStatus
-from aquarius_lan.net.protocol.agreed import agreed_in
+from aquarius_lan.net.protocol.agreed import in_force
 from aquarius_lan.net.protocol.delays import Delays
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.game.situation import Situation
@@ -28,7 +28,7 @@ def game_status(replica: Replica, delays: Delays) -> GameStatus:
     shown = on_table(state)
     return GameStatus(
         game_id=replica.game_id.hex(),
-        settings=agreed_in(state.charter.body),
+        settings=in_force(state),
         players=players,
         host=state.name_of(now.host),
         waiting=replica.waiting(),
@@ -42,6 +42,7 @@ def game_status(replica: Replica, delays: Delays) -> GameStatus:
         changes=state.holdings[len(state.players) :],
         leave=replica.leave_status(),
         clock=now.clock,
+        clock_wishes=tuple(seconds or None for seconds in sorted(now.clock_wishes)),
     )
 
 

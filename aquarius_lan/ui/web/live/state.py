@@ -23,7 +23,7 @@ from aquarius_lan.net.api.settings import (
 )
 from aquarius_lan.net.api.status import Availability, GameStatus, PlayerStatus, WaitReason
 from aquarius_lan.ui.cells import cell_name
-from aquarius_lan.ui.i18n import _, language, pgettext
+from aquarius_lan.ui.i18n import N_, _, language, pgettext
 from aquarius_lan.ui.qr import modules
 from aquarius_lan.ui.snapshot import Snapshot, player_names
 from aquarius_lan.ui.text import (
@@ -47,6 +47,8 @@ from aquarius_lan.ui.verbs.verb import Role
 from aquarius_lan.ui.web.live import files, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
+
+_BY_VOTE = N_("The clock changes once most laptops have chosen the same.")
 
 
 class PageState:
@@ -129,6 +131,7 @@ class PageState:
             "score": " ".join(standings.tonight(snapshot.night)),
             "wins": snapshot.score,
             "claims": self._claims(snapshot) if operator else [],
+            "settings": _settings(snapshot),
         }
 
     def _claims(self, snapshot: Snapshot) -> list[Json]:
@@ -177,26 +180,33 @@ def _lobby(snapshot: Snapshot) -> Json | None:
         **{setting.name: lobby.settings.plain(setting) for setting in SETTINGS},
         "rules": rules_name(lobby.rules),
         "told": lobby_words.settings_told(lobby),
-        "settings": [
-            _setting(setting, lobby.settings.plain(setting))
-            for setting in SETTINGS
-            if setting.word in snapshot.offers
-        ],
     }
 
 
-def _setting(setting: Setting[Any], now: Plain) -> Json:
+def _settings(snapshot: Snapshot) -> list[Json]:
+    """The rows of the sheet of settings. In a game, only the clock can be changed."""
+    table = snapshot.lobby or snapshot.game
+    return [
+        _setting(setting, table.settings.plain(setting), snapshot)
+        for setting in SETTINGS
+        if table and setting.word in snapshot.offers
+    ]
+
+
+def _setting(setting: Setting[Any], now: Plain, snapshot: Snapshot) -> Json:
     """One row of the sheet of settings. An unusual value that was typed gets a button too."""
     words = SETTING_WORDS[setting]
     labels = {"on": pgettext("page", "On"), "off": pgettext("page", "Off")}
+    offered = [value for (value,) in snapshot.choices(setting.word)]
+    note = words.note if snapshot.lobby else _BY_VOTE
     return {
         "verb": setting.word,
         "title": words.title(),
-        "note": words.note and _(words.note),
+        "note": note and _(note),
         "now": now,
         "choices": [
             {"value": value, "label": labels.get(written(value), written(value))}
-            for value in dict.fromkeys([*setting.choices, now])
+            for value in dict.fromkeys([*offered, now])
         ],
     }
 

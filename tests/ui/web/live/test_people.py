@@ -1,6 +1,7 @@
 """What a page learns of past games, and whose rating a guest gets."""
 
 from aquarius_lan.ui.web.live.guests import Guests
+from harness.phone import until
 from tests.ui.web.live.kit import play_out
 
 
@@ -77,3 +78,16 @@ def test_no_page_offers_or_gives_a_hint_when_hints_are_off(served):
     legal = ada.wait(lambda: ada["legal"])
     assert "hint" not in ada["me"]["offers"]
     assert ada.ask("hint", game=legal["game"], number=legal["number"])["code"] == "hints_off"
+
+
+def test_the_log_says_that_a_guest_was_removed_but_not_of_one_who_left(served):
+    ada, tobin, wren = (served.phone().join(name) for name in ("Ada", "Tobin", "Wren"))
+    served.start(ada, tobin, wren)
+    served.type("remove Ada")
+    tobin.type("leave")
+
+    def changes():
+        return served.call(lambda: served.hub.status.game.changes)
+
+    until(lambda: len(changes()) == 2)
+    assert {one.player: one.removed for one in changes()} == {"Ada": True, "Tobin": False}

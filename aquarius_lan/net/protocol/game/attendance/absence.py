@@ -1,9 +1,9 @@
-"""Votes on playing on without someone, and keeps track of breaks.
+"""Votes on playing on without someone and on the clock, and keeps track of breaks.
 
-To mark a peer as away, skip it, vote it out, admit it again or abandon the game, a majority must
-sign the same motion. A motion is valid for only one head of the log. So this module remembers the
-wish behind each motion, signs it again at every new head, and puts it into our heartbeat for as
-long as we mean it.
+To mark a peer as away, skip it, vote it out, admit it again, change the clock or abandon the game,
+a majority must sign the same motion. A motion is valid for only one head of the log. So this module
+remembers the wish behind each motion, signs it again at every new head, and puts it into our
+heartbeat for as long as we mean it.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable
 
 from aquarius_lan.engine.details import Details
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.fair.log.entries import Entry
+from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.statements import Motion, MotionKind
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
@@ -50,11 +50,19 @@ class Absence:
         self._away_since: dict[int, float] = {}
         self._outage_at = -math.inf
         self._pause_at = -math.inf
+        self._clocks_told: dict[str, int] = {}
+        """By laptop's name, the wish for the clock that our screens were last told of."""
         self._announcements = channel.context.limiter(_REPEAT_AFTER)
 
     @property
     def motions(self) -> tuple[Motion, ...]:
         return tuple(one for peer in self._channel.own_peers for one in self._motions.get(peer, ()))
+
+    @property
+    def clock_wishes(self) -> dict[int, int]:
+        """By peer, the seconds that it votes for. 0 stands for no clock."""
+        motions = (one for some in self._motions.values() for one in some)
+        return {one.peer: one.target for one in motions if one.kind is MotionKind.CLOCK}
 
     def follow_roster(self) -> None:
         self.breaks.follow_roster()
@@ -107,13 +115,20 @@ class Absence:
         for wish in wishes:
             self.wish(*wish)
 
+    def wish_clock(self, state: Match, seconds: int) -> None:
+        """Vote for this clock in place of any other. The one in force just takes our vote back."""
+        if state.charter.body.FORMAT.kinds <= Kind.CLOCK:
+            raise Refusal(CommandError.NOT_IN_LOBBY)
+        self._typed = {w: at for w, at in self._typed.items() if w[0] is not MotionKind.CLOCK}
+        self.wish(MotionKind.CLOCK, seconds)
+
     def wish(self, kind: MotionKind, target: int = 0) -> None:
         self._typed[kind, target] = self._channel.context.now
 
     def on_progress(self, state: Match, peers: Collection[int], progress: GameProgress) -> None:
         self.breaks.hear(progress.breaks)
         for peer in peers:
-            own = (m for m in progress.motions if m.peer == peer and m.target < _range(state, m))
+            own = (m for m in progress.motions if m.peer == peer and _in_range(state, m))
             self._note(state, peer, tuple(motion for motion in own if motion.valid(state.roster)))
 
     def step(self, state: Match) -> None:
@@ -133,6 +148,7 @@ class Absence:
             made = [(m.kind, m.target, m.previous) for m in self._motions.get(signer.peer, ())]
             if made != [(*wish, state.hash) for wish in wishes]:
                 self._note(state, signer.peer, tuple(signer.motion(state, *w) for w in wishes))
+        self._tell_clock_wishes(state)
 
     def entry(self, state: Match) -> Entry | None:
         """Return the entry that enacts a motion, if a majority has signed one for the
@@ -199,6 +215,24 @@ class Absence:
                     details["target"] = about
                 self._channel.context.tell(_ANNOUNCED[kind], **details)
 
+    def _tell_clock_wishes(self, state: Match) -> None:
+        """A laptop that changes its mind at once is announced a little later, and not left out."""
+        channel, votes = self._channel, self.clock_wishes
+        wishes = {state.name_of(peer): seconds for peer, seconds in votes.items()}
+        self._clocks_told = dict(self._clocks_told.items() & wishes.items())
+        for mover, seconds in sorted(wishes.items() - self._clocks_told.items()):
+            count = sum(one == seconds for one in votes.values())
+            open_vote = count < channel.majority and state.allows(MotionKind.CLOCK, seconds)
+            if open_vote and self._announcements.allows((mover, MotionKind.CLOCK)):
+                self._clocks_told[mover] = seconds
+                channel.context.tell(
+                    NoticeCode.WANTS_CLOCK,
+                    player=mover,
+                    seconds=seconds,
+                    votes=count,
+                    needed=channel.majority,
+                )
+
     def _unasked(self, state: Match, peer: int, kind: MotionKind, target: int) -> bool:
         """Return whether a laptop makes this motion automatically.
 
@@ -210,8 +244,11 @@ class Absence:
         return left is not None and left < _CLOCKS_DIFFER
 
 
-def _range(state: Match, motion: Motion) -> int:
-    return len(state.players) if motion.kind in _ABOUT_SEATS else state.charter.body.n
+def _in_range(state: Match, motion: Motion) -> bool:
+    if motion.kind is MotionKind.CLOCK:
+        return state.allows(motion.kind, motion.target)
+    about_seat = motion.kind in _ABOUT_SEATS
+    return motion.target < (len(state.players) if about_seat else state.charter.body.n)
 
 
 class Breaks:

@@ -9,6 +9,7 @@ warning. So if Bo says 20 s and Cy says 59 s, it takes 20 s to be used.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.codes import NoticeCode
@@ -26,15 +27,12 @@ A change of holder thus counts as a new turn, and the new holder gets the whole 
 
 
 class Clock:
-    """The turn clock. Its `status` stays None until `step`, which only a game with a
-    clock calls.
-    """
+    """The turn clock. Its `status` is None between turns, and while the game has no clock."""
 
     def __init__(self, channel: GameChannel) -> None:
         self.status: ClockStatus | None = None
         self._channel = channel
-        self._seconds = channel.body.clock or 0
-        self._warning = min(_LONGEST_WARNING, math.ceil(self._seconds / 3))
+        self._seconds = 0
         self._in_step = False
         """Whether our count can be used, because we saw the game begin or have asked the others."""
         self._turn: Turn | None = None
@@ -44,13 +42,17 @@ class Clock:
         """When the clock was last seen running. It is None while the clock is stopped."""
 
     @property
+    def _warning(self) -> int:
+        return min(_LONGEST_WARNING, math.ceil(self._seconds / 3))
+
+    @property
     def used(self) -> TimeUsed | None:
         """How much of the current turn's time we count as used, for our heartbeat."""
         if self._turn is None or not self._in_step:
             return None
         return TimeUsed(*self._turn, int(self._seconds - self._left))
 
-    def step(self, state: Match, held_up: bool) -> None:
+    def step(self, state: Match, held_up: Callable[[], bool]) -> None:
         """Count the time since the last step, and warn when little is left.
 
         `held_up` stops the clock. It is true during a break or an outage, and while we cannot read
@@ -61,13 +63,21 @@ class Clock:
             self._left = max(0.0, self._left - (now - self._ran_at))
         self._ran_at = self.status = None
         self._in_step |= bool(channel.own_peers) and not state.begun
-        if need.step is not Step.MOVE or need.seat is None or need.peer is None:
+        if self._seconds != (state.clock or 0):
+            # The present turn gets the whole of a new time, so that no vote can end it at once.
+            self._seconds, self._turn = state.clock or 0, None
+        if (
+            not self._seconds
+            or need.step is not Step.MOVE
+            or need.seat is None
+            or need.peer is None
+        ):
             return
         holders = sum(holding.seat == need.seat for holding in state.holdings)
         if (turn := (state.engine.number, need.seat, holders)) != self._turn:
             self._turn, self._left, self._warned = turn, self._seconds, False
         there = need.peer in state.present and not channel.is_missing(need.peer)
-        running = there and not held_up and (self._in_step or self._fall_in())
+        running = there and not held_up() and (self._in_step or self._fall_in())
         self._ran_at = now if running else None
         left = math.ceil(self._left)
         self.status = ClockStatus(need.seat, left, running, short=left <= self._warning)

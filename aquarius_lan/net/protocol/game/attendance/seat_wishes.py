@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.bodies import Hold
 from aquarius_lan.fair.log.entries import Entry
@@ -21,7 +23,8 @@ class SeatWishes:
         self._channel = channel
         self._here: dict[int, bool] = {}
         self._resigning: set[int] = set()
-        self._holds: dict[int, Hold] = {}
+        self._holds: dict[int, tuple[Hold, bool]] = {}
+        """By seat, its next holder, and whether the last one was removed."""
 
     def attend(self, seat: int, here: bool) -> None:
         self._here[seat] = here
@@ -29,8 +32,8 @@ class SeatWishes:
     def resign(self, seat: int) -> None:
         self._resigning.add(seat)
 
-    def hand(self, hold: Hold) -> None:
-        self._holds[hold.seat] = hold
+    def hand(self, hold: Hold, removed: bool) -> None:
+        self._holds[hold.seat] = hold, removed
         self._here.pop(hold.seat, None)
 
     def entry(self, state: Match) -> Entry | None:
@@ -45,7 +48,12 @@ class SeatWishes:
 
     def _entry_for(self, state: Match, seat: int) -> Entry | None:
         signer = self._channel.signers[state.seat_peers[seat]]
-        if hold := self._holds.get(seat):
+        if seat in self._holds:
+            hold, removed = self._holds[seat]
+            # An older game cannot say that a guest was removed, and only changes the holder.
+            with suppress(Refusal):
+                if removed:
+                    return signer.remove_guest(state, hold)
             try:
                 return signer.hand_seat(state, hold)
             except Refusal as refusal:

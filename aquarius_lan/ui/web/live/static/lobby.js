@@ -8,7 +8,7 @@ import { invitation } from "./invitation.js";
 import { act, ask } from "./link.js";
 import { bystanders, invite, menuButton } from "./menu.js";
 import { openPrimer } from "./primer.js";
-import { aboutYou, standings, wins } from "./sheets.js";
+import { aboutYou, settings, standings, wins } from "./sheets.js";
 import { ELEMENTS, offered, set, state, wide } from "./state.js";
 import { talk, talkButton, ticker } from "./talk.js";
 import { t } from "./words.js";
@@ -61,7 +61,7 @@ export function lobbyScreen(lobby) {
               "div.actions",
               {},
               button(t("how_to_play"), openPrimer, { icon: "book" }),
-              lobby.settings.length > 0 &&
+              table.settings.length > 0 &&
                 button(t("settings"), () => openDialog(settings), {
                   id: "settings",
                   icon: "clock",
@@ -139,19 +139,4 @@ function guest(player) {
     offered("remove", name) && tool("close", t("remove", { name }), () => act("remove", name)),
     h("span.state", {}, ready && icon("check"), ready ? t("is_ready") : t("not_ready")),
   );
-}
-
-function settings() {
-  const body = state.lobby?.settings.map(({ verb, title, note, now, choices }) => [
-    h("h3", {}, title),
-    h(
-      "div.choices",
-      { role: "group", "aria-label": title },
-      choices.map(({ value, label }) =>
-        button(label, () => act(verb, value), { "aria-pressed": value === now }),
-      ),
-    ),
-    note && h("p.soft", {}, note),
-  ]);
-  return { title: t("settings"), body };
 }

@@ -7,7 +7,7 @@ import { invitationSheet } from "./invitation.js";
 import { act, ask, connect } from "./link.js";
 import { remember } from "./memory.js";
 import { openPrimer } from "./primer.js";
-import { aboutYou, askFirst, standings } from "./sheets.js";
+import { aboutYou, askFirst, settings, standings } from "./sheets.js";
 import { muted, toggleSound } from "./sound.js";
 import { offered, redraw, state, toast } from "./state.js";
 import { loadWords, t, words } from "./words.js";
@@ -85,7 +85,8 @@ function menu() {
         ask("take", { seat });
       }),
     ),
-    // The lobby has this button beside the player's name.
+    // The lobby has buttons of its own for these.
+    !lobby && offered("clock") && item(t("settings"), "clock", () => openDialog(settings)),
     !lobby && offered("name") && item(t("your_name"), "pen", () => openDialog(aboutYou)),
   ];
   return {

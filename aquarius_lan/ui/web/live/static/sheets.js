@@ -136,3 +136,18 @@ export function askFirst(title, consequences, go) {
   const told = consequences.map((text) => h("p", {}, text));
   openDialog(() => ({ title, body: [told, h("div.actions", {}, buttons)] }));
 }
+
+export function settings() {
+  const body = state.table.settings.map(({ verb, title, note, now, choices }) => [
+    h("h3", {}, title),
+    h(
+      "div.choices",
+      { role: "group", "aria-label": title },
+      choices.map(({ value, label }) =>
+        button(label, () => act(verb, value), { "aria-pressed": value === now }),
+      ),
+    ),
+    note && h("p.soft", {}, note),
+  ]);
+  return { title: t("settings"), body };
+}

@@ -19,7 +19,7 @@
 /**
  * @typedef {{name: string, laptop: string, trust: string, watchers: string[], waiting: string[],
  *   score: string, wins: Record<string, number>,
- *   claims: {name: string, text: string}[]}} Table
+ *   claims: {name: string, text: string}[], settings: Setting[]}} Table
  */
 /**
  * @typedef {{name: string, bot: boolean, mine: boolean, ready: boolean,
@@ -30,8 +30,7 @@
  *   choices: {value: Argument, label: string}[]}} Setting
  */
 /**
- * @typedef {{players: LobbySeat[], rules: string, told: string[], chain: number,
- *   settings: Setting[]}} Lobby
+ * @typedef {{players: LobbySeat[], rules: string, told: string[], chain: number}} Lobby
  */
 /** @typedef {string | number | boolean | null} Argument One value that a verb is given. */
 /**
