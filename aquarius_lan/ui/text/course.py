@@ -24,7 +24,7 @@ from aquarius_lan.engine.trace import State, Trace, TracedTurn
 from aquarius_lan.fair.audit.findings import Finding, Report
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import codes, events, hints, moves, seats, verdict
+from aquarius_lan.ui.text import codes, hints, moves, seats, verdict
 from aquarius_lan.ui.text.cards import card_name, element_name
 from aquarius_lan.ui.text.phrases import all_of, clean
 from aquarius_lan.ui.text.refusals import ScreenError
@@ -106,7 +106,7 @@ class Course:
         game = report.trace or report.played
         if game is None or not replayable(report):
             return None
-        winners = tuple(map(report.players.index, report.winners)) if stands(report) else ()
+        winners = tuple(map(report.players.index, verdict.winners(report)))
         course = Course(report, game.rules, tuple(map(clean, report.players)), (), winners)
         return replace(course, steps=_Telling(course).steps(game))
 
@@ -187,20 +187,6 @@ class Course:
             )
             for goal in self.steps[-1].chains
         ]
-
-
-def stands(report: Report) -> bool:
-    """Whether the game has an end that counts."""
-    return bool(report.reason) and report.verdict in (Verdict.VERIFIED, Verdict.PARTIAL)
-
-
-def outcome(report: Report) -> str | None:
-    """`Ada wins!`, if the end stands."""
-    if report.reason and stands(report):
-        return events.ending(
-            seats.held_by(map(clean, report.winners), report.holdings), report.reason
-        )
-    return None
 
 
 def replayable(report: Report) -> bool:
@@ -311,7 +297,7 @@ class _Telling:
         return None
 
     def _end(self) -> Caption:
-        if won := outcome(self._report):
+        if won := verdict.outcome(self._report):
             return Caption(Voice.OUTCOME, won)
         if self._report.reason:
             return Caption(Voice.NOTE, _("The game ended here, but its result does not count."))

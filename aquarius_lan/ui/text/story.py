@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import codes, moves, overview
+from aquarius_lan.ui.text import moves, overview, verdict
 from aquarius_lan.ui.text.cards import card_name, rules_name
-from aquarius_lan.ui.text.course import Course, Layout, outcome
+from aquarius_lan.ui.text.course import Course, Layout
 
 
 def summary(course: Course) -> str:
     """Who won, with which goal, and whether the game was fair."""
     report = course.report
-    parts = outcome(report), *course.won_with(), codes.sentence(report.verdict)
+    parts = verdict.outcome(report), *course.won_with(), verdict.sentence(report)
     return " ".join(filter(None, parts))
 
 

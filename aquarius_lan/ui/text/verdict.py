@@ -7,14 +7,54 @@ from typing import Any
 
 from aquarius_lan.fair.audit.findings import Finding, Report
 from aquarius_lan.fair.codes import Remark, Verdict
+from aquarius_lan.fair.log.agreement import Agreement
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import codes, events, seats
 from aquarius_lan.ui.text.phrases import all_of, clean
 
+_FAIR = (Verdict.VERIFIED, Verdict.PARTIAL)
+
 
 def headline(report: Report) -> str:
     """`VERIFIED: The game was fair.` The first word is the same in every language."""
-    return f"{report.verdict.value}: {codes.sentence(report.verdict)}"
+    return f"{report.verdict.value}: {sentence(report)}"
+
+
+def sentence(report: Report) -> str:
+    """What the verdict means. A game that waits for a laptop says which."""
+    if not _waits(report):
+        return codes.sentence(report.verdict)
+    text = (
+        _("Nothing was found wrong. The laptops of {players} have not confirmed the game yet.")
+        if len(report.missing) > 1
+        else _("Nothing was found wrong. The laptop of {players} has not confirmed the game yet.")
+    )
+    return text.format(players=all_of(map(clean, report.missing)))
+
+
+def winners(report: Report) -> tuple[str, ...]:
+    """The winners to show. A cheat takes away no other laptop's settled win."""
+    return report.winners if report.verdict in _FAIR else report.settled_winners
+
+
+def _waits(report: Report) -> bool:
+    return report.verdict is Verdict.PARTIAL and bool(report.missing)
+
+
+def _outlook(report: Report) -> list[str]:
+    """Whether a game that waits for a laptop counts, and what will become of it."""
+    if not _waits(report):
+        return []
+    lines = []
+    if waiting := [name for name in report.winners if name not in report.settled_winners]:
+        text = _("The win of {players} counts once their laptop has confirmed the game.")
+        lines.append(text.format(players=all_of(map(clean, waiting))))
+    elif report.winners:
+        lines.append(_("The result already counts."))
+    # Earlier releases kept no seed, so nothing can be promised of their games.
+    if isinstance(report.agreement, Agreement):
+        lines.append(_("The game is confirmed by itself when the laptops next meet."))
+    return lines
 
 
 def finding(found: Finding, report: Report) -> str:
@@ -41,7 +81,7 @@ def findings(report: Report) -> list[str]:
 
 def checked(report: Report) -> list[str]:
     """What was found right. Nothing for a verdict that these lines might seem to excuse."""
-    if report.verdict not in (Verdict.VERIFIED, Verdict.PARTIAL):
+    if report.verdict not in _FAIR:
         return []
     done = report.checked
     revealed = [*dict.fromkeys(peer.players[0] for peer in report.peers if peer.seed is not None)]
@@ -76,15 +116,18 @@ def checked(report: Report) -> list[str]:
 
 def explanation(report: Report) -> list[str]:
     """The verdict, then why."""
-    lines = *findings(report), *checked(report), *seats.of_report(report)
+    lines = *_outlook(report), *findings(report), *checked(report), *seats.of_report(report)
     return [headline(report), *(f"  {line}" for line in lines)]
 
 
 def summary(report: Report) -> list[str]:
     """For the end of a game: the verdict, whatever was amiss, and who took over a seat."""
-    amiss = [found for found in report.findings if found.code is not Remark.LEFT_EARLY]
+    told = {Remark.LEFT_EARLY}
+    if _waits(report):
+        told |= {Remark.SEED_MISSING, Remark.END_UNSIGNED, Remark.TOO_FEW_SEEDS}
+    amiss = [finding(found, report) for found in report.findings if found.code not in told]
     changes = report.holdings[len(report.players) :]
-    lines = *(finding(one, report) for one in amiss), *(seats.change(h, past=True) for h in changes)
+    lines = *_outlook(report), *amiss, *(seats.change(h, past=True) for h in changes)
     return [headline(report), *(f"  {line}" for line in lines)]
 
 
@@ -95,14 +138,20 @@ def game_facts(report: Report) -> list[str]:
     lines = [_("Game {game}").format(game=report.game)]
     if report.players:
         lines.append(_("Players: {players}.").format(players=clean(", ".join(report.players))))
-    if report.reason and report.verdict in (Verdict.VERIFIED, Verdict.PARTIAL):
-        lines.append(events.ending(seats.held_by(report.winners, report.holdings), report.reason))
-    return lines
+    return [*lines, *filter(None, [outcome(report)])]
+
+
+def outcome(report: Report) -> str | None:
+    """`Ada wins!`, if the end stands."""
+    if report.reason and (report.verdict in _FAIR or report.settled_winners):
+        names = seats.held_by(map(clean, winners(report)), report.holdings)
+        return events.ending(names, report.reason)
+    return None
 
 
 def in_brief(report: Report) -> str:
     """The verdict's word, and its first reason."""
-    if not report.findings:
+    if not report.findings or _waits(report):
         return headline(report)
     return f"{report.verdict.value}: {finding(report.findings[0], report)}"
 

@@ -88,9 +88,11 @@ class EndScreen:
 
     @property
     def _winners(self) -> tuple[str, ...]:
-        """Nobody, once the verdict has voided the game."""
+        """As the log has them, until a verdict says whose win stands."""
         report, ending = self.game.report, self.game.ending
-        return ending.winners if ending and not (report and report.verdict in VOID) else ()
+        if report and report.verdict in VOID:
+            return verdict.winners(report)
+        return ending.winners if ending else ()
 
     def _goals(self) -> Sequence[Element | None]:
         trace = self.game.report.trace if self.game.report else None
@@ -146,9 +148,9 @@ class EndScreen:
 
     def _outcome(self) -> str:
         ending = self.game.ending
-        if ending is None or ending.winners != self._winners:
+        if ending is None or (ending.winners and not self._winners):
             return _("The game does not count.")
-        return events.ending(seats.held_by(ending.winners, ending.holdings), ending.reason)
+        return events.ending(seats.held_by(self._winners, ending.holdings), ending.reason)
 
     def _lines(self, theme: Theme, won: Sequence[Element], wide: int, room: int) -> list[Span]:
         """Where room is short, the findings give way first. The log has all of them."""
@@ -175,6 +177,7 @@ class EndScreen:
             tail.append((queue, theme.text))
         news = [said for said in self.news if said.text != standings.target(night)]
         tail += wrapped(theme, news, wide)[:2]
-        # Why a game does not count has a place, however short the room.
-        shown = max(room - len(head) - len(tail), 0 if self._winners else 2)
+        # Why a win does not count, or who cheated, has a place, however short the room.
+        plain = report and report.verdict is Verdict.VERIFIED and self._winners
+        shown = max(room - len(head) - len(tail), 0 if plain else 2)
         return (head + reasons[:shown] + tail)[: max(1, room)]

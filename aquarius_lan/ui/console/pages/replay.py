@@ -173,8 +173,9 @@ class ReplayPage(Page):
         if step.number:
             text = _("Turn {number}: {text}").format(number=step.number, text=story[0].text)
             return [replace(story[0], text=text), *story[1:]]
-        fair = self._course.report.verdict is Verdict.VERIFIED
-        return [StyledText(summary(self._course), Tone.GOOD if fair else Tone.BAD), *story]
+        tones = {Verdict.VERIFIED: Tone.GOOD, Verdict.PARTIAL: Tone.NOTE}
+        tone = tones.get(self._course.report.verdict, Tone.BAD)
+        return [StyledText(summary(self._course), tone), *story]
 
     def _legend(self) -> str:
         """What the marks on the table mean, where they are more than the last move."""

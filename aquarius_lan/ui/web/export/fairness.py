@@ -2,7 +2,7 @@
 
 from aquarius_lan.fair.audit.findings import Finding, PeerReport, Report
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import codes, seats, verdict
+from aquarius_lan.ui.text import seats, verdict
 from aquarius_lan.ui.text.cards import rules_name
 from aquarius_lan.ui.text.course import Course
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
@@ -22,7 +22,7 @@ def fairness(report: Report, course: Course | None) -> Node:
         f"section.box.{report.verdict}",
         tag("h2", _("Fairness report")),
         tag("p.soft", " · ".join(filter(None, facts))),
-        tag("p.verdict", codes.sentence(report.verdict)),
+        tag("p.verdict", verdict.sentence(report)),
         _list([_finding(finding, words, turns) for finding, words in findings]),
         _list([tag("li", line) for line in (*verdict.checked(report), *seats.of_report(report))]),
         _proof(report),

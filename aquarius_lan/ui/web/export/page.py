@@ -3,8 +3,8 @@
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import codes, verdict
-from aquarius_lan.ui.text.course import Course, offences, outcome
+from aquarius_lan.ui.text import verdict
+from aquarius_lan.ui.text.course import Course, offences
 from aquarius_lan.ui.web import art
 from aquarius_lan.ui.web.export.board import BoardPicture
 from aquarius_lan.ui.web.export.document import asset, document, title
@@ -29,20 +29,21 @@ def render_page(report: Report) -> str:
 
 
 def _header(report: Report, course: Course | None) -> Node:
-    """Who won and with what, and the verdict. Where no win stands, the verdict comes first."""
-    judged, won = codes.sentence(report.verdict), outcome(report)
+    """Who won and with what, and the verdict. If something is wrong, that comes first."""
+    judged, won = verdict.sentence(report), verdict.outcome(report)
     goals = course.steps[-1].chains if course else ()
     medals = (
         tag("svg.medal", tag("use", href=f"#goal-{goal}"), viewBox="0 0 48 48", aria_hidden="true")
         for goal in goals
     )
-    if won:
+    if won and report.verdict in (Verdict.VERIFIED, Verdict.PARTIAL):
         sign = "✓ " * (report.verdict is Verdict.VERIFIED)
         first = tag("h1", won), tag("a.judged", sign + judged, href="#fairness")
         details = course.won_with() if course else []
     else:
         first = tag("h1.verdict", judged), tag("a.judged", _("Fairness report"), href="#fairness")
         details = [verdict.finding(offence, report) for offence in offences(report)[:1]]
+        details += [won] if won else []
     return tag(
         f"header.result.{report.verdict}",
         *medals,

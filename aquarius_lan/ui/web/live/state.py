@@ -327,12 +327,16 @@ def _end(game: GameStatus, night: Night) -> Json | None:
     if ending is None and report is None:
         return None
     players = [player.name for player in game.players]
-    void = report is not None and report.verdict in VOID
-    winners = [] if void or ending is None else [players.index(name) for name in ending.winners]
+    won = ending.winners if ending else ()
+    void = False
+    if report and report.verdict in VOID:
+        won = verdict.winners(report)
+        void = not won
+    winners = [players.index(name) for name in won]
     goals = public.goals if public else (None,) * len(players)
     if report and (trace := report.trace):
         goals = (trace.turns[-1].after if trace.turns else trace.start).goals
-    names = seats.held_by(ending.winners, ending.holdings) if ending and not void else []
+    names = seats.held_by(won, ending.holdings) if ending else []
     if ending and not void:
         text = events.ending(names, ending.reason)
     else:
@@ -359,7 +363,8 @@ def _verdict(report: Report) -> Json:
     return {
         "word": report.verdict.value,
         "fair": report.verdict is Verdict.VERIFIED,
-        "text": codes.sentence(report.verdict),
+        "pending": report.verdict is Verdict.PARTIAL,
+        "text": verdict.sentence(report),
         "details": [line.strip() for line in verdict.explanation(report)[1:]],
     }
 

@@ -95,12 +95,13 @@ def test_without_a_first_card_there_is_no_replay_and_no_script(case):
     assert page.root.find(".//script") is None
 
 
-@pytest.mark.parametrize("case", ["false pass", "wrong seed"])
-def test_nobody_is_crowned_after_a_cheat(case):
+@pytest.mark.parametrize(("case", "stands"), [("false pass", False), ("wrong seed", True)])
+def test_a_cheat_comes_first_and_only_another_laptops_win_stands(case, stands):
     report = audited(case)
     page = Page(report)
-    assert report.winners
-    assert page.of_class("won") == page.of_class("medal") == page.of_class("outcome") == []
+    assert report.winners and (report.findings[0].player not in report.winners) == stands
+    assert bool(page.of_class("won")) == bool(page.of_class("medal")) == stands
+    assert text(page.root.find(".//h1")) == "Someone cheated."
     assert verdict.finding(report.findings[0], report) in text(page.root.find(".//header"))
 
 

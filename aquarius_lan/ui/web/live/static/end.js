@@ -60,8 +60,12 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
     verdict
       ? h(
           "button.verdict",
-          { type: "button", is: { fair: verdict.fair }, onclick: () => openDialog(fairness) },
-          icon(verdict.fair ? "shield" : "warning"),
+          {
+            type: "button",
+            is: { fair: verdict.fair, pending: verdict.pending },
+            onclick: () => openDialog(fairness),
+          },
+          icon(verdict.fair || verdict.pending ? "shield" : "warning"),
           h("b", {}, verdict.text),
           h("span", {}, t("details")),
         )

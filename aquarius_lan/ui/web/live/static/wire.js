@@ -67,7 +67,7 @@
 /**
  * @typedef {{text: string, champion: string, winners: number[], names: string[],
  *   goals: (string | null)[], panels: Panel[],
- *   verdict: {word: string, fair: boolean, text: string, details: string[]} | null,
+ *   verdict: {word: string, fair: boolean, pending: boolean, text: string, details: string[]} | null,
  *   record: string | null, replay: string | null}} End
  */
 /**
