@@ -248,7 +248,8 @@ class Table:
 
     def record(self, **changes):
         end = self.match.end
-        heads = tuple(self.head(player.peer) for player in self.staying)
+        signing = len(signers_at(self.states, self.match.index).laptops)
+        heads = tuple(self.head(one.peer) for one in self.staying if one.peer < signing)
         seeds = (
             tuple(player.reveal(end) for player in self.staying if player.is_peer) if end else ()
         )

@@ -141,13 +141,12 @@ def bend(sim, trick):
     return tried
 
 
-def table_with_cheat(trick):
-    """The first seeded game in which the trick gets its chance, played to the verdicts."""
+def tables_with_cheat(trick):
+    """The seeded games in which the trick gets its chance, played to the verdicts."""
     for sim in dens():
         tried = bend(sim, trick)
         for laptop in sim.honest:
             laptop.think = 0.02
         sim.finish(sim.honest)
         if tried or trick.entry is None:
-            return sim
-    raise AssertionError("the trick never got its chance")
+            yield sim

@@ -3,21 +3,34 @@
 import pytest
 
 from aquarius_lan.fair.codes import Offence
-from aquarius_lan.fair.log.record import SUFFIX
-from tests.cheats.keep import FOLDER, check_as_named
-from tests.cheats.plots import PLOTS
-from tests.cheats.tricks import CHEATER_NAME, TRICKS
-
-NAMES = [*(f"CHEAT-{CHEATER_NAME}-{name}" for name in TRICKS), *PLOTS]
+from aquarius_lan.fair.log.record import SUFFIX, header
+from aquarius_lan.fair.log.versions import V1, V3
+from tests.cheats.keep import FOLDERS, NAMES, check_as_named
+from tests.cheats.tricks import TRICKS
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_kept_record(name):
-    check_as_named(name, (FOLDER / f"{name}{SUFFIX}").read_bytes())
+@pytest.mark.parametrize(
+    ("version", "name"),
+    [
+        pytest.param(
+            version,
+            name,
+            id=f"{version.number}-{name}",
+            marks=[pytest.mark.extended] * (version is V3 and name in NAMES[V1]),
+        )
+        for version, names in NAMES.items()
+        for name in names
+    ],
+)
+def test_kept_record(version, name):
+    data = (FOLDERS[version] / f"{name}{SUFFIX}").read_bytes()
+    assert data.startswith(header(version.number))
+    check_as_named(name, data)
 
 
 def test_no_record_is_kept_without_its_cheat():
-    assert {path.stem for path in FOLDER.iterdir()} == set(NAMES)
+    for version, folder in FOLDERS.items():
+        assert {path.stem for path in folder.iterdir()} == set(NAMES[version])
 
 
 def test_every_offence_has_a_kept_record():

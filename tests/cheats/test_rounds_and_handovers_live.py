@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.crypto.keys import Identity, seal
-from aquarius_lan.fair.log.agreement import STAND_IN, Person
-from aquarius_lan.fair.log.bodies import Hold, Resolution, Succession
+from aquarius_lan.fair.log import moving
+from aquarius_lan.fair.log.agreement import STAND_IN, Owner, Person
+from aquarius_lan.fair.log.bodies import Grant, Hold, Resolution, Succession
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.evidence import Rival
 from aquarius_lan.fair.log.statements import Commit, Head, MotionKind, Vote
@@ -39,6 +40,10 @@ def benching_alone(tobin, state):
     return Resolution(seat, (tobin.motion(state, MotionKind.BENCH, seat),) * 2)
 
 
+def asking_for_adas_seat(tobin, state):
+    return moving.request(state, tobin.identity, Owner("Tobin", None), *state.seats_of(0))
+
+
 CROOKED = {
     Kind.ROUND: (lambda tobin, state: (), Offence.OUT_OF_PLACE),
     Kind.REST: (benching_alone, Offence.NO_MAJORITY),
@@ -47,6 +52,13 @@ CROOKED = {
     Kind.HOLD: (lambda tobin, state: Hold(*state.seats_of(0), "", STAND_IN), Offence.OUT_OF_PLACE),
     Kind.SUCCEED: (forced_succession, Offence.OUT_OF_PLACE),
     Kind.DEPART: (lambda tobin, state: [(1, 0)], Offence.SENSELESS_ENTRY),
+    Kind.CLOCK: (lambda tobin, state: Resolution(5, ()), Offence.NO_MAJORITY),
+    Kind.REMOVE: (
+        lambda tobin, state: Hold(*state.seats_of(1), "", STAND_IN),
+        Offence.OUT_OF_PLACE,
+    ),
+    Kind.CARRY: (asking_for_adas_seat, Offence.OUT_OF_PLACE),
+    Kind.TAKE: (lambda *table: Grant(asking_for_adas_seat(*table), ()), Offence.NO_MAJORITY),
 }
 
 

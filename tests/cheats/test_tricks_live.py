@@ -4,13 +4,13 @@ import pytest
 
 from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.fair.codes import Verdict
-from tests.cheats.live import table_with_cheat
+from tests.cheats.live import tables_with_cheat
 from tests.cheats.tricks import CHEATER_NAME, TRICKS
 
 
 @pytest.mark.parametrize("trick", TRICKS.values(), ids=TRICKS)
 def test_every_honest_laptop_names_the_cheater(trick, fast):
-    sim = table_with_cheat(trick)
+    sim = next(tables_with_cheat(trick))
 
     verdict, first, *others = sim.verdicts()
 

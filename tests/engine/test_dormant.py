@@ -24,6 +24,18 @@ def test_a_seat_that_goes_dormant_in_its_turn_keeps_the_card_that_it_drew():
     assert dealer.game.number == 2
 
 
+def test_it_does_not_draw_again_until_it_has_had_that_turn():
+    dealer = scene(lay("E"), "A", "F", pile="S A W F")
+    dealer.play(Pass())
+    dealer.game.sleep(1)
+    dealer.game.wake(1)
+    dealer.play(Pass())
+    assert (dealer.game.waiting, hands(dealer)) == (AwaitMove(1), ["A A", "F S"])
+    dealer.play(Pass())
+    dealer.play(Pass())
+    assert hands(dealer) == ["A A W", "F S F"]
+
+
 def test_a_seat_that_wakes_waits_for_its_next_turn():
     dealer = scene(lay("E"), pile="A A A")
     dealer.game.sleep(0)

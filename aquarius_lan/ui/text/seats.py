@@ -32,8 +32,8 @@ _BOT = (
     N_("From turn {number}, a bot on the laptop of {holder} held the seat of {player}."),
 )
 _MOVED = (
-    N_("From turn {number}, {holder} holds the seat of {player} on the laptop of {laptop}."),
-    N_("From turn {number}, {holder} held the seat of {player} on the laptop of {laptop}."),
+    N_("From turn {number}, {holder} plays on the laptop of {laptop}."),
+    N_("From turn {number}, {holder} played on the laptop of {laptop}."),
 )
 _SHARED = (
     N_("The laptop of {laptop} holds the cards of {players}."),
@@ -46,9 +46,11 @@ def chosen_by(by: By) -> str:
 
 
 def change(holding: Holding, past: bool = False) -> str:
-    wording = _MOVED if holding.moved else _PERSON if holding.name else _BOT
-    return _(wording[past]).format(
-        laptop=clean(holding.laptop),
+    if holding.moved:
+        return _(_MOVED[past]).format(
+            number=holding.turn, holder=_holder(holding), laptop=clean(holding.laptop)
+        )
+    return _((_PERSON if holding.name else _BOT)[past]).format(
         number=holding.turn,
         holder=clean(holding.name or holding.laptop),
         player=clean(holding.player),

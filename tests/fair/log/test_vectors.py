@@ -326,3 +326,60 @@ def test_a_second_reader_finds_its_signatures_where_the_page_says():
         if kind in (3, 4):
             stated("head" if kind == 3 else "seed", *item)
     assert kinds >= set(range(14, 21))
+
+
+SAMPLE3 = (ROOT / "tests/records/sample-3.aquarius").read_bytes()
+TABLE3 = PAGE.partition("| In the third sample")[2].partition("\n\n")[0]
+
+
+def test_the_sample_of_version_3_keeps_its_verdict():
+    report = audit_files([SAMPLE3])
+    assert report.verdict is Verdict.VERIFIED
+    assert record.write(record.read(SAMPLE3)) == SAMPLE3
+    assert {
+        "SHA-256 of the file": hashlib.sha256(SAMPLE3).hexdigest(),
+        "Game id": report.game,
+        "Turn order": " ".join(report.players),
+        "Last laptops of the seats": " ".join({h.seat: h.laptop for h in report.holdings}.values()),
+        "Winner": " ".join(report.settled_winners),
+    } == dict(re.findall(r"^\| (.+?) \| `(.+)` \|$", TABLE3, re.M))
+
+
+def test_the_second_reader_finds_the_signatures_of_version_3():
+    items = list(frames(SAMPLE3, b"\0\3"))
+    draft, _ = items[0][1]
+    version, _, _, _, members, (_, owners, _, after, *terms, [same]) = unpack(draft)
+    assert (version, len(after), terms) == (3, 1, [[], None, None, False, None, False, False])
+    game, keys, kinds = H("game", draft), [member[0] for member in members], set()
+    for (_, (_, key, signature)), laptop in zip(owners, keys, strict=True):
+        signed(key, "seat", laptop, signature)
+    signed(same[0], "same", pack(same[:2]), same[3])
+    signed(same[2], "same-witness", pack(same[:2]), same[4])
+
+    def moved(motions, *wanted):
+        assert len(motions) >= 2
+        for peer, signature, *fields in motions:
+            assert tuple(fields) == wanted
+            signed(keys[peer], "motion", pack([game, peer, *fields]), signature)
+
+    for _, (data, signature), _ in (item for kind, item in items if kind == 2):
+        _, previous, author, kind, body = unpack(data)
+        body = unpack(body)
+        kinds.add((kind, author >= len(members)))
+        signed(keys[author], "entry", data, signature)
+        if kind == 19:
+            keys[author] = body[0]
+        elif kind == 21:
+            moved(body[1], 7, body[0], previous)
+        elif kind == 23:
+            signed(body[2], "request", pack([game, *body[:-1]]), body[-1])
+            _, key, lent, group_id = body[6]
+            signed(key, "delegation", pack([body[2], group_id]), lent)
+        elif kind == 24:
+            asked, motions = body
+            signed(asked[2], "request", pack([game, *asked[:-1]]), asked[-1])
+            moved(motions, 8, asked[0], H("request", previous, pack(asked)))
+            keys.append(asked[2])
+    [(annex, signature, *head)] = [item for kind, item in items if kind == 3 and item[0] == 3]
+    signed(keys[annex], "head", pack([game, annex, *head]), signature)
+    assert kinds >= {(5, True), *((kind, False) for kind in range(21, 25))}
