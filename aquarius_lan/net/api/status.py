@@ -75,6 +75,8 @@ class LobbyStatus:
     """Whether other laptops are dealing a game at this table, so that this lobby starts none."""
     claims: tuple[tuple[str, str], ...] = ()
     """Each player who says that they have played before, and under which name."""
+    vouched: tuple[str, ...] = ()
+    """The players whose claims have been agreed to, and will be in the next charter."""
 
     @property
     def rules(self) -> RuleSet:

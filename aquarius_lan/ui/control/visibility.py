@@ -36,6 +36,7 @@ def lobby_for(lobby: LobbyStatus, held: Collection[str]) -> LobbyStatus:
         waiting=lobby.waiting,
         behind_deal=lobby.behind_deal,
         claims=lobby.claims,
+        vouched=lobby.vouched,
     )
 
 

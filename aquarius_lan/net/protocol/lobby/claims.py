@@ -111,6 +111,9 @@ class Claims:
         claims = claims_in(seating).items()
         return tuple((one.name, name) for one, name in claims if not self._answer(seating, one))
 
+    def answered(self, seating: Seating) -> tuple[str, ...]:
+        return tuple(one.name for one in claims_in(seating) if self._answer(seating, one))
+
     def played(self, body: CharterBody) -> None:
         """Forget the claims that this game's charter has settled."""
         settled = {one.key for one in body.agreed.same} if isinstance(body, CharterBody3) else set()

@@ -372,6 +372,7 @@ class Lobby:
             waiting=tuple(one.seat.name for one in seating.waiting),
             behind_deal=self._hold is Holdback.DEAL,
             claims=self._claims.unanswered(seating),
+            vouched=self._claims.answered(seating),
         )
 
     # Keeping our bid and the draft up to date.

@@ -86,9 +86,6 @@ class PageState:
         mine = [p for p in lobby.players if p.mine and not p.bot] if lobby else []
         removed = guest is not None and guest.known.token in self._guests.removed
         may_claim = "claim" in snapshot.offers and mine and not snapshot.seats[0].member
-        asks = _('Ask {laptop} to type "give {name}".')
-        if guest and lobby and any(player == guest.known.name for player, _name in lobby.claims):
-            asks = _('Ask somebody who has played with you to type "give {name}".')
         return {
             "operator": visitor.viewer.operator,
             "screen": guest is None and not visitor.viewer.operator,
@@ -102,12 +99,23 @@ class PageState:
             "promise": lobby_words.promise(snapshot).message,
             "first": guest is not None and not guest.known.played,
             "claimable": guest.known.name if guest and may_claim else None,
-            "claiming": guest
-            and guest.asks_for
-            and asks.format(laptop=self._laptop(), name=guest.asks_for),
+            "claiming": guest and self._claiming(guest, snapshot),
             "removed": codes.sentence(PageError.REMOVED) if removed else None,
             "takeable": () if guest and guest.asks_for else snapshot.takeable,
         }
+
+    def _claiming(self, guest: Guest, snapshot: Snapshot) -> str | None:
+        """How this guest's request stands, if they have made one."""
+        lobby, name = snapshot.lobby, self._name(snapshot)
+        if lobby and guest.present and name in lobby.vouched:
+            return _("Your earlier games count from the next one.")
+        if not guest.asks_for:
+            return None
+        if lobby and (name, guest.asks_for) in lobby.claims and guest.present:
+            asks = _('Ask somebody who has played with you to type "give {name}".')
+            return asks.format(name=name)
+        asks = _('Ask {laptop} to type "give {name}".')
+        return asks.format(laptop=self._laptop(), name=guest.asks_for)
 
     def _name(self, snapshot: Snapshot) -> str:
         if snapshot.game and snapshot.seat is not None and not snapshot.lobby:

@@ -63,7 +63,7 @@ def test_a_guest_whose_old_key_is_on_another_laptop_gets_one_row(served, monkeyp
     again.do("claim", name=again.wait(lambda: again["me"]["claimable"]))
     assert "has played with you" in again.wait(lambda: again["me"]["claiming"])
     served.type("give Dana")
-    again.wait(lambda: not again["me"]["claiming"])
+    again.wait(lambda: "earlier games count" in (again["me"]["claiming"] or ""))
     assert not again["standings"]["players"]
     served.start(again)
     play_out(again)
