@@ -162,8 +162,10 @@ class Table:
 
         An heir refuses a seed that does not fit the log, and the leaver then stays in its place.
         """
-        for number, annex in list(enumerate(self.match.roster.laptops))[len(self.players) :]:
-            self.players.append(Signer.annex(self.identities[annex.key], self.match, number))
+        self.players[self.n :] = [
+            Signer.annex(self.identities[annex.key], self.match, number)
+            for number, annex in enumerate(self.match.roster.laptops[self.n :], self.n)
+        ]
         for peer, leaver in enumerate(self.players):
             if bequest := leaver.bequest(self.match):
                 heir = self.identities[self.match.roster.laptops[peer].key]

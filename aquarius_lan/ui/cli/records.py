@@ -42,8 +42,10 @@ def nothing_to_show(report: Report) -> Failure:
     if report.verdict is Verdict.INVALID or report.game is None:
         advice = _("Ask another player for their copy.")
         return Failure(f"{verdict.in_brief(report)} {advice}")
-    sealed = _("The cards stay sealed until a game has ended and the seeds are revealed.")
-    return Failure(f"{verdict.in_brief(report)} {sealed}", ANSWER_IS_NO)
+    why = _("The cards stay sealed until a game has ended and the seeds are revealed.")
+    if report.reason and not (report.played and report.played.start.table):
+        why = _("The game ended before its first card was turned up.")
+    return Failure(f"{verdict.in_brief(report)} {why}", ANSWER_IS_NO)
 
 
 def latest(finished: bool) -> str:

@@ -6,8 +6,12 @@ import shutil
 import pytest
 
 from aquarius_lan.fair.log import record
+from aquarius_lan.fair.log.match import Step
+from aquarius_lan.fair.log.record import write
+from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.storage import catalogue
 from aquarius_lan.ui.cli import progress, records
+from harness.fair_table import Table
 from tests.runtime.kit import UNFINISHED_SAMPLE
 from tests.ui.cli.kit import CHEAT, store_finished
 from tests.ui.kit import RECORDS, SAMPLE, run
@@ -173,3 +177,9 @@ def test_games_gives_no_advice_on_resuming_what_was_set_aside(command):
     folder = catalogue.home() / catalogue.UNFINISHED / f"{UNFINISHED_SAMPLE.name}.damaged"
     shutil.copytree(UNFINISHED_SAMPLE, folder)
     assert command("games")[1].endswith("Too damaged to resume.\n")
+
+
+def test_replay_says_that_a_game_ended_before_its_first_card(command, tmp_path):
+    table = Table(2).until(Step.MIX).resolve(MotionKind.ABANDON)
+    (path := tmp_path / "early.aquarius").write_bytes(write(table.record()))
+    assert "ended before its first card" in command("replay", path)[2]
