@@ -30,7 +30,7 @@ from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.fair.log.versions import V1
 from aquarius_lan.fair.wire import Malformed, encode
-from aquarius_lan.league.results import in_order, judge
+from aquarius_lan.league.results import judge
 from aquarius_lan.league.scorebook import Scorebook
 from aquarius_lan.league.standings import with_course
 from aquarius_lan.net.api.commands import Say
@@ -146,7 +146,7 @@ class GameTarget:
             record.summarise(read)
         self._show(report)
         self._results.append(result)
-        self._score(in_order(self._results))
+        self._score(self._results)
         return report.verdict
 
     def _show(self, report):
@@ -163,11 +163,11 @@ class GameTarget:
         """As a running peer and `standings` do."""
         book = Scorebook()
         book.add(results)
-        book.next_game()
-        standings, course = with_course(results)
+        standings, course = with_course(book.in_order())
+        night = book.night_after(results[-1].game)
         json.dumps(standings_text.to_json(standings), allow_nan=False)
-        assert standings_text.report(standings, book.night(), True)
-        assert render_standings("friday", standings, course, book.night(), True).encode()
+        assert standings_text.report(standings, night, True)
+        assert render_standings("friday", standings, course, night, True).encode()
 
 
 class _Records(dict):

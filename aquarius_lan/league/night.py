@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from aquarius_lan.league.people import Label
 from aquarius_lan.league.results import Result
 
 REST_SECONDS = 6 * 60 * 60
-"""A night is over once the table has not finished a game for this long."""
+"""A night is over for a laptop once it has not finished a game of it for this long."""
 
 
 @dataclass(frozen=True)
@@ -19,37 +20,49 @@ class Night:
     first_to: int | None = None
     champions: tuple[str, ...] = ()
     """Who got to `first_to` first. Several, if they did so with one shared win."""
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    """What screens call those in `wins` who have a namesake."""
+    rules_changed: bool = False
+    """Whether the games of this match were not all played by the same rules."""
 
 
-def night_of(results: Iterable[Result]) -> Night:
-    """`results` are one night's, in order. Each game is played for the target in its charter."""
+def night_of(results: Iterable[Result], labels: Mapping[str, Label]) -> Night:
+    """`results` are one night's, in order. A new target begins a match from nothing."""
     wins: Counter[str] = Counter()
     names: dict[str, str] = {}
     champions: list[str] = []
+    rules: set[bytes] = set()
     first_to = None
     for result in results:
-        for entrant in result.entrants if result.counts else ():
+        if result.first_to and result.first_to != first_to:
+            wins, names, champions, rules = Counter(), {}, [], set()
+        if not champions:
+            first_to = result.first_to
+        rules.add(result.rules)
+        for entrant in result.scored:
             wins[entrant.id] += result.won(entrant)
             names.pop(entrant.id, None)
             names[entrant.id] = entrant.name
-        if not champions and result.conclusive:
-            first_to, most = result.first_to, max(wins.values(), default=0)
-            if first_to and most >= first_to:
-                champions = [who for who, won in wins.items() if won == most]
-    names = _told_apart(names)
+        most = max(wins.values(), default=0)
+        if not champions and first_to and most >= first_to:
+            champions = [who for who, won in wins.items() if won == most]
+    marked = {who: it for who in names if (it := labels.get(who)) and it != Label(it.name)}
+    names = _unique(names)
     ranked = sorted(wins, key=lambda who: (-wins[who], names[who]))
     return Night(
         {names[who]: wins[who] for who in ranked},
         first_to,
         tuple(sorted(names[who] for who in champions)),
+        {names[who]: label for who, label in marked.items()},
+        bool(first_to) and len(rules) > 1,
     )
 
 
-def _told_apart(names: Mapping[str, str]) -> dict[str, str]:
-    """Of namesakes, whoever played last keeps the bare name."""
+def _unique(names: Mapping[str, str]) -> dict[str, str]:
+    """Of namesakes, whoever played last keeps the bare name, so that a seat finds its score."""
     shown: dict[str, str] = {}
     taken: set[str] = set()
-    # Counting on from the last number keeps this linear. A stranger can make up many namesakes.
+    # Counting on from the last number keeps this linear, however many namesakes there are.
     numbers: dict[str, int] = {}
     for who, name in reversed(list(names.items())):
         shown[who] = name

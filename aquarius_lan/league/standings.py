@@ -1,30 +1,30 @@
-"""A table's all-time standings: ratings, wins, and who beats whom."""
+"""A group's all-time standings: ratings, wins, and who beats whom."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import product
 
-from aquarius_lan.league.ratings import Skill, after_game
-from aquarius_lan.league.results import BY_NAME, VOID, Participant, Result, fuller
+from aquarius_lan.league.people import Label, labels
+from aquarius_lan.league.ratings import PROVISIONAL_GAMES, Skill, after_game
+from aquarius_lan.league.results import BY_NAME, VOID, Participant, Result
 
 _GAMES_BETWEEN_COPIES = 500
 
 
 class Player(Participant, frozen=True, kw_only=True):
-    """A participant as they last played at the table, with their totals over all its games."""
+    """A participant as they last played in the group, with their totals over all its games."""
 
     rating: int
     won: int
     played: int
 
     @property
-    def by_name(self) -> bool:
-        return self.id.startswith(BY_NAME)
+    def provisional(self) -> bool:
+        return self.played < PROVISIONAL_GAMES
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,11 @@ class Standings:
     beat: Mapping[tuple[str, str], int] = field(default_factory=dict)
     """By two ids, the games that the first won and the second lost."""
     void: int = 0
-    cheats: tuple[str, ...] = ()
+    cheats: tuple[Participant, ...] = ()
+    walk_outs: Mapping[str, int] = field(default_factory=dict)
+    """By id, the games that a person was dealt into and that were never finished."""
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    """Of every person, by id."""
 
     @property
     def people(self) -> list[Player]:
@@ -50,42 +54,69 @@ class Standings:
         return self.beat.get((one.id, other.id), 0), self.beat.get((other.id, one.id), 0)
 
 
-class Tally:
-    """Adds up one table's results, which must come as `in_order` gives them."""
+def places(players: Sequence[Player]) -> list[int]:
+    """Number these players, who come best first. Equal ratings share a place."""
+    first: dict[int, int] = {}
+    return [first.setdefault(one.rating, place) for place, one in enumerate(players, 1)]
 
-    def __init__(self, results: Sequence[Result] = ()) -> None:
+
+class Tally:
+    """Adds up one group's results, which must come in order."""
+
+    def __init__(self, against_bots: bool) -> None:
+        """People are rated only against each other, unless there is nobody else but bots.
+
+        Otherwise whoever brought the most easy bots would lead the table.
+        """
+        self.against_bots = against_bots
         self._games = self._void = 0
-        self._cheats: set[str] = set()
+        self._cheats: dict[str, Participant] = {}
         self._latest: dict[str, Participant] = {}
         self._skills: dict[str, Skill] = {}
         self._won: Counter[str] = Counter()
         self._played: Counter[str] = Counter()
+        self._walk_outs: Counter[str] = Counter()
         self._beat: Counter[tuple[str, str]] = Counter()
-        for result in results:
-            self.add(result)
 
     def add(self, result: Result) -> None:
-        self._void += result.verdict in VOID
-        self._cheats.update(result.cheats)
-        if not result.counts:
-            return
-        self._games += 1
-        for entrant in result.entrants:
-            self._latest[entrant.id] = entrant
-            self._played[entrant.id] += 1
-            self._won[entrant.id] += result.won(entrant)
-        winners = [entrant.id for entrant in result.entrants if result.won(entrant)]
-        losers = [entrant.id for entrant in result.entrants if entrant.name not in result.winners]
-        self._beat.update(product(winners, losers))
-        rated = winners + losers
-        skills = [self._skills.get(who, Skill()) for who in rated]
-        after = after_game(skills, [who in winners for who in rated])
-        self._skills.update(zip(rated, after, strict=True))
+        scored = result.scored
+        self._cheats |= {one.id: one for one in result.convicts}
+        self._void += result.verdict in VOID and not scored
+        if result.walked_out:
+            self._walk_outs.update(one.id for one in result.entrants if not one.bot)
+        self._games += bool(scored)
+        winners = [one for one in scored if result.won(one)]
+        losers = [one for one in scored if result.lost(one)]
+        for one in scored:
+            self._latest[one.id] = one
+            self._played[one.id] += 1
+        self._won.update(one.id for one in winners)
+        self._beat.update((one.id, other.id) for one, other in product(winners, losers))
+        rated = self._rated(winners, losers)
+        for who in (one.id for one in result.convicts if not one.bot):
+            # Losing to an equal costs them something even if nobody has won.
+            before = self._skills.get(who, Skill())
+            rated[who] = min(rated[who], after_game([before, before], [True, False])[1])
+        self._skills |= rated
+
+    def _rated(self, winners: list[Participant], losers: list[Participant]) -> dict[str, Skill]:
+        everyone = winners + losers
+        people = [one for one in everyone if not one.bot]
+        if self.against_bots or len(people) == len(everyone):
+            return self._after(everyone, len(winners))
+        won = sum(not one.bot for one in winners)
+        return self._after(everyone, len(winners)) | self._after(people, won)
+
+    def _after(self, players: Sequence[Participant], winners: int) -> dict[str, Skill]:
+        """The first so many of the players have won."""
+        skills = [self._skills.get(one.id, Skill()) for one in players]
+        after = after_game(skills, [at < winners for at in range(len(players))])
+        return {one.id: skill for one, skill in zip(players, after, strict=True)}
 
     def rating(self, who: str) -> int:
         return self._skills.get(who, Skill()).rating
 
-    def standings(self) -> Standings:
+    def standings(self, names: Mapping[str, Label]) -> Standings:
         players = [
             Player(
                 who,
@@ -98,46 +129,56 @@ class Tally:
             )
             for who, e in self._latest.items()
         ]
-        players.sort(key=lambda player: (-player.rating, -player.won, player.id))
-        cheats = tuple(sorted(self._cheats))
-        return Standings(self._games, tuple(players), dict(self._beat), self._void, cheats)
+        players.sort(key=lambda player: (-player.rating, -player.won, player.name, player.id))
+        return Standings(
+            self._games,
+            tuple(players),
+            dict(self._beat),
+            self._void,
+            tuple(sorted(self._cheats.values(), key=lambda one: (one.name, one.id))),
+            dict(self._walk_outs.most_common()),
+            names,
+        )
+
+
+def _one_person(results: Iterable[Result]) -> bool:
+    """Rows that go by name are not counted beside keyed ones, since the two never meet."""
+    people = {one.id for result in results for one in result.entrants if not one.bot}
+    return len({who for who in people if not who.startswith(BY_NAME)} or people) < 2
 
 
 class RunningTally:
-    """Takes results in any order. A rating depends on all games before it, so a game that comes
-    late has the later ones rated again, from the nearest copy of the tally."""
+    """Follows a group's results as they change. A rating depends on all games before it, so a game
+    that comes late has the later ones rated again, from the nearest copy of the tally."""
 
     def __init__(self) -> None:
-        self._results: list[Result] = []
-        self._tally = Tally()
-        self._counted = 0
-        self._copies = [Tally()]
+        self._results: Sequence[Result] = ()
+        self._tally = Tally(against_bots=True)
+        self._copies = [Tally(against_bots=True)]
 
-    def games_to_rate_again(self, results: Iterable[Result]) -> int:
-        return self._counted - min(map(self._place, results), default=self._counted)
+    def games_to_rate_again(self, results: Sequence[Result]) -> int:
+        return len(self._results) - self._unchanged(results)
 
-    def add(self, results: Iterable[Result]) -> Standings:
-        first = self._counted
-        for result in sorted(results, key=lambda result: result.order):
-            at = self._place(result)
-            if at < len(self._results) and self._results[at].game == result.game:
-                self._results[at] = fuller(result, self._results[at])
-            else:
-                self._results.insert(at, result)
-            first = min(first, at)
-        if first < self._counted:
+    def follow(self, results: Sequence[Result]) -> Standings:
+        """`results` are all of the group's, in order."""
+        first, alone = self._unchanged(results), _one_person(results)
+        if alone != self._tally.against_bots:
+            first, self._tally, self._copies = 0, Tally(alone), [Tally(alone)]
+        elif first < len(self._results):
             del self._copies[first // _GAMES_BETWEEN_COPIES + 1 :]
             self._tally = deepcopy(self._copies[-1])
-            self._counted = first - first % _GAMES_BETWEEN_COPIES
-        for result in self._results[self._counted :]:
+            first -= first % _GAMES_BETWEEN_COPIES
+        for count, result in enumerate(results[first:], first + 1):
             self._tally.add(result)
-            self._counted += 1
-            if self._counted % _GAMES_BETWEEN_COPIES == 0:
+            if count % _GAMES_BETWEEN_COPIES == 0:
                 self._copies.append(deepcopy(self._tally))
-        return self._tally.standings()
+        self._results = results
+        return self._tally.standings(labels(results))
 
-    def _place(self, result: Result) -> int:
-        return bisect_left(self._results, result.order, key=lambda held: held.order)
+    def _unchanged(self, results: Sequence[Result]) -> int:
+        pairs = enumerate(zip(self._results, results, strict=False))
+        shorter = min(len(results), len(self._results))
+        return next((at for at, (old, new) in pairs if old is not new and old != new), shorter)
 
 
 RatingHistory = Mapping[str, Sequence[tuple[int, int]]]
@@ -145,11 +186,12 @@ RatingHistory = Mapping[str, Sequence[tuple[int, int]]]
 
 
 def with_course(results: Sequence[Result]) -> tuple[Standings, RatingHistory]:
-    tally, games = Tally(), 0
+    tally, games = Tally(_one_person(results)), 0
     course: dict[str, list[tuple[int, int]]] = {}
     for result in results:
         tally.add(result)
-        games += result.counts
-        for entrant in result.entrants if result.counts else ():
+        scored = result.scored
+        games += bool(scored)
+        for entrant in scored:
             course.setdefault(entrant.id, []).append((games, tally.rating(entrant.id)))
-    return tally.standings(), course
+    return tally.standings(labels(results)), course

@@ -289,7 +289,7 @@ class Driver:
                 batch = self._schedule.step(node, now)
                 self._writes += batch.writes
                 self._effects += batch.rest
-            self._scores.follow(node.scorebook)
+            self._scores.follow(node)
         log_lines.took("a step", now)
         chores = now >= self._chores_at
         if self._stalled is None or chores:
@@ -461,7 +461,7 @@ class Driver:
             self._events.append(event)
 
     def _status(self, node: Node) -> Status:
-        return replace(node.status(), standings=self._scores.standings)
+        return replace(node.status(), standings=self._scores.standings(node))
 
     def _show(self) -> None:
         """Hand the front end the events so far, together with the status that they led to."""

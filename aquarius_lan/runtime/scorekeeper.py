@@ -1,7 +1,7 @@
 """Fills the node's scorebook from stored records, and works out the all-time standings.
 
-Reading and auditing a long history is slow, so it is done on a thread of its own. At its start the
-node waits only for tonight's games, which are few. The other results reach it as they become ready.
+Reading and auditing a long history is slow, so it is done on a thread of its own. The lobby signs
+nothing until it knows the groups, which the charters alone tell, and the latest games' results.
 """
 
 from __future__ import annotations
@@ -10,8 +10,8 @@ import asyncio
 from collections.abc import Callable
 
 from aquarius_lan import loop
+from aquarius_lan.league.groups import Group
 from aquarius_lan.league.results import Result
-from aquarius_lan.league.scorebook import Scorebook
 from aquarius_lan.league.standings import RunningTally, Standings
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol.node import Node
@@ -19,6 +19,7 @@ from aquarius_lan.runtime.inputs import Inputs
 from aquarius_lan.storage.archive import Archive, Unaudited
 from aquarius_lan.storage.history import is_old
 
+_NO_STANDINGS = Standings()
 _AUDITS_AT_ONCE = 5
 _BREATHER_SECONDS = 5.0
 """The pause between audits of old games while a game is being played, to leave it the processor."""
@@ -35,23 +36,24 @@ class Scorekeeper:
     archive: Archive
 
     def __init__(self, inputs: Inputs, playing: Callable[[], bool]) -> None:
-        self.standings = Standings()
         self._inputs = inputs
         self._playing = playing
         self._worker = loop.Worker("scores")
-        self._edition = 0
-        self._results: list[Result] = []
+        self._followed: tuple[Group | None, int] = None, 0
+        self._to_rate: tuple[bytes, list[Result]] = b"", []
+        self._rated = b"", _NO_STANDINGS
+        """The key of a group, and its standings."""
         self._changed = asyncio.Event()
 
     def open(self, options: Options, node: Node) -> None:
-        """Load tonight's results.
-
-        This must happen before the node's first step, because its first bid already says which
-        night and serial number the next game should have.
-        """
+        """This must happen before the node's first step, or it could begin a second group."""
         self.archive = Archive(options.table, private=options.password is not None)
-        self.archive.open_tonight()
-        node.scorebook.add(*self.archive.known())
+        node.scorebook.loading = True
+
+    def standings(self, node: Node) -> Standings:
+        """Return those of the group that the node shows, once they have been worked out."""
+        group, (key, standings) = node.lifecycle.group(), self._rated
+        return standings if group and key in group.games else _NO_STANDINGS
 
     async def run(self) -> None:
         try:
@@ -61,14 +63,18 @@ class Scorekeeper:
         finally:
             self._worker.close()
 
-    def follow(self, book: Scorebook) -> None:
-        if book.edition != self._edition:
-            self._results += book.news[self._edition :]
-            self._edition = book.edition
+    def follow(self, node: Node) -> None:
+        group, book = node.lifecycle.group(), node.scorebook
+        if group and (group, book.edition) != self._followed:
+            self._followed = group, book.edition
+            self._to_rate = group.key, book.people(group)[0].counted(group.games.values())
             self._changed.set()
 
     async def _read(self) -> None:
         left = await self._worker.do(self.archive.open_all)
+        latest = left[:1] + [one for one in left[1:] if not is_old(one.copy)]
+        await self._worker.do(self.archive.audit, [one.copy for one in latest[:_AUDITS_AT_ONCE]])
+        left = left[len(latest[:_AUDITS_AT_ONCE]) :]
         while left:
             self._tell(left)
             old = is_old(left[0].copy)
@@ -78,18 +84,17 @@ class Scorekeeper:
             await self._worker.do(self.archive.audit, [one.copy for one in left[:count]])
             left = left[count:]
         self._tell(left)
-        await self._worker.do(self.archive.save)
         while True:
             await asyncio.sleep(_AGEING_SECONDS)
             self._tell(left)
 
     def _tell(self, left: list[Unaudited]) -> None:
-        results, old = self.archive.known()
-        serial = max((one.serial for one in left), default=-1)
-        unaudited = frozenset(one.game for one in left)
+        known = self.archive.known(left)
+        unaudited = frozenset(one.result.game for one in left)
 
         def tell(node: Node, now: float) -> None:
-            node.scorebook.add(results, old, serial)
+            node.scorebook.add(*known)
+            node.scorebook.loading = False
             node.exchange.open(self.archive.shares, unaudited)
 
         self._inputs.put(tell)
@@ -98,9 +103,9 @@ class Scorekeeper:
         tally = RunningTally()
         while await self._changed.wait():
             self._changed.clear()
-            if tally.games_to_rate_again(self._results[-1:]) > _FEW_GAMES:
+            if tally.games_to_rate_again(self._to_rate[1]) > _FEW_GAMES:
                 await asyncio.sleep(_LULL_SECONDS)
                 if self._changed.is_set():
                     continue
-            results, self._results = self._results, []
-            self.standings = await self._worker.do(tally.add, results)
+            key, results = self._to_rate
+            self._rated = key, await self._worker.do(tally.follow, results)

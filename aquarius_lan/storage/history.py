@@ -7,13 +7,15 @@ import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.record import RecordSummary
 from aquarius_lan.league.night import REST_SECONDS
-from aquarius_lan.league.results import Result, fuller, judge
+from aquarius_lan.league.results import Result, fuller, judge, unaudited
 from aquarius_lan.storage import catalogue
 from aquarius_lan.storage.cache import Cache
 from aquarius_lan.storage.catalogue import StoredGame
@@ -24,6 +26,21 @@ if TYPE_CHECKING:
 Audited = tuple[StoredGame, Result]
 
 _AUDITS_BETWEEN_SAVES = 100
+
+
+class Known(NamedTuple):
+    """The arguments of `Scorebook.add`."""
+
+    results: list[Result]
+    old: list[bytes]
+    ended: dict[bytes, float]
+
+    @classmethod
+    def of(cls, games: Sequence[Audited]) -> Known:
+        """Of several copies of a game, the first to be stored says when it ended."""
+        first = {r.game: copy for copy, r in sorted(games, key=lambda one: -one[0].modified)}
+        old = [game for game, copy in first.items() if is_old(copy)]
+        return cls([r for _, r in games], old, {g: copy.modified for g, copy in first.items()})
 
 
 def summaries(games: Sequence[StoredGame], report: Progress) -> list[RecordSummary | None]:
@@ -43,8 +60,8 @@ def summaries(games: Sequence[StoredGame], report: Progress) -> list[RecordSumma
     return found
 
 
-def results_cache(name: str = "results") -> Cache[Result]:
-    return Cache(f"{name}-2", Result, audit)
+def results_cache() -> Cache[Result]:
+    return Cache("results-3", Result, audit)
 
 
 def audit(copy: StoredGame) -> Result:
@@ -78,6 +95,17 @@ def results(report: Progress, wanted: Callable[[str], bool] | None = None) -> li
         cache.save()
     found = ((copy, result) for copy in copies if (result := cache.peek(copy)))
     return [(copy, result) for copy, result in found if not wanted or wanted(result.table)]
+
+
+def left_unfinished(wanted: Callable[[str], bool]) -> list[Audited]:
+    """The saved games at the `wanted` tables that several laptops gave up a night's rest ago."""
+    found = []
+    for copy in filter(is_old, catalogue.copies(catalogue.UNFINISHED)):
+        with suppress(OSError, Refusal):
+            charter = catalogue.read_charter(copy.path)
+            if wanted(charter.body.table) and charter.body.n > 1:
+                found.append((copy, replace(unaudited(charter), fingerprint=b"unfinished")))
+    return found
 
 
 def fullest(audited: Iterable[Audited]) -> dict[bytes, Audited]:

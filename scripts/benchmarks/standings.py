@@ -2,8 +2,8 @@
 
 Each figure is wall-clock time of a whole process. `standings_first_per_game_s` is from one run with
 no cache, over 20 different whole games of four, each of which it audits. For the others the home
-holds 2,000 files, and a cache that gives each the result of a different game of four, as a first
-run would have left it. They are medians of five runs.
+also holds 2,000 files, and a cache that gives each the result of a different game of four in one
+group, as a first run would have left it. They are medians of five runs.
 """
 
 import os
@@ -46,7 +46,7 @@ def measure() -> dict[str, float]:
             _store(played.charter.game_id, data := record.write(played))
         figures = {"standings_first_per_game_s": _seconds("standings") / AUDITED}
         cache = history.results_cache()
-        for result in season(GAMES - AUDITED):
+        for result in season(GAMES):
             cache.put(_store(result.game, data), result)
         cache.save()
         for name, arguments in {

@@ -25,7 +25,7 @@ def test_a_right_shuffle_with_a_wrong_proof_counts_no_more_than_it_verifies():
     whole = table.commit(unproved, trusted=True).finish().record()
     result = judge(whole)
     assert result.verdict is audit([whole]).verdict is Verdict.CHEAT
-    assert (result.counts, result.cheats) == (False, ("Ada",))
+    assert (result.winners, result.cheats) == ((), ("Ada",))
 
 
 @toy_crypto()

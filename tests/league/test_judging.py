@@ -3,11 +3,15 @@ from dataclasses import replace
 import pytest
 
 from aquarius_lan.fair.log import record
+from aquarius_lan.fair.log.agreement import STAND_IN
+from aquarius_lan.fair.log.bodies import Hold
+from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.fair.log.evidence import TwoVotes
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.league.results import Weight, judge
 from aquarius_lan.net.protocol.exchange import admission
-from harness.fair_table import Table, person
+from harness.fair_table import Table, lasting, person
 from tests.ui.kit import RECORDS, SAMPLE
 
 
@@ -18,13 +22,13 @@ def test_a_kept_record_is_taken_from_another_laptop_if_it_proves_an_end(path):
     result = judge(read)
     taken = admission.examine(path.read_bytes(), result.game, result.table)
     assert (taken and taken[1]) == (result if result.conclusive else None)
-    assert result.counts == path.name.startswith(("sample", "VERIFIED", "PARTIAL"))
+    assert result.counts or not path.name.startswith(("sample", "VERIFIED"))
 
 
 def test_version_1_counts_by_name_and_comes_first():
     result = judge(record.read(SAMPLE.read_bytes()))
     assert [one.id for one in result.entrants[:2]] == ["name:ada", "bot::robot"]
-    assert (result.serial, result.winners) == (-1, ("Robot",))
+    assert (result.version, result.winners) == (1, ("Robot",))
 
 
 def test_version_2_counts_by_key_and_a_stripped_copy_weighs_less():
@@ -33,9 +37,11 @@ def test_version_2_counts_by_key_and_a_stripped_copy_weighs_less():
     assert {one.id for one in whole.entrants} == {
         person(name, bytes(32)).key.hex() for name in ("Ada", "Tobin")
     }
-    assert (whole.serial, whole.first_to, whole.winners) == (5, 3, table.match.end.winners)
+    assert (whole.version, whole.first_to, whole.winners) == (2, 3, table.match.end.winners)
     assert whole.weight is Weight.VERIFIED and all(one.stayed for one in whole.entrants)
-    assert judge(table.record(seeds=())).weight is Weight.PARTIAL
+    partial = judge(table.record(seeds=()))
+    assert partial.weight is Weight.PARTIAL and partial.fingerprint != whole.fingerprint
+    assert partial.winners == whole.winners
     cut = judge(replace(table.record(), heads=()))
     assert cut.weight is Weight.INCOMPLETE and not cut.counts
 
@@ -48,3 +54,45 @@ def test_a_seat_that_changed_hands_wins_for_nobody():
 def test_an_abandoned_game_is_over_and_counts_for_nothing():
     result = judge(Table(2).until(Step.MOVE).resolve(MotionKind.ABANDON).record())
     assert result.conclusive and not result.counts
+
+
+def won_by(name, seats=2):
+    tables = (Table(seats, seed=seed).finish() for seed in range(100))
+    return next(table for table in tables if table.match.end.winners == (name,))
+
+
+def outcomes(result):
+    return {one.name: result.won(one) for one in result.scored}
+
+
+def convicting(table, peer):
+    """The record, after that laptop has signed two votes for one place in the log."""
+    votes = (table.vote(peer, one.entry, index=1) for one in table.commits[:2])
+    return table.record(evidence=(TwoVotes(*votes),))
+
+
+def test_a_conviction_after_the_end_costs_the_convict_and_nobody_else():
+    table = won_by("Ada")
+    loser, winner = judge(convicting(table, 1)), judge(convicting(table, 0))
+    assert (outcomes(loser), loser.cheats) == ({"Ada": True, "Tobin": False}, ("Tobin",))
+    assert (outcomes(winner), winner.cheats) == ({"Ada": False}, ("Ada",))
+
+
+def test_a_win_is_nobodys_until_the_winner_has_revealed_their_seed():
+    table = won_by("Ada")
+    seeds = table.record().seeds
+    without = [judge(table.record(seeds=[it for it in seeds if it.peer != n])) for n in range(2)]
+    assert list(map(outcomes, without)) == [{}, {"Ada": True, "Tobin": False}]
+
+
+@pytest.mark.parametrize("seat", [Seat("Gus"), Seat("Comet", bot=True)], ids=["guest", "bot"])
+def test_a_cheat_is_charged_to_the_laptops_owner_and_not_to_its_guest_or_bot(seat):
+    result = judge(convicting(Table([["Ada"], ["Tobin", seat]]).until(Step.MOVE), 1))
+    assert [one.id for one in result.scored] == [lasting("Tobin").key.hex()]
+
+
+def test_a_removed_guest_takes_no_loss():
+    table = Table([["Ada"], ["Tobin", "Gus"]]).until(Step.MOVE)
+    hold = Hold(table.seat("Gus"), "", STAND_IN)
+    table.commit(table.players[1].remove_guest(table.match, hold))
+    assert set(outcomes(judge(table.finish().record()))) == {"Ada", "Tobin"}

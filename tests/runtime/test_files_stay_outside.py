@@ -12,7 +12,7 @@ from aquarius_lan.league.results import judge
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.storage.archive import Archive
-from harness.fair_table import Table
+from harness.fair_table import Table, lasting
 from tests.runtime.kit import HOST, SOLO, RunningPeer, free_port, on_loop, running, until
 
 FILE_CALLS = [
@@ -57,7 +57,7 @@ async def test_a_whole_game_is_saved_by_the_runtime_alone(monkeypatch):
 
 @on_loop
 async def test_exchanged_records_are_read_and_kept_on_the_disks_thread(monkeypatch):
-    finished = Table(2, number=1).finish().record()
+    finished = Table(2, serial=1).finish().record()
     table, port, threads = finished.charter.body.table, free_port(), {}
     assert Archive(table, private=False).keep(record.write(finished), judge(finished), 0)
 
@@ -70,18 +70,18 @@ async def test_exchanged_records_are_read_and_kept_on_the_disks_thread(monkeypat
         return call
 
     def laptop(name, **network):
-        return RunningPeer(Options(table, (Seat(name),), name), Network(HOST, **network))
+        keys = {name.lower(): lasting(name).secret}
+        return RunningPeer(Options(table, (Seat(name),), name, keys=keys), Network(HOST, **network))
 
-    ada, bo = laptop("Ada", port=port), laptop("Bo", join=f"{HOST}:{port}")
+    ada, tobin = laptop("Ada", port=port), laptop("Tobin", join=f"{HOST}:{port}")
     async with running(ada.session.run()):
         await until(lambda: ada.session.address and ada.session.status().standings.games)
-        # The two laptops share a home, so Bo's archive is kept from finding the record there.
-        monkeypatch.setattr(Archive, "open_tonight", lambda _: None)
+        # The two laptops share a home, so Tobin's archive is kept from finding the record there.
         monkeypatch.setattr(Archive, "open_all", lambda _: [])
         monkeypatch.setattr(Archive, "read", noted(Archive.read))
         monkeypatch.setattr(Archive, "keep", noted(Archive.keep))
         modules = callers_of_files(monkeypatch)
-        async with running(bo.session.run()):
-            await until(lambda: bo.session.status().standings.games)
+        async with running(tobin.session.run()):
+            await until(lambda: tobin.session.status().standings.games)
     assert not of_the_protocol(modules)
     assert threads == {"read": "disk", "keep": "disk"}

@@ -27,23 +27,21 @@ def reopened(table="Friday", private=False):
     return archive
 
 
-def test_a_start_reads_only_tonight_and_audits_nothing(monkeypatch):
+def test_a_start_audits_nothing_again_and_knows_which_games_are_old(monkeypatch):
     archive = Archive("friday", private=False)
     old, new = keep(archive, 0, REST_SECONDS + 60, b"o" * 32), keep(archive, 1)
     monkeypatch.setattr(history, "audit", None)
-    restarted = Archive("FRIDAY", private=False)
-    restarted.open_tonight()
-    assert restarted.known() == ([new], [])
-    assert not restarted.open_all() and restarted.known() == ([new, old], [old.game])
-    assert reopened("monday").known() == ([], [])
+    known = reopened("FRIDAY").known()
+    assert set(known.results) == {old, new} and known.old == [old.game]
+    assert reopened("monday").known() == ([], [], {})
 
 
 def test_without_a_cache_the_newest_is_audited_first():
-    results = [keep(Archive("friday", False), serial) for serial in range(2)]
+    results = [keep(Archive("friday", False), serial, 9 - serial) for serial in range(2)]
     shutil.rmtree(catalogue.home() / "cache")
     archive = Archive("friday", private=False)
     left = archive.open_all()
-    assert [one.serial for one in left] == [1, 0] and archive.known() == ([], [])
+    assert [one.result.order[0] for one in left] == [1, 0] and not archive.known().results
     archive.audit(one.copy for one in left)
     assert set(reopened().known()[0]) == set(results)
 
@@ -92,12 +90,6 @@ def invent(monkeypatch):
     return invent
 
 
-def tonight():
-    archive = Archive("friday", private=False)
-    archive.open_tonight()
-    return sorted(result.serial for result in archive.known()[0])
-
-
 @pytest.mark.parametrize("age", [0, 2 * REST_SECONDS])
 def test_a_record_costs_as_many_bytes_in_a_long_history_as_in_a_short_one(invent, monkeypatch, age):
     written, write = [], disk.write_all
@@ -115,18 +107,4 @@ def test_two_programs_in_one_home_keep_each_others_results(invent):
     one, other = reopened(), reopened()
     for serial in range(4):
         invent((one, other)[serial % 2], serial)
-    assert tonight() == [0, 1, 2, 3] and len(reopened().known()[0]) == 4
-
-
-def test_a_start_finds_all_of_a_long_night_and_the_last_game_but_no_other(invent):
-    archive, old = reopened(), 2 * REST_SECONDS
-    invent(archive, 9, old, b"z")
-    invent(archive, 0, old, b"a")
-    invent(archive, 1, old)
-    assert tonight() == [9]
-    invent(archive, 3)
-    invent(archive, 2, old)
-    assert tonight() == [1, 2, 3, 9]
-    invent(archive, 10, old, b"y")
-    reopened().save()
-    assert tonight() == [1, 2, 3, 10]
+    assert len(reopened().known()[0]) == 4

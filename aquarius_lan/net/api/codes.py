@@ -119,6 +119,10 @@ class NoticeCode(StrEnum):
     """The game that we queued behind has had no play for `minutes` minutes."""
     ENDED_MEANWHILE = auto()
     """Another laptop's record shows that our `game` (a hex id) is over, and that `players` won."""
+    NIGHT_DISPUTED = auto()
+    """As many laptops name one last game of tonight as another, so a new night begins."""
+    PAST_UNCHECKED = auto()
+    """We do not sign the draft, because our records do not bear out the games that it names."""
     NIGHT_WON = auto()
     """`players` have reached the number of wins that takes the night."""
     SKIPPED = auto()

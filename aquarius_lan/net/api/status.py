@@ -13,6 +13,7 @@ from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.league.night import Night
+from aquarius_lan.league.people import Label
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api.reception import Reception
 from aquarius_lan.net.api.settings import (
@@ -57,6 +58,19 @@ class OwnSeat:
     """How strongly the bot plays. A person has no level."""
     member: bool = False
     """Whether they have been dealt into a game of the group whose score this laptop shows."""
+
+
+@dataclass(frozen=True)
+class GroupStatus:
+    """Whose history the game that the lobby is about to start will belong to."""
+
+    new: bool = False
+    members: tuple[Label, ...] = ()
+    """The members of the group that goes on. Only a member is told them, or what follows."""
+    newcomers: tuple[str, ...] = ()
+    """The seated people who will get the group's records once they are dealt in."""
+    rules_differ: bool = False
+    """Whether a match goes on, with other rules than its last game had."""
 
 
 @dataclass(frozen=True)
@@ -241,7 +255,9 @@ class Status:
     """The people at other laptops who have no seat. Some of them may also be in `waiting`."""
     night: Night = field(default_factory=Night)
     standings: Standings = field(default_factory=Standings)
-    """The table's all-time standings. They are updated a moment later than the night's score."""
+    """The group's all-time standings. They are updated a moment later than the night's score."""
+    group: GroupStatus | None = None
+    """It is set in the lobby, once two people are seated."""
     successors: tuple[str, ...] = ()
     """The watchers that `Leave` can name: the first person of each laptop that has not played in
     this game.

@@ -10,7 +10,9 @@ from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.names import name_key
+from aquarius_lan.league.groups import Group
 from aquarius_lan.league.night import Night
+from aquarius_lan.league.results import unaudited
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.commands import HandSeat
 from aquarius_lan.net.api.options import Options
@@ -107,12 +109,20 @@ class Lifecycle:
         """
         return self.replica if self.replica and not self.replica.phase.alone else None
 
+    def group(self) -> Group | None:
+        """Return the group whose score our screens show, if one of our people is a member."""
+        if self.playing is None or self.playing.game_id not in self._context.scorebook.results:
+            return self.lobby.group()
+        group = self._context.scorebook.groups.of_game.get(self.playing.game_id)
+        return group if group and not group.members.isdisjoint(self.lobby.seats.keys) else None
+
     def night(self) -> Night:
-        """Return the score of the present game's night or, in the lobby, of the night that is going
-        on.
-        """
-        night = self.playing.state.charter.order[1] if self.playing else None
-        return self._context.scorebook.night(night or None)
+        """Return the score of the present game's night or, in the lobby, of the next game's."""
+        book = self._context.scorebook
+        if self.playing is None or self.playing.game_id not in book.results:
+            return self.lobby.night()
+        game = self.playing.game_id
+        return book.night_after(game) if self.group() else book.watched_night(game)
 
     def occupation(self) -> Occupation:
         """Say how busy we are, so that the exchange of records does not get in a game's way."""
@@ -172,6 +182,7 @@ class Lifecycle:
             return
         self._replace_removed(replica)
         replica.step()
+        self._note_deal(replica)
         self._projector.step()
         self._reserve_links()
         if self.in_lobby:
@@ -190,6 +201,7 @@ class Lifecycle:
             before = replica.state
             replica.step()
             if replica.state is not before:
+                self._note_deal(replica)
                 self._projector.step()
                 self._reserve_links()
 
@@ -200,6 +212,12 @@ class Lifecycle:
     def _games(self) -> list[Replica]:
         own = self.replica, self._previous, self._on_hold
         return [*filter(None, own), *self._lookout.scouted.values()]
+
+    def _note_deal(self, replica: Replica) -> None:
+        """Enter a game in the scorebook once it is dealt, which makes members of its people."""
+        book = self._context.scorebook
+        if replica.state.begun and replica.game_id not in book.results:
+            book.add([unaudited(replica.state.charter)])
 
     def _replace_removed(self, replica: Replica) -> None:
         """Ask for a bot to take the seat of each person who was removed from this laptop.

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import MAX_SAME, Holder, Name, Owner, Same, SeatNumber
+from aquarius_lan.fair.log.agreement import MAX_SAME, Games, Holder, Name, Owner, Same, SeatNumber
 from aquarius_lan.fair.log.bodies import Succession
 from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.entries import Entry
@@ -24,7 +24,6 @@ from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.parcels import Parcel
 from aquarius_lan.fair.log.statements import Commit, Complaint, Head, Motion, Seed, Statement, Vote
 from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, PeerIndex, Signature
-from aquarius_lan.league.scorebook import OPENERS
 from aquarius_lan.net.api.settings import (
     PROPOSED,
     NamedRules,
@@ -124,13 +123,22 @@ class Voucher(Packed, frozen=True):
     """By the owner of the laptop in whose bid this stands."""
 
 
-class NightSoFar(Packed, frozen=True):
-    """What a laptop knows of the night that the next game would continue."""
+class Past(Packed, frozen=True):
+    """What a member's laptop says that the next game goes on from. See `lobby.continuity`.
 
-    id: Bytes32
-    games: Count
-    openers: Annotated[tuple[Name, ...], Meta(max_length=OPENERS)]
-    """The players who opened the last games, oldest first. They decide who opens the next."""
+    Strangers hear bids too. So this has only what the charter would have, and none of it names a
+    past game's players, or says how many games there were or when.
+    """
+
+    group: Bytes32
+    wished: bool
+    """Whether the sender chose this group itself. Otherwise it goes along with the others."""
+    games: Games
+    """The last games of the group's latest night."""
+    goes_on: bool | None
+    """Whether that night goes on. None if the sender had no part in it."""
+    opener: SeatNumber | None
+    """The seat of the next game whose turn it would be to open, in the roster's order."""
 
 
 class Bid(Packed, frozen=True):
@@ -146,9 +154,9 @@ class Bid(Packed, frozen=True):
     """The statements that one of the sender's people also has another key."""
     nonce: Bytes32
     """Random bytes that go into the game's id, so that no earlier id can come up again."""
-    serial: Count
-    """A number higher than the serial of any game at this table that the sender knows."""
-    night: NightSoFar | None
+    past: Past | None
+    declines: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_PEERS)]
+    """The groups that others name, and that the sender knows may not go on with these people."""
     arrivals: Annotated[tuple[Keys, ...], Meta(max_length=MAX_LAPTOPS)]
     """The order in which the sender saw the laptops come, itself included.
 

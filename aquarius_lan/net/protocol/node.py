@@ -245,12 +245,16 @@ class Node:
             lobby=lobby,
             game=game_status.game_status(replica, self._context.delays) if replica else None,
             night=lifecycle.night(),
+            group=lifecycle.lobby.group_status() if lobby else None,
             watchers=tuple(
                 one.name for one in attendees if one.watches and one.laptop != self.identity.key
             ),
             successors=tuple(_successors(attendees, replica)) if replica else (),
             seats=company.own_seats(
-                attendees, replica.state if replica else None, lifecycle.in_lobby
+                attendees,
+                replica.state if replica else None,
+                lifecycle.in_lobby,
+                group.members if (group := lifecycle.group()) else frozenset(),
             ),
             waiting=lobby.waiting if lobby else company.waiting(attendees),
             watching_as=next(unseated, None) if not lifecycle.lobby.seats else None,

@@ -141,6 +141,8 @@ def _export(parser: Parser) -> None:
 def _standings(parser: Parser) -> None:
     meaning = _("the table's name (default: the last one played at)")
     parser.value("table", "TABLE", values.name, meaning, nargs="?")
+    group = _("which of the table's groups (default: 1, the one last played in)")
+    parser.value("--group", "N", values.whole(1, 10**6), group, default=1)
     parser.value("--output", "FILE.html", str, _("where to write the page"))
     _json_flag(parser)
 

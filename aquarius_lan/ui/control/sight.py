@@ -141,6 +141,7 @@ class Sight:
             takeable=() if self.operator or people else leaving.takeable(status, seats),
             guests=tuple(one.name for one in status.seats if one.guest and self.operator),
             levels={one.name: one.level for one in seats if lobby and one.level},
+            group=status.group,
             night=status.night,
             standings=status.standings,
             judged=visibility.verdict_for(judged, self.operator) if judged else None,

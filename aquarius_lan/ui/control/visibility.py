@@ -13,7 +13,7 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.codes import NoticeCode
-from aquarius_lan.net.api.status import GameStatus, LeaveStatus, LobbyStatus, Status
+from aquarius_lan.net.api.status import GameStatus, GroupStatus, LeaveStatus, LobbyStatus, Status
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.text.web_codes import WebNotice
 
@@ -100,7 +100,8 @@ def for_guests(event: events.Event) -> bool:
 def for_outsider(status: Status, watched: str | None) -> Status:
     """Take out all that tells of past games, but for the one with the id `watched`."""
     game = status.game if status.game and status.game.game_id == watched else None
-    return replace(status, game=game, night=Night(), standings=_NO_STANDINGS)
+    group = status.group and GroupStatus(new=status.group.new)
+    return replace(status, game=game, night=Night(), standings=_NO_STANDINGS, group=group)
 
 
 def tells_of_past(event: events.Event) -> bool:

@@ -52,7 +52,7 @@ class PlainMode(LineMode):
         """The seat that has been asked to press Enter. A stray Enter must show nobody's cards."""
         self._explained = False
         self._told_night, self._told_leaders = Night(), ""
-        self._told_queue = self._promised = ""
+        self._told_queue = self._promised = self._told_group = ""
 
     async def play(self) -> None:
         if not self._seats:
@@ -127,6 +127,9 @@ class PlainMode(LineMode):
         snapshot = self.viewer.snapshot()
         if snapshot.lobby is None or (snapshot.game and not snapshot.judged):
             return
+        if (group := standings.next_game(snapshot.group)) not in ("", self._told_group):
+            self._told_group = group
+            self.output.say(group)
         if snapshot.night != self._told_night:
             self._told_night = snapshot.night
             self.output.say(*standings.tonight(snapshot.night))

@@ -204,6 +204,13 @@ TOLD: Wordings = {
         if details.get("players")
         else N_("Your game {game} has ended meanwhile, with no winner.")
     ),
+    NoticeCode.NIGHT_DISPUTED: N_(
+        "The laptops do not agree on tonight's games, so the score starts again."
+    ),
+    NoticeCode.PAST_UNCHECKED: N_(
+        "The next game waits, because this laptop cannot confirm the earlier games that another "
+        "one names. To start afresh, all use another --table name."
+    ),
     NoticeCode.NIGHT_WON: lambda details: (
         N_("{players} win the night together!")
         if len(details.get("players", ())) > 1

@@ -6,8 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from aquarius_lan.league.night import Night
-from aquarius_lan.league.standings import Player, Standings
+from aquarius_lan.league.people import Label
+from aquarius_lan.league.ratings import PROVISIONAL_GAMES
+from aquarius_lan.league.results import Participant
+from aquarius_lan.league.standings import Player, Standings, places
 from aquarius_lan.net.api.codes import NoticeCode
+from aquarius_lan.net.api.status import GroupStatus
 from aquarius_lan.ui.i18n import _, ngettext, pgettext
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.phrases import all_of, clean
@@ -17,39 +21,92 @@ LEADERS = 3
 RIVALS = 8
 """Head-to-head is among this many people: those who have played most."""
 _NAME_COLUMNS = 26
+_MEMBERS_NAMED = 6
+
+
+def worded(label: Label) -> str:
+    """A person's name, and what tells them from a namesake. Every screen calls them this."""
+    name = clean(label.name)
+    if label.by_name:
+        return _("{player} (by name)").format(player=name)
+    if label.first_with:
+        others = all_of(map(clean, label.first_with))
+        return _("{player} (first game with {others})").format(player=name, others=others)
+    if label.number:
+        return _("{player} (no. {number} to join)").format(player=name, number=label.number)
+    return name
+
+
+def scorer(name: str, night: Night) -> str:
+    return worded(night.labels.get(name) or Label(name))
 
 
 def score(night: Night) -> str:
-    wins = ", ".join(f"{clean(name)} {won}" for name, won in night.wins.items())
+    wins = ", ".join(f"{scorer(name, night)} {won}" for name, won in night.wins.items())
     return _("Score: {score}.").format(score=wins)
 
 
 def target(night: Night) -> str:
     """Who has won the night, or what that takes. Empty if it is no match."""
     if night.champions:
-        return codes.sentence(NoticeCode.NIGHT_WON, {"players": night.champions})
+        champions = tuple(scorer(name, night) for name in night.champions)
+        return codes.sentence(NoticeCode.NIGHT_WON, {"players": champions})
     return first_to(night.first_to) if night.first_to else ""
 
 
 def tonight(night: Night) -> list[str]:
-    return list(filter(None, [score(night), target(night)])) if night.wins else []
+    changed = _("The rules were changed during this match.") if night.rules_changed else ""
+    return list(filter(None, [score(night), target(night), changed])) if night.wins else []
+
+
+def members(labels: Sequence[Label]) -> str:
+    names, more = list(map(worded, labels[:_MEMBERS_NAMED])), len(labels) - _MEMBERS_NAMED
+    others = ngettext("{count} other", "{count} others", more).format(count=more)
+    return all_of([*names, others] if more > 0 else names)
+
+
+def next_game(group: GroupStatus | None) -> str:
+    """Whose history the lobby's game will belong to, and who will get to see that."""
+    if group is None:
+        return ""
+    if group.new:
+        return _("This game begins a new group, with a score of its own.")
+    if not group.members:
+        return _(
+            "This game counts for a group that has played before. Whoever is dealt in joins it, "
+            "and gets its records and its score."
+        )
+    lines = [
+        _("This game counts for the group of {players}.").format(players=members(group.members))
+    ]
+    if group.newcomers:
+        joining = _("Joining it, and getting its records: {players}.")
+        lines.append(joining.format(players=all_of(map(clean, group.newcomers))))
+    if group.rules_differ:
+        lines.append(_("The rules are not those of this match's last game."))
+    return " ".join(lines)
 
 
 def leaders(standings: Standings) -> str:
     """The top of the table in one line. Empty until a person has played."""
-    top = ", ".join(f"{label(one, standings)} {one.rating}" for one in standings.people[:LEADERS])
+    top = ", ".join(f"{label(one, standings)} {rating(one)}" for one in standings.people[:LEADERS])
     return top and _("Best ratings: {players}.").format(players=top)
 
 
-def label(player: Player, standings: Standings) -> str:
-    """The name, and what tells the player from a namesake."""
-    name = clean(player.name)
+def label(player: Participant, standings: Standings) -> str:
     if player.bot:
-        return f"{name} ({player.level})" if player.level else name
-    twins = [one for one in standings.people if one.name == player.name and one is not player]
-    if twins and player.by_name:
-        return _("{player} (by name)").format(player=name)
-    return f"{name} #{player.id[:4]}" if any(not twin.by_name for twin in twins) else name
+        return f"{clean(player.name)} ({player.level})" if player.level else clean(player.name)
+    return worded(standings.labels.get(player.id) or Label(player.name))
+
+
+def rating(player: Player) -> str:
+    return f"{player.rating}?" if player.provisional else str(player.rating)
+
+
+def provisional(standings: Standings) -> list[str]:
+    note = _("A rating with ? is provisional: it rests on fewer than {count} games.")
+    marked = any(one.provisional for one in standings.players)
+    return [note.format(count=PROVISIONAL_GAMES)] if marked else []
 
 
 def night_title(current: bool) -> str:
@@ -68,15 +125,18 @@ def nothing_yet() -> str:
     return _("No game has counted at this table yet.")
 
 
-def left_out(standings: Standings) -> list[str]:
-    lines = []
+def notes(standings: Standings) -> list[str]:
+    lines = provisional(standings)
     if standings.void:
         lines.append(
             _("Void games, which count for nothing: {count}.").format(count=standings.void)
         )
     if standings.cheats:
-        cheats = all_of(map(clean, standings.cheats))
+        cheats = all_of(label(one, standings) for one in standings.cheats)
         lines.append(_("Caught cheating: {players}.").format(players=cheats))
+    if standings.walk_outs:
+        left = (f"{worded(standings.labels[who])} {n}" for who, n in standings.walk_outs.items())
+        lines.append(_("Games left unfinished: {players}.").format(players=", ".join(left)))
     return lines
 
 
@@ -94,7 +154,7 @@ def report(standings: Standings, night: Night, current: bool = True) -> list[str
     if duels := list(_duels(standings)):
         parts.append([_("Head to head") + ":", *_indented(duels)])
     total = _("All time: {games}.").format(games=game_count(standings))
-    parts.append([total if standings.games else nothing_yet(), *left_out(standings)])
+    parts.append([total if standings.games else nothing_yet(), *notes(standings)])
     return [line for part in parts for line in ("", *part)][1:]
 
 
@@ -109,8 +169,8 @@ def _table(title: str, players: Sequence[Player], standings: Standings) -> list[
     from wcwidth import wcswidth
 
     rows = [[f"{title}:", *headings()]] + [
-        [f"{place:>3}. {label(one, standings)}", str(one.rating), str(one.won), str(one.played)]
-        for place, one in enumerate(players, 1)
+        [f"{place:>3}. {label(one, standings)}", rating(one), str(one.won), str(one.played)]
+        for place, one in zip(places(players), players, strict=True)
     ]
     names = max(_NAME_COLUMNS, *(wcswidth(row[0]) for row in rows))
     widths = [len(heading) + 2 for heading in headings()]
@@ -133,7 +193,8 @@ def to_json(standings: Standings) -> dict[str, object]:
             "rating": one.rating,
             "won": one.won,
             "played": one.played,
+            "place": place,
         }
-        for one in standings.players
+        for place, one in zip(places(standings.players), standings.players, strict=True)
     ]
     return {"games": standings.games, "players": players}

@@ -92,8 +92,8 @@ def test_all_come_to_one_score_and_then_only_digests_go_round(sim, weather):
     sim.run(1)
     assert [len(one.kept) for one in held] == [1, 2, 3]
     assert held[0].files == held[1].files == held[2].files
-    nights = [laptop.status().night for laptop in laptops]
-    assert nights[0] == nights[1] == nights[2] and sum(nights[0].wins.values()) >= 3
+    books = [laptop.node.scorebook.results for laptop in laptops]
+    assert books[0] == books[1] == books[2] and len(books[0]) >= 3
     sim.run(20)
     said = tap(sim)
     sim.run(20)
@@ -200,7 +200,7 @@ def test_a_private_game_is_neither_listed_nor_sent_and_answers_are_limited(sim):
     Records(ada, secret, game(1), withheld=[secret.charter.game_id])
     other = Records(bo)
     sim.run(10)
-    assert [one.serial for one in other.kept] == [1]
+    assert [one.order[0] for one in other.kept] == [1]
     said = tap(sim)
     for _ in range(100):
         ada.put("received", bo.link, wire.encode(messages.AskPiece(secret.charter.game_id, 0)))
@@ -215,12 +215,13 @@ def test_one_run_fetches_no_more_than_its_limit(sim, monkeypatch):
     Records(ada, *map(game, range(3)))
     other = Records(bo)
     sim.run(20)
-    assert [one.serial for one in other.kept] == [2, 1]
+    assert [one.order[0] for one in other.kept] == [2, 1]
 
 
 def test_another_laptops_fork_voids_no_game_of_version_1():
     held = made_up(0, ["Ada", "Bo"], ["Ada"])
     old = replace(held, order=(-1, b"", 0, held.game))
+    old = replace(old, version=1)
     assert admission.adds_to(held, Weight.FORK) and admission.adds_to(old, Weight.CHEAT)
     assert not admission.adds_to(old, Weight.FORK)
 

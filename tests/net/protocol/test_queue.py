@@ -15,7 +15,6 @@ from aquarius_lan.net.api.settings import (
     STRICT,
 )
 from aquarius_lan.net.protocol import limits
-from aquarius_lan.net.protocol import messages as m
 from harness.simulator.mesh_liar import bend_bid
 from harness.simulator.storm import fast
 from tests.net.protocol.scenes import gathered, playing, refused, seated, verified, waiting_for
@@ -217,14 +216,6 @@ def test_a_laptop_that_calls_its_people_ready_and_never_signs_does_not_look_read
     assert ready(ada) == []
 
 
-def test_a_laptop_that_keeps_changing_the_serial_is_named(sim):
-    ada, tobin = gathered(sim, "Ada", "Tobin")
-    bend_bid(sim, tobin, serial=lambda *_: int(sim.now))
-    ada.command(commands.Ready())
-    sim.run(8)
-    assert [it.details for it in ada.seen(NoticeCode.KEEPS_CHANGING)] == [{"player": "Tobin"}]
-
-
 def terms_of(laptop):
     return laptop.peer.head.charter.body.agreement
 
@@ -238,29 +229,7 @@ def test_the_hair_opens_the_night_and_then_the_start_goes_round(sim):
     games = [(play(sim, laptops).players[0], terms_of(laptops[0])) for _ in range(4)]
     openers = [opener for opener, _ in games]
     assert openers[0] == openers[3] == "Bo" and sorted(openers[:3]) == ["Ada", "Bo", "Cy"]
-    assert [(it.serial, it.number, it.clock) for _, it in games] == [(n, n, 30) for n in range(4)]
-    assert len({it.night for _, it in games}) == 1
-
-
-def test_one_laptop_cannot_move_the_others_into_another_night(sim):
-    ada, bo = gathered(sim, "Ada", "Bo", rules=SHORT)
-    play(sim, [ada, bo])
-    tobin = sim.add("Tobin").start()
-    bend_bid(sim, tobin, night=m.NightSoFar(bytes(32), m.MAX_COUNT, ("Ada",)))
-    sim.run(2)
-    terms = ada.node.lifecycle.lobby._draft.body.agreement
-    assert "Tobin" in seated(ada) and (terms.night, terms.number) == (terms_of(ada).night, 1)
-
-
-def test_a_record_that_arrives_in_the_lobby_clears_nobodys_ready(sim):
-    ada, bo = gathered(sim, "Ada", "Bo", rules=SHORT)
-    ada.command(commands.Ready())
-    sim.run(1)
-    bo.node._context.scorebook.add((), serial=6)
-    sim.run(1)
-    bo.command(commands.Ready())
-    verified(sim, [ada, bo])
-    assert terms_of(ada).serial == 7 and not ada.seen(NoticeCode.READY_CLEARED)
+    assert [(len(it.after), it.clock) for _, it in games] == [(0, 30), (1, 30), (1, 30), (1, 30)]
 
 
 def test_after_a_restart_with_no_saved_lobby_the_game_tells_who_is_a_guest(sim):

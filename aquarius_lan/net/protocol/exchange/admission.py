@@ -18,7 +18,7 @@ def adds_to(held: Result | None, weight: int) -> bool:
         return weight >= Weight.PARTIAL
     # In a game of version 1, which has no night, a loser can build a fork from a leftover vote
     # without being named for it. Such a fork must not void a result that we already hold.
-    if weight == Weight.FORK and held.conclusive and not held.night:
+    if weight == Weight.FORK and held.conclusive and held.version == 1:
         return False
     return weight >= Weight.PARTIAL and weight > held.weight
 

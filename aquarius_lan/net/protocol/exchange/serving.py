@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable
 
 from aquarius_lan.bounds import Allowance, forget_oldest
 from aquarius_lan.fair import wire
-from aquarius_lan.league.results import Result
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import ReadRecord
 from aquarius_lan.net.protocol.exchange import limits
@@ -42,11 +40,6 @@ class Serving:
         self.listed: tuple[Listed, ...] = ()
         self.digest = _digest(self.listed)
         self._edition = 0
-        self._results: list[Result] = []
-        self._entries: list[Listed] = []
-        """The list's entry for each item of `_results`, at the same index. Both have the oldest
-        first.
-        """
         self._open: dict[bytes, tuple[bytes, float] | None] = {}
         """The records in memory with their ages, by game. The value is None while one is being
         read.
@@ -59,20 +52,12 @@ class Serving:
         """Bring the list and its digest up to date with the scorebook."""
         book = self._context.scorebook
         if book.edition != self._edition:
-            for result in sorted(book.news[self._edition :], key=lambda result: result.order):
-                if result.conclusive and self._shares(result.game):
-                    self._add_to_list(result)
             self._edition = book.edition
-            del self._results[: -limits.LISTED_GAMES], self._entries[: -limits.LISTED_GAMES]
-            self.listed = tuple(reversed(self._entries))
+            shared = [one for one in book.in_order() if one.conclusive and self._shares(one.game)]
+            newest = reversed(shared[-limits.LISTED_GAMES :])
+            self.listed = tuple((one.game, int(one.weight)) for one in newest)
             self.digest = _digest(self.listed)
             self._open.clear()
-
-    def _add_to_list(self, result: Result) -> None:
-        at = bisect_left(self._results, result.order, key=lambda held: held.order)
-        held = at < len(self._results) and self._results[at].game == result.game
-        self._results[at : at + held] = [result]
-        self._entries[at : at + held] = [(result.game, int(result.weight))]
 
     def answer(self, key: bytes, ask: AskPage | AskPiece) -> None:
         """Answer within the rate limits. An empty piece says that we do not have that record."""

@@ -6,6 +6,9 @@ the bids count. `seating` and `draft` are pure functions of those bids, so all l
 same draft. `readiness` records who accepts the draft, and collects the signatures that turn it into
 the game's charter. `lobby` drives all this.
 
+`past` decides from the bids which group and night the game belongs to, and `continuity` holds that
+against this laptop's own records.
+
 `removals` and `holdups` deal with a laptop that is in the others' way. `company` lists everyone at
 the table, and `names` makes their names unique.
 """

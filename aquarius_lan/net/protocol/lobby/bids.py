@@ -33,7 +33,7 @@ def bid_id(bid: Bid) -> bytes:
     """Hash the parts of a bid that bear on the draft, so that laptops can compare what
     they heard.
     """
-    said = wire.encode((own_part(bid), bid.arrivals, bid.queue, bid.proposals))
+    said = wire.encode((own_part(bid), bid.arrivals, bid.queue, bid.proposals, past_part(bid)))
     return wire.digest("bid", said)[:BID_ID_BYTES]
 
 
@@ -51,9 +51,12 @@ def own_part(bid: Bid | None) -> tuple[object, ...] | None:
         bid.owner,
         bid.same,
         bid.nonce,
-        bid.serial,
-        bid.night,
     )
+
+
+def past_part(bid: Bid) -> tuple[object, ...]:
+    """Return what a bid says of the group and the night. It depends on who is seated."""
+    return bid.past, bid.declines
 
 
 @lru_cache(maxsize=2 * MAX_LAPTOPS)

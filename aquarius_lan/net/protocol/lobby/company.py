@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from itertools import groupby
 
@@ -200,7 +200,11 @@ class Company:
         return tuple(sorted(positions, key=positions.__getitem__))
 
     def own_seats(
-        self, attendees: list[Attendee], game: Match | None, in_lobby: bool
+        self,
+        attendees: list[Attendee],
+        game: Match | None,
+        in_lobby: bool,
+        members: Set[bytes] = frozenset(),
     ) -> tuple[OwnSeat, ...]:
         """Describe this laptop's people and bots for a screen. `game` is the latest, even if it is
         over.
@@ -210,7 +214,6 @@ class Company:
         bots = iter(one.name for one in mine if one.bot and in_lobby)
         playing = self._in_game(game) if game and in_lobby else mine
         players = {one.person: one.player for one in playing if game and one.laptop == self._me}
-        dealt = {_key(holder) for _, _, holder in seats_in(game.charter.body)} if game else set()
         return tuple(
             OwnSeat(
                 one.id,
@@ -221,7 +224,7 @@ class Company:
                 one.guest,
                 one.asleep,
                 one.holder.level if isinstance(one.holder, Bot) else None,
-                one.person is not None and one.person in dealt,
+                one.person in members,
             )
             for one in self._seats
         )

@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.context import Context
-from aquarius_lan.net.protocol.lobby.bids import bid_id, own_part
+from aquarius_lan.net.protocol.lobby.bids import bid_id, own_part, past_part
 from aquarius_lan.net.protocol.lobby.proposals import DEFAULTS, proposal_of, proposer, standing
 from aquarius_lan.net.protocol.lobby.seating import Seating
 from aquarius_lan.net.protocol.messages import Bid
@@ -78,7 +78,9 @@ class Holdups:
                     causes.add(by)
         if not causes and not topics:
             causes = changed or {
-                key for key, bid in new.bids.items() if _reordered(old.bids[key], bid)
+                key
+                for key, bid in new.bids.items()
+                if _reordered(old.bids[key], bid) or past_part(old.bids[key]) != past_part(bid)
             }
         for key in sorted(causes - {self._me}):
             if any(other != key for other in ready):

@@ -20,6 +20,8 @@ from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.names import name_key
+from aquarius_lan.league.groups import Group
+from aquarius_lan.league.night import Night
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.events import LobbyChanged
@@ -28,7 +30,7 @@ from aquarius_lan.net.api.settings import (
     RULES,
     Setting,
 )
-from aquarius_lan.net.api.status import LobbySeat, LobbyStatus
+from aquarius_lan.net.api.status import GroupStatus, LobbySeat, LobbyStatus
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.context import Context
@@ -36,7 +38,8 @@ from aquarius_lan.net.protocol.links.mesh import Mesh, RemoteLaptop
 from aquarius_lan.net.protocol.lobby import bids
 from aquarius_lan.net.protocol.lobby.claims import Claims
 from aquarius_lan.net.protocol.lobby.company import Arrivals, Company
-from aquarius_lan.net.protocol.lobby.draft import Draft, draw_up, night_before
+from aquarius_lan.net.protocol.lobby.continuity import Continuity
+from aquarius_lan.net.protocol.lobby.draft import Draft, draw_up
 from aquarius_lan.net.protocol.lobby.holdups import Holdups
 from aquarius_lan.net.protocol.lobby.own_seats import OwnSeats
 from aquarius_lan.net.protocol.lobby.proposals import OwnProposals, proposer
@@ -77,6 +80,7 @@ class Lobby:
         self._proposals = OwnProposals(self._me, options)
         self._removals = Removals(context, mesh, self._me, self._name_of)
         self._claims = Claims(context)
+        self._continuity = Continuity(context, self._me)
         self._failed_set_ups = 0
         self.reception = saved.reception if saved else None
         self._restored = bool(saved and saved.party)
@@ -110,6 +114,7 @@ class Lobby:
             self._due = self.company.played(played)
             self._claims.played(played.charter.body)
             self._proposals.keep_clock(played)
+            self._continuity.last_game = played.charter.game_id
             self._failed_set_ups = 0
         self._removals.reopen()
         self._holdups = Holdups(self._context, self._me, self._name_of)
@@ -183,6 +188,8 @@ class Lobby:
         willing = () if self._signatures.own else tuple(self._willing())
         return replace(
             self._bid,
+            # A passer-by's first sight of us must not show that we have played alone today.
+            past=self._bid.past if len(self._seating.bids) > 1 else None,
             ready=self._signatures.own,
             willing=(self._draft.game, willing) if willing else None,
         )
@@ -354,6 +361,15 @@ class Lobby:
     def attendees(self) -> list[Attendee]:
         return self.company.in_lobby(self._seating)
 
+    def group(self) -> Group | None:
+        return self._continuity.shown(self._seating)
+
+    def night(self) -> Night:
+        return self._continuity.night(self._seating)
+
+    def group_status(self) -> GroupStatus | None:
+        return self._continuity.status(self._seating, self._draft.body)
+
     def _name_of(self, key: bytes) -> str | None:
         return next((one.name for one in self.attendees() if one.laptop == key), None)
 
@@ -380,8 +396,8 @@ class Lobby:
     def _refresh(self) -> None:
         """Compute the draft again if anything that it depends on has changed.
 
-        Our own bid depends on the seating, since it repeats the winning proposals. So the seating
-        may have to be computed twice.
+        Our own bid depends on the seating, since it repeats the winning proposals and names the
+        seated people's group. So the seating may have to be computed again.
         """
         self.company.step()
         others = bids.gather(self._mesh, self._options.table)
@@ -395,11 +411,15 @@ class Lobby:
         self._claims.step(seating)
         if self._bid != self._own_bid(others):
             seating = self._seat(others)
+        self._continuity.follow(seating, self.seats.keys)
+        if self._bid != self._own_bid(others):
+            seating = self._seat(others)
+        self._continuity.settle(seating)
         self._inputs = self._inputs_with(others)
         self._redraft(seating)
 
     def _inputs_with(self, others: dict[bytes, Bid]) -> object:
-        history = self._context.scorebook.next_game()
+        history = self._context.scorebook.edition
         wishes = self._proposals.mine, self._removals.unwanted, self._claims.signed
         brought = self._claims.marked(self.seats.entrants), self.seats.name
         return others, brought, self.company.queue.groups, history, wishes
@@ -412,7 +432,6 @@ class Lobby:
         if not self.seats:
             return None
         came = [key for key in self._arrivals.in_order(others) if key in others]
-        next_game = self._context.scorebook.next_game()
         return Bid(
             table=self._options.table,
             box_key=self._identity.box_key,
@@ -421,8 +440,8 @@ class Lobby:
             vouchers=self._claims.vouchers,
             same=self._claims.same,
             nonce=self._nonce,
-            serial=next_game.serial,
-            night=night_before(next_game),
+            past=self._continuity.past,
+            declines=self._continuity.declines,
             arrivals=self._arrivals.groups(others),
             queue=self.company.queue.groups,
             proposals=self._proposals.mine,
@@ -525,7 +544,7 @@ class Lobby:
         # Bots are always ready. So a draft of bots alone would start by itself, again and again. We
         # sign one only if `ready_at` asks for that.
         wanted = people or self.ready_at or any(one.ticket for one in seating.players)
-        if wanted and len(self._willing()) == len(people):
+        if wanted and len(self._willing()) == len(people) and self._continuity.allows(seating):
             self._signatures.sign(self._draft)
 
 

@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from functools import cached_property
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
@@ -104,6 +105,17 @@ class OwnSeats:
         """Return the key that this home keeps under a name. A guest has no access to those."""
         secret = None if self.get(seat_id).guest else self._options.keys.get(name_key(name))
         return Identity(secret) if secret else None
+
+    @property
+    def keys(self) -> frozenset[bytes]:
+        """The lasting keys of everyone who is at this laptop now, its owner included."""
+        operator = self._seats[0].person if self._seats else None
+        return frozenset((operator or self._seatless, *(one.person for one in self if one.person)))
+
+    @cached_property
+    def _seatless(self) -> bytes:
+        """The key of an operator who only watches, or only runs bots."""
+        return self.person().key
 
     @property
     def own_people(self) -> tuple[bytes, ...]:

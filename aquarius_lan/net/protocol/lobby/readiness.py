@@ -63,8 +63,8 @@ def seats_in(body: CharterBody) -> list[tuple[bytes, Seat, Holder | None]]:
 def _accepted_part(draft: Draft) -> object:
     """Return the part of a draft that a person accepts by saying ready.
 
-    It leaves out the game's number in the night and its opener. Those can change when a missing
-    record arrives, which is no reason to ask everyone again.
+    It leaves out the games that come before this one, and its opener. Those can change when a
+    missing record arrives, which is no reason to ask everyone again.
     """
     return draft.body.nonce, seats_in(draft.body), agreed_in(draft.body)
 

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
 from aquarius_lan.engine.waits import Ending
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.log.record import RecordSummary
+from aquarius_lan.fair.names import name_key
+from aquarius_lan.league.people import WhoIsWho, labels, with_ids
 from aquarius_lan.league.results import VOID, Result
+from aquarius_lan.league.scorebook import Scorebook
+from aquarius_lan.league.standings import Standings
 from aquarius_lan.storage import catalogue, history
 from aquarius_lan.storage.catalogue import StoredGame
 from aquarius_lan.ui.cli.progress import progress
@@ -18,6 +24,7 @@ from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.streams import say, say_json
 from aquarius_lan.ui.text import events
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
+from aquarius_lan.ui.text.standings import label
 
 
 class _Game(NamedTuple):
@@ -31,12 +38,15 @@ class _Game(NamedTuple):
 
 def run(args: Namespace) -> int:
     games = _read(args.plain)
-    results = [game.result for game in games if game.result and game.result.counts]
-    played = Counter(entrant.name for result in results for entrant in result.entrants)
-    won = Counter(one.name for result in results for one in result.entrants if result.won(one))
-    ranked = sorted(played, key=lambda name: (-won[name], played[name], name))
+    results = _counted(game.result for game in reversed(games) if game.result)
+    scored = [(one, result.won(one)) for result in results for one in result.scored]
+    played, won = Counter(one.id for one, _won in scored), Counter(o.id for o, it in scored if it)
+    players, names = {one.id: one for one, _won in scored}, Standings(labels=labels(results))
+    ranked = sorted(players.values(), key=lambda it: (-won[it.id], played[it.id], it.name, it.id))
     if args.json:
-        wins = [{"player": name, "won": won[name], "played": played[name]} for name in ranked]
+        wins = [
+            {"player": one.name, "won": won[one.id], "played": played[one.id]} for one in ranked
+        ]
         home = str(catalogue.home())
         say_json({"games": [_to_json(game, home) for game in games], "wins": wins})
         return SUCCESS
@@ -45,10 +55,28 @@ def run(args: Namespace) -> int:
     say(*map(_describe, games))
     if ranked:
         tally = _("{player}: won {won} of {played}")
-        say("", *(tally.format(player=clean(n), won=won[n], played=played[n]) for n in ranked))
+        rows = ((label(one, names), won[one.id], played[one.id]) for one in ranked)
+        say("", *(tally.format(player=who, won=w, played=p) for who, w, p in rows))
     if any(g.table is not None and not (g.stored.finished or g.stored.set_aside) for g in games):
         say("", _("To go on with an unfinished game, run its play command again, without --new."))
     return SUCCESS
+
+
+def _counted(results: Iterable[Result]) -> list[Result]:
+    """Give each person one id, if any group has found two keys to be theirs."""
+    results = list(results)
+    if not any(result.same or result.delegates for result in results):
+        return results
+    books: defaultdict[str, Scorebook] = defaultdict(Scorebook)
+    for result in results:
+        books[name_key(result.table)].add([result])
+    counted, ids = {result.game: result for result in results}, dict[str, str]()
+    for book in books.values():
+        for group in book.groups.by_key.values():
+            people = WhoIsWho(group)
+            counted |= {one.game: one for one in people.counted(group.games.values())}
+            ids |= people.ids
+    return [with_ids(result, ids) for result in counted.values()]
 
 
 def _read(plain: bool) -> list[_Game]:
@@ -91,15 +119,22 @@ def _outcome(game: _Game) -> str:
     result = game.result
     if result is None:
         return _("Too damaged to resume.") if game.stored.set_aside else _("Unfinished.")
-    if result.cheats:
-        return _("Void: {players} cheated.").format(players=all_of(result.cheats))
-    if result.reason and (result.reason is Ending.ABANDONED or result.counts):
+    if result.convicts:
+        caught = _("Caught cheating: {players}.").format(players=all_of(result.cheats))
+        return f"{_ending(result)} {caught}" if result.winners else caught
+    return _ending(result)
+
+
+def _ending(result: Result) -> str:
+    if result.reason and (result.reason is Ending.ABANDONED or result.winners):
         left = {entrant.name for entrant in result.entrants if not entrant.stayed}
         winners = [
             _("{player}'s seat").format(player=name) if name in left else name
             for name in result.winners
         ]
         return events.ending(winners, result.reason)
+    if result.reason and result.verdict is Verdict.PARTIAL:
+        return _("The win counts once the winner's laptop has confirmed it.")
     if result.reason or result.verdict in VOID:
         return f"{result.verdict}: " + _("The game does not count.")
     return _("Closed before its end.")

@@ -181,6 +181,8 @@ class LobbyScreen:
             notes.append(StyledText(" ".join(told)))
         if self.lobby.waiting:
             notes.append(StyledText(lobby_words.queue(self.lobby.waiting)))
+        if group := standings.next_game(self.snapshot.group):
+            notes.append(StyledText(group))
         if self.snapshot.night.champions:
             notes.append(StyledText(standings.target(self.snapshot.night), Tone.GOOD))
         if leaders := standings.leaders(self.snapshot.standings):

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.ratings import START
-from aquarius_lan.league.standings import Player, RatingHistory, Standings
+from aquarius_lan.league.standings import Player, RatingHistory, Standings, places
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import standings as words
-from aquarius_lan.ui.text.phrases import clean
 from aquarius_lan.ui.web.export.document import asset, document, title
 from aquarius_lan.ui.web.export.rating_chart import rating_chart
 from aquarius_lan.ui.web.markup import Node, tag
@@ -39,10 +38,10 @@ def render_standings(
         _head_to_head(standings, kinds),
     )
     method = _(
-        "Everyone starts at {start}. A rating is what a player is almost surely worth, so it also "
-        "grows as their games add up. Only games that passed their audit count."
+        "Everyone starts at {start}. A win never lowers a rating, and a loss never raises one. "
+        "Only games that have been audited count."
     )
-    notes = tag("p.soft", " ".join([method.format(start=START), *words.left_out(standings)]))
+    notes = tag("p.soft", " ".join([method.format(start=START), *words.notes(standings)]))
     main = tag("main", tag("div.stack", figures, pictures, id="standings"), notes)
     return document(table, header, main, asset("standings.css"))
 
@@ -52,7 +51,7 @@ def _night(night: Night, current: bool) -> Node:
     rows = (
         tag(
             "tr" + ".champion" * (name in night.champions),
-            tag("th", tag("bdi", clean(name)), scope="row"),
+            tag("th", tag("bdi", words.scorer(name, night)), scope="row"),
             tag("td.pips", *_pips(won, most), aria_hidden="true"),
             tag("td.figure", str(won)),
         )
@@ -90,11 +89,11 @@ def _ranking(
             "tr",
             tag("td.place", str(place)),
             tag("th", *_name(one, standings, kinds), scope="row"),
-            tag("td.figure", str(one.rating)),
+            tag("td.figure", words.rating(one)),
             tag("td", str(one.won)),
             tag("td", str(one.played)),
         )
-        for place, one in enumerate(players, 1)
+        for place, one in zip(places(players), players, strict=True)
     )
     table = tag("table", tag("thead", head), tag("tbody", *rows))
     return tag("section.box", tag("h2", heading), table)

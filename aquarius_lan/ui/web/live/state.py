@@ -125,7 +125,7 @@ class PageState:
         return self._visitor.known.name if isinstance(self._visitor, Guest) else ""
 
     def _table(self, snapshot: Snapshot) -> Json:
-        operator = self._visitor.viewer.operator
+        operator, night = self._visitor.viewer.operator, snapshot.night
         trust = _(
             "The laptop of {laptop} holds your cards, so a changed program there could see them, "
             "as could someone who records this Wi-Fi."
@@ -138,6 +138,8 @@ class PageState:
             "waiting": snapshot.waiting,
             "score": " ".join(standings.tonight(snapshot.night)),
             "wins": snapshot.score,
+            "namesakes": {name: standings.scorer(name, night) for name in night.labels},
+            "group": standings.next_game(snapshot.group),
             "claims": self._claims(snapshot) if operator else [],
             "settings": _settings(snapshot),
         }
@@ -385,11 +387,12 @@ def _standings(table: Standings) -> Json:
                 "player": standings.label(one, table),
                 "id": one.id,
                 "bot": one.bot,
-                "rating": one.rating,
+                "rating": standings.rating(one),
                 "won": one.won,
                 "played": one.played,
             }
             for one in table.players
         ],
+        "notes": " ".join(standings.notes(table)),
         "page": files.standings_link(language()) if table.games else None,
     }

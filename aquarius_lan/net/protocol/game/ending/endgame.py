@@ -212,10 +212,10 @@ class Endgame:
         could be drafted from a score that lacks this game.
         """
         context, book = self._channel.context, self._channel.context.scorebook
-        before = book.night(result.night).champions
+        before = book.night_after(result.game).champions
         book.add([result])
         context.emit(Publish(result.game, data, report, result))
-        if (champions := book.night(result.night).champions) and champions != before:
+        if (champions := book.night_after(result.game).champions) and champions != before:
             context.tell(NoticeCode.NIGHT_WON, players=champions)
 
 

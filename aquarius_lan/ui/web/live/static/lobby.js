@@ -56,6 +56,7 @@ export function lobbyScreen(lobby) {
           h("h2", {}, t("aim", { length: lobby.chain })),
           h("p.soft", {}, t("rules", { rules: lobby.rules })),
           lobby.told.length > 0 && h("p.soft", {}, lobby.told.join(" ")),
+          table.group && h("p.soft", { id: "group" }, table.group),
           !me.screen &&
             h(
               "div.actions",

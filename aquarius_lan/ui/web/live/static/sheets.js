@@ -31,9 +31,10 @@ export function wins(name) {
 }
 
 export function standings() {
-  const { players, page } = state.standings;
+  const { players, notes, page } = state.standings;
+  const namesakes = new Map(Object.entries(state.table.namesakes));
   const tonight = Object.entries(state.table.wins).sort((one, other) => other[1] - one[1]);
-  /** @type {(title: string, columns: string[], rows: [string, boolean, ...number[]][]) => import("./dom.js").Leaf} */
+  /** @type {(title: string, columns: string[], rows: [string, boolean, ...(number | string)[]][]) => import("./dom.js").Leaf} */
   const table = (title, columns, rows) =>
     rows.length > 0 &&
     h(
@@ -79,10 +80,11 @@ export function standings() {
       table(
         t("tonight"),
         [t("won")],
-        tonight.map(([name, wins]) => [name, isBot(name), wins]),
+        tonight.map(([name, wins]) => [namesakes.get(name) ?? name, isBot(name), wins]),
       ),
       rated(t("all_time"), false),
       rated(t("bots"), true),
+      notes && h("p.soft", {}, notes),
       !tonight.length && !players.length && h("p.soft", {}, t("no_games")),
       page &&
         players.length > 0 &&

@@ -18,8 +18,8 @@
  */
 /**
  * @typedef {{name: string, laptop: string, trust: string, watchers: string[], waiting: string[],
- *   score: string, wins: Record<string, number>,
- *   claims: {name: string, text: string}[], settings: Setting[]}} Table
+ *   score: string, wins: Record<string, number>, namesakes: Record<string, string>,
+ *   group: string, claims: {name: string, text: string}[], settings: Setting[]}} Table
  */
 /**
  * @typedef {{name: string, bot: boolean, mine: boolean, ready: boolean,
@@ -71,7 +71,7 @@
  *   record: string | null, replay: string | null}} End
  */
 /**
- * @typedef {{player: string, id: string, bot: boolean, rating: number, won: number,
+ * @typedef {{player: string, id: string, bot: boolean, rating: string, won: number,
  *   played: number}} Standing
  */
 /**
@@ -87,7 +87,7 @@
  * @property {Legal | null} legal
  * @property {{seat: number, left: number, running: boolean, short: boolean} | null} clock
  * @property {End | null} end
- * @property {{games: number, players: Standing[], page: string | null}} standings
+ * @property {{games: number, players: Standing[], notes: string, page: string | null}} standings
  */
 
 export {};

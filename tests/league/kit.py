@@ -1,0 +1,19 @@
+from aquarius_lan.league.scorebook import Scorebook
+from aquarius_lan.league.standings import with_course
+
+
+def book_of(*results, old=()):
+    book = Scorebook()
+    book.add(results, [one.game for one in old])
+    return book
+
+
+def standings(*results):
+    """Of the group of the first of these games."""
+    book = book_of(*results)
+    group = book.groups.of_game[results[0].game]
+    return with_course(book.people(group)[0].counted(group.games.values()))[0]
+
+
+def rows(table):
+    return [(one.name, one.rating, one.won, one.played) for one in table.players]
