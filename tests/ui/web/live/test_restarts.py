@@ -56,6 +56,10 @@ def contents(home):
     return {path.relative_to(home): path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
+def saved_lobbies():
+    return [path.read_bytes() for path in (catalogue.home() / lobbies.FOLDER).glob("[!.]*")]
+
+
 def test_a_kill_at_any_write_leaves_the_evening_as_it_was(crashes, monkeypatch):
     names = ["Bo", "Cleo", "Dana", "Eli", "Fay", "Gus", "Hana"]
     with toy_crypto():
@@ -68,7 +72,11 @@ def test_a_kill_at_any_write_leaves_the_evening_as_it_was(crashes, monkeypatch):
             steps += [lambda: phones["Cleo"].type("sit out"), lambda: phones["Eli"].type("leave")]
             history = [table.call(evening_of, table)]
             for step in steps:
+                # A command is saved by the node's next step. Without this wait a starved node
+                # would take them all at once with the start, which no table of people can do.
+                before = until(saved_lobbies)
                 step()
+                until(lambda before=before: saved_lobbies() != before)
                 history.append(table.call(evening_of, table))
             assert history[-1][1] == ("Hana",)
             table.start(*(phones[name] for name in ("Bo", "Dana", "Fay", "Gus")))
