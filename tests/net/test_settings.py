@@ -5,7 +5,8 @@ from aquarius_lan.engine import rules
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.log.agreement import Agreement
 from aquarius_lan.net.api import commands
-from aquarius_lan.net.api.settings import CHAIN, CLOCK, RULES, SETTINGS, Settings, Whole
+from aquarius_lan.net.api.setting_values import Settings
+from aquarius_lan.net.api.settings import CHAIN, CLOCK, RULES, SETTINGS, Whole
 from aquarius_lan.net.protocol.agreed import IN_AGREEMENT
 from aquarius_lan.net.protocol.messages import Proposal, Proposals
 

@@ -16,9 +16,7 @@ from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
-from aquarius_lan.net.api.settings import (
-    Settings,
-)
+from aquarius_lan.net.api.setting_values import Settings
 from aquarius_lan.net.api.status import LobbySeat, LobbyStatus, OwnSeat
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.text import codes

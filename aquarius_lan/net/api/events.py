@@ -14,10 +14,8 @@ from aquarius_lan.engine.view import View
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.log.match import By
 from aquarius_lan.fair.log.roster import Holding
-from aquarius_lan.net.api.settings import (
-    RULES,
-    Settings,
-)
+from aquarius_lan.net.api.setting_values import Settings
+from aquarius_lan.net.api.settings import RULES
 from aquarius_lan.net.api.status import LobbyStatus, Outcome, Waiting
 
 

@@ -5,16 +5,14 @@ each other, the draft of the charter, the status and the saved lobby are all der
 A new setting needs a row in `SETTINGS`, a field of the same name in the charter's `Agreement`, and
 its words in the front ends.
 
-`--help` imports this module, so it must not import the engine or any library as it loads. That is
-why the ranges and the names of the rule sets are spelled out. A test keeps them in step with the
-engine and the charter.
+`--help` imports this module, so it must not import the engine, any library or even `dataclasses`
+as it loads. That is why the ranges and the names of the rule sets are spelled out. A test keeps
+them in step with the engine and the charter.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from aquarius_lan.engine.rules import RuleSet
@@ -24,8 +22,7 @@ Plain = str | int | bool | None
 """A setting's value as a person types it and as JSON shows it. A rule set goes by its name."""
 
 
-@dataclass(frozen=True)
-class Whole:
+class Whole(NamedTuple):
     """The value is a whole number from `least` to `most`."""
 
     least: int
@@ -36,18 +33,15 @@ class Whole:
     """Whether the setting can also be turned off. Its value is then None."""
 
 
-@dataclass(frozen=True)
 class Switch:
     """The value is True for on, or False for off. The flag gives the opposite of the default."""
 
 
-@dataclass(frozen=True)
 class NamedRules:
     """The value is a whole `RuleSet`, which a person picks by one of the setting's `choices`."""
 
 
-@dataclass(frozen=True, eq=False)
-class Setting(Generic[T]):
+class Setting(NamedTuple, Generic[T]):
     """One row of the table. `T` is the type of the setting's value."""
 
     name: str
@@ -100,31 +94,3 @@ SETTINGS: tuple[Setting[Any], ...] = (RULES, CHAIN, MOVE_BONUS, CLOCK, FIRST_TO,
 """Every setting, in the order in which screens list them."""
 PROPOSED = tuple(setting for setting in SETTINGS if not setting.house_rule)
 """The settings that laptops propose one by one. The house rules travel inside `RULES`."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    """A value for every setting, as a lobby or a game has them. Read one as `settings[CLOCK]`."""
-
-    values: Mapping[str, Any]
-    """The value of each setting in `PROPOSED`, by the setting's name."""
-
-    @classmethod
-    def of(cls, **values: object) -> Settings:
-        """Take these values, by name, and the default of every other setting."""
-        return cls({one.name: one.value_of(one.default) for one in PROPOSED} | values)
-
-    def __getitem__(self, setting: Setting[T]) -> T:
-        value: T = (
-            getattr(self[RULES], setting.name) if setting.house_rule else self.values[setting.name]
-        )
-        return value
-
-    def plain(self, setting: Setting[Any]) -> Plain:
-        """Return the setting's value as a person would type it."""
-        value: Plain = self[RULES].name if setting is RULES else self[setting]
-        return value
-
-    def rules_with(self, house_rule: Setting[Any], value: Any) -> RuleSet:
-        """Return the present rules with one house rule changed."""
-        return replace(self[RULES], **{house_rule.name: value})

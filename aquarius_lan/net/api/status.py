@@ -16,10 +16,8 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.people import Label
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api.reception import Reception
-from aquarius_lan.net.api.settings import (
-    RULES,
-    Settings,
-)
+from aquarius_lan.net.api.setting_values import Settings
+from aquarius_lan.net.api.settings import RULES
 
 
 @dataclass(frozen=True)

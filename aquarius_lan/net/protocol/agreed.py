@@ -2,7 +2,8 @@
 
 from aquarius_lan.fair.log.charter import CharterBody
 from aquarius_lan.fair.log.match import Match
-from aquarius_lan.net.api.settings import CLOCK, PROPOSED, RULES, Settings
+from aquarius_lan.net.api.setting_values import Settings
+from aquarius_lan.net.api.settings import CLOCK, PROPOSED, RULES
 
 IN_AGREEMENT = tuple(setting for setting in PROPOSED if setting is not RULES)
 """The settings that a charter keeps in its agreement. The rules have a field of their own."""

@@ -10,11 +10,8 @@ from aquarius_lan.engine.moves import move_to_json
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import table_to_json
 from aquarius_lan.net.api import events
-from aquarius_lan.net.api.settings import (
-    SETTINGS,
-    Plain,
-    Settings,
-)
+from aquarius_lan.net.api.setting_values import Settings
+from aquarius_lan.net.api.settings import SETTINGS, Plain
 from aquarius_lan.net.api.status import LobbyStatus
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.control.answers import answer

@@ -6,28 +6,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from aquarius_lan.net.api import settings
 from aquarius_lan.ui.i18n import N_, _, ngettext, pgettext
 
 
-@dataclass(frozen=True, kw_only=True)
-class SettingWords:
+class SettingWords(NamedTuple):
     """The strings are not yet translated. The functions give the current language."""
 
     help: str
     """What `help` says of the setting's verb."""
     flag_help: str
-    metavar: str = "N"
-    """What `--help` calls the flag's value."""
     example: str
     """A value to show when none was typed. A switch that has none flips when it is typed alone."""
-    button: str = ""
-    """The label in the console's lobby. For a number that is never off, `{length}` is its value."""
     title: Callable[[], str]
     """The heading in the page's sheet of settings."""
+    metavar: str = "N"
+    """What `--help` calls the flag's value."""
+    button: str = ""
+    """The label in the console's lobby. For a number that is never off, `{length}` is its value."""
     note: str = ""
     """An explanation under the buttons of that sheet."""
     told: Callable[[Any], str] | None = None

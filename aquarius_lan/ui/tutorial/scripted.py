@@ -14,9 +14,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.waits import Over
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.net.api import commands, events
-from aquarius_lan.net.api.settings import (
-    Settings,
-)
+from aquarius_lan.net.api.setting_values import Settings
 from aquarius_lan.net.api.status import (
     Availability,
     GameStatus,

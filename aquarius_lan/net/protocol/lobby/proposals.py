@@ -17,7 +17,8 @@ from msgspec.structs import replace
 from aquarius_lan.fair.log.charter import CharterBody
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.net.api.settings import CLOCK, Settings
+from aquarius_lan.net.api.setting_values import Settings
+from aquarius_lan.net.api.settings import CLOCK
 from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.lobby.bids import bid_id
 from aquarius_lan.net.protocol.lobby.seating import Seating

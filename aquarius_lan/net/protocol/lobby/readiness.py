@@ -16,9 +16,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.agreement import Holder
 from aquarius_lan.fair.log.charter import Charter, CharterBody, Seat, draft_signed, sign_draft
-from aquarius_lan.net.api.settings import (
-    Settings,
-)
+from aquarius_lan.net.api.setting_values import Settings
 from aquarius_lan.net.protocol.agreed import agreed_in
 from aquarius_lan.net.protocol.lobby.draft import Draft
 
