@@ -67,7 +67,7 @@ class MeshLiar:
         return [lie, write(self._forge(extra) if rng.random() < 0.7 else extra)]
 
     def _with_claims(self, message):
-        """Its bid sometimes claims another key's games, and vouches for its own claim."""
+        """Its bid sometimes claims another key's games, vouches for that, and invents a past."""
         bid = getattr(message, "bid", None)
         if not bid or self._rng.random() < 0.5:
             return message
@@ -75,6 +75,8 @@ class MeshLiar:
         victim = self._rng.choice([one for one in self._sim.laptops if one.node])
         same = Same.make(me, victim.node.lifecycle.lobby.seats.person().key, me)
         entrants = tuple(replace(one, claims=victim.name) for one in bid.entrants)
+        past = m.Past(bytes(32), True, (self._rng.randbytes(32),), True, 0)
+        bid = replace(bid, past=past, declines=(bytes(32),) * self._rng.randint(0, 1))
         vouchers = (m.Voucher(same.key, same.other, same.witnessed),)
         return replace(
             message, bid=replace(bid, entrants=entrants, vouchers=vouchers, same=(same,))

@@ -12,11 +12,15 @@ from aquarius_lan.engine.cards import ACTIONS
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.crypto.keys import Identity
+from aquarius_lan.fair.wire import digest
+from aquarius_lan.league.results import Participant
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.net.protocol.links import mesh
 from aquarius_lan.net.protocol.links.greeting import GREETING
+from harness import results
 from harness.simulator import invariants
 from harness.simulator.sim import Sim, Weather, version_1
 from harness.toy_crypto import toy_crypto
@@ -53,6 +57,10 @@ def _is_version_1(seed):
     return seed % 7 == 6
 
 
+def _secret(name):
+    return digest("test-person", name.encode())
+
+
 def _body(data):
     return data[:1] != GREETING and getattr(invariants.parse(data), "body", None)
 
@@ -74,6 +82,9 @@ class Storm:
         self._sits_out = not _is_version_1(seed) and size + bots < 5 and terms.random() < 0.3
         bots += self._sits_out
         self._two_keys = terms.random() < 0.3
+        self._members = terms.choice([0, 0, 2, size])
+        """How many of the laptops have played a game together before."""
+        self._last_night = terms.random() < 0.3
         proposals = {
             "hints": terms.random() < 0.7,
             "clock": terms.choice([None, None, 2, 60]),
@@ -84,7 +95,7 @@ class Storm:
                 f"P{n}",
                 bots * (n == 0),
                 players=size + bots - self._sits_out,
-                keys={"earlier": bytes([n]) * 32},
+                keys={"earlier": bytes([n]) * 32, f"p{n}": _secret(f"P{n}")},
                 rules=self._rules() if n == 0 else None,
                 strict=n == 0 and rng.random() < 0.15,
                 **(proposals if n == 0 else {}),
@@ -97,7 +108,7 @@ class Storm:
     def play(self):
         sim, rng = self.sim, self.rng
         for laptop in self.laptops:
-            laptop.start()
+            self._start(laptop)
         self._type(commands.SitOut(), self.laptops[: self._sits_out])
         self._type(commands.Claim(None, "Earlier"), self.laptops[1:] if self._two_keys else ())
         # Faults are set off by progress, so that they hit every phase from the lobby to the reveal.
@@ -170,9 +181,20 @@ class Storm:
         self._pending += 1
         self.sim.after(seconds, due)
 
+    def _start(self, laptop):
+        """A member starts with the earlier game, as it would read it from its disk."""
+        members = self.laptops[: self._members]
+        laptop.start()
+        if laptop in members:
+            keys = {one.name: Identity(_secret(one.name)).key for one in members}
+            game = results.result(
+                0, [Participant(k.hex(), name, False) for name, k in keys.items()]
+            )
+            laptop.node.scorebook.add([game], old=[game.game] * self._last_night)
+
     def _restart(self, laptop):
         if laptop.node is None and (laptop.files or not laptop.parted):
-            laptop.start()
+            self._start(laptop)
 
     def _stop(self, laptop, seconds):
         # One that has its verdict has no game to come back to.
@@ -518,5 +540,11 @@ class Storm:
         self.counts["clocks changed"] += max(
             len(laptop.seen(NoticeCode.CLOCK_CHANGED)) for laptop in self.laptops
         )
+        earlier = (results.game_id(0),) if agreement.group == results.GROUP else ()
+        named = agreement.after, agreement.earlier
+        expected = ((), earlier) if self._last_night else (earlier, ())
+        invariants.require(named in (expected, ((), earlier)), f"the charter leads back to {named}")
+        self.counts["nights that went on"] += bool(agreement.after)
+        self.counts["new nights of a group"] += bool(agreement.earlier)
         self.counts["keys joined"] += len(agreement.same)
         self.counts["games without hints"] += not agreement.hints

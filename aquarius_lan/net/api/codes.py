@@ -60,6 +60,10 @@ class CommandError(StrEnum):
     """The laptop's owner has played with no other key that had the name `player`."""
     BOTH_SEATED = auto()
     """The key that is claimed is that of `player`, who has a seat too."""
+    KEY_MUST_SIGN = auto()
+    """`name` claims the games of `player`, who has run a laptop, and so cannot be vouched for."""
+    TWO_PEOPLE = auto()
+    """The claimant has sat at one table with `name`."""
     NO_LASTING_KEY = auto()
     """This laptop cannot sign for `player`, who plays with a key for tonight only."""
     NOBODY_TO_NUDGE = auto()

@@ -126,6 +126,8 @@ class PlayerStatus:
 
     `bot` and `mine` change with the holder, but `name` belongs to the seat and never changes.
     """
+    needed: bool = False
+    """Whether too few would be left without this seat, so that it cannot be skipped."""
 
     @property
     def person(self) -> str:

@@ -118,6 +118,13 @@ REFUSED: Wordings = {
     CommandError.OWN_CLAIM: N_("Somebody else who has played with you must agree to that."),
     CommandError.NOT_PLAYED_WITH: N_('You have played with no other "{player}" at this table.'),
     CommandError.BOTH_SEATED: N_("Those games belong to {player}, who has a seat too."),
+    CommandError.KEY_MUST_SIGN: Advised(
+        N_("{player} has run a laptop here, so that key must sign for itself."),
+        N_('On that laptop, type "sit out" and "give {name}".'),
+        "give",
+        "{name}",
+    ),
+    CommandError.TWO_PEOPLE: N_("{name} is somebody else, because both have played in one game."),
     CommandError.NO_LASTING_KEY: N_("{player} plays with a key for tonight only."),
     CommandError.HAS_RESIGNED: N_("{player} has resigned."),
     CommandError.NO_SUCH_WATCHER: N_(

@@ -186,14 +186,12 @@ def skippable(snapshot: Snapshot) -> list[Arguments]:
     return [
         (player.name,)
         for seat, player in enumerate(_players(snapshot))
-        if player.presence in _MISSING
-        or (
-            seat == turn
-            and player.presence is Availability.HERE
-            and not player.mine
-            and not player.bot
-        )
+        if not player.needed and (player.presence in _MISSING or (seat == turn and _stalls(player)))
     ]
+
+
+def _stalls(player: PlayerStatus) -> bool:
+    return player.presence is Availability.HERE and not (player.mine or player.bot)
 
 
 def skipped(snapshot: Snapshot) -> list[Arguments]:

@@ -514,7 +514,7 @@ def test_random_lies_stall_frame_split_and_eject_nobody(sim, scene, seed):
 @pytest.mark.extended
 def test_the_random_liar_reaches_every_field(sim):
     kinds = Hello, m.Heartbeat, m.Bid, m.Directory, m.Relay, m.Bye, m.ChatLine, m.Chartered
-    kinds += m.Entrant, m.Present, m.Proposals, m.Proposal, Owner, Same, m.Voucher
+    kinds += m.Entrant, m.Present, m.Proposals, m.Proposal, Owner, Same, m.Voucher, m.Past
     unreached = {f"{kind.__name__}.{name}" for kind in kinds for name in kind.__struct_fields__}
     # A greeting is sent only a few times in a scene, so its fields can take several seeds.
     for seed in range(10):

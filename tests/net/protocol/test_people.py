@@ -1,5 +1,7 @@
 """Whose laptop it is, and how one person's two keys get into a charter."""
 
+import pytest
+
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.league.results import Participant
@@ -37,10 +39,11 @@ def test_a_laptop_keeps_its_owners_name_and_key_when_they_sit_out(sim):
     assert game.host in owners and tobin.seen(events.LobbyChanged)[-1].lobby.host in owners
 
 
-def has_played_with_dana(laptop):
-    keys = {laptop.name: key_of(laptop), "Dana": OLD_KEY}
+def has_played_with_dana(laptop, as_guest=True, **others):
+    keys = {laptop.name: key_of(laptop), "Dana": OLD_KEY, **others}
     players = [Participant(key.hex(), name, False) for name, key in keys.items()]
-    laptop.node.scorebook.add([result(0, players, ["Dana"])])
+    owners = (key_of(laptop),) if as_guest else tuple(keys.values())
+    laptop.node.scorebook.add([result(0, players, ["Dana"], owners=owners)])
 
 
 def test_a_former_guest_who_brings_a_laptop_is_vouched_for_by_one_who_played_with_her(sim):
@@ -99,3 +102,16 @@ def test_an_old_laptop_that_sits_out_signs_for_its_own_key(sim):
     old.command(commands.Vouch("Dee"))
     (same,) = dealt(sim, [new, tobin]).agreement.same
     assert (same.key, same.other, same.vouched) == (key_of(new), key_of(old), False)
+
+
+@pytest.mark.parametrize("why", [CommandError.KEY_MUST_SIGN, CommandError.TWO_PEOPLE])
+def test_nobody_vouches_for_what_the_standings_would_not_accept(sim, why):
+    ines, eve = gathered(sim, "Ines", "Eve", rules=SMALL)
+    if why is CommandError.KEY_MUST_SIGN:
+        has_played_with_dana(ines, as_guest=False)
+    else:
+        has_played_with_dana(ines, Eve=key_of(eve))
+    eve.command(commands.Claim(None, "Dana"))
+    sim.run(0.5)
+    with refused(why):
+        ines.command(commands.Vouch("Eve"))

@@ -32,6 +32,7 @@ def test_games_survive_random_faults(first):
     assert counts["moves"] >= BATCH
     if first == 0:
         assert counts.keys() >= {"owners who sat out", "keys joined", "games without hints"}
+        assert counts.keys() >= {"nights that went on", "new nights of a group"}
 
 
 @pytest.mark.parametrize("seed", [GAMES, GAMES + 1])

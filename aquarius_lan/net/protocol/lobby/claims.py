@@ -22,7 +22,7 @@ from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.agreement import MAX_SAME, Same
 from aquarius_lan.fair.log.charter import CharterBody, CharterBody3
 from aquarius_lan.fair.names import clean_name, name_key
-from aquarius_lan.league.results import BY_NAME
+from aquarius_lan.league.results import Alias
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
 from aquarius_lan.net.api.events import Notice
 from aquarius_lan.net.protocol import timing
@@ -51,6 +51,9 @@ class Claims:
             raise Refusal(CommandError.BAD_NAME)
         if other and other.key != person.key:
             _check_unseated(seating, other.key)
+            games = self._context.scorebook.results.values()
+            if any({person.key, other.key} <= set(game.people) for game in games):
+                raise Refusal(CommandError.TWO_PEOPLE, name=name)
             self._proven[person.key] = Same.make(person, other.key, other)
         else:
             self._proven.pop(person.key, None)
@@ -78,7 +81,7 @@ class Claims:
             raise Refusal(CommandError.NOBODY_CLAIMS, player=name)
         if key == owner.key:
             raise Refusal(CommandError.OWN_CLAIM)
-        other = self._earlier_key(owner.key, claims[meant[0]], key)
+        other = self._earlier_key(owner.key, meant[0], claims[meant[0]])
         _check_unseated(seating, other)
         if other != owner.key and all(
             seating.owners[one].key != owner.key for one in seating.seated
@@ -134,19 +137,33 @@ class Claims:
         offered = (*self.same, *seating.bids[claimant.laptop].same)
         return next((one for one in offered if one.key == claimant.person and one.signed()), None)
 
-    def _earlier_key(self, owner: bytes, name: str, claimant: bytes) -> bytes:
-        """Return the key that has played most often with our owner under this name."""
-        games = Counter(
-            one.id
-            for result in self._context.scorebook.results.values()
-            if any(one.id == owner.hex() for one in result.entrants)
-            for one in result.entrants
-            if name_key(one.name) == name_key(name) and not (one.bot or one.id.startswith(BY_NAME))
-        )
-        del games[claimant.hex()]
+    def _earlier_key(self, owner: bytes, claimant: Attendee, name: str) -> bytes:
+        """Return the key that has played most often with our owner under this name.
+
+        Only keys for which the standings would take our owner's word come into question.
+        """
+        book, key = self._context.scorebook, claimant.person or b""
+        games: Counter[bytes] = Counter()
+        refusal = Refusal(CommandError.NOT_PLAYED_WITH, player=name)
+        for group in book.groups.of_person(owner):
+            people, _ = book.people(group)
+            bearers = Counter(
+                bytes.fromhex(one.id)
+                for result in group.games.values()
+                if not people.keys_of(owner).isdisjoint((*result.people, *result.owners))
+                for one in result.entrants
+                if not one.bot and name_key(one.name) == name_key(name)
+            )
+            for other in sorted(bearers.keys() - people.keys_of(key)):
+                if people.accepts(Alias(key, other, owner)):
+                    games[other] += bearers[other]
+                elif people.accepts(Alias(key, other, other)):
+                    refusal = Refusal(CommandError.KEY_MUST_SIGN, player=name, name=claimant.name)
+                else:
+                    refusal = Refusal(CommandError.TWO_PEOPLE, name=name)
         if not games:
-            raise Refusal(CommandError.NOT_PLAYED_WITH, player=name)
-        return bytes.fromhex(max(sorted(games), key=games.__getitem__))
+            raise refusal
+        return max(sorted(games), key=games.__getitem__)
 
 
 def _check_unseated(seating: Seating, key: bytes) -> None:

@@ -7,6 +7,7 @@ from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.net.api.status import Availability, GameStatus, Outcome, PlayerStatus
 from aquarius_lan.net.protocol.agreed import in_force
 from aquarius_lan.net.protocol.delays import Delays
+from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.game.situation import Situation
 
@@ -22,6 +23,7 @@ def game_status(replica: Replica, delays: Delays) -> GameStatus:
             presence=availability(state, now, holding),
             round_trip=delays.round_trip(state.roster.laptops[holding.peer].key),
             holding=holding if state.begun else None,
+            needed=state.begun and _is_needed(state, now, holding),
         )
         for holding in state.lineup
     )
@@ -69,6 +71,13 @@ def availability(state: Match, now: Situation, holding: Holding) -> Availability
     if peer not in presence.present:
         return Availability.AWAY
     return Availability.SILENT if peer in now.missing else Availability.HERE
+
+
+def _is_needed(state: Match, now: Situation, holding: Holding) -> bool:
+    """The seats of a laptop that is away can only be skipped all together."""
+    if holding.peer in now.missing or holding.peer not in state.present:
+        return rivals.needs_peers(state, state.roster.beside(holding.peer))
+    return rivals.needs_seats(state, [holding.seat])
 
 
 def _is_first(state: Match, holding: Holding) -> bool:

@@ -18,7 +18,7 @@ def test_a_page_is_told_nothing_of_past_games_until_its_guest_is_dealt_in(served
     (ada,) = after_a_game(served, "Ada")
     eve, television = served.phone().join("Eve"), served.phone(screen=True)
     for page in eve, television:
-        assert page["standings"] == {"games": 0, "players": [], "page": None}
+        assert not any(page["standings"].values())
         assert not (page["game"] or page["end"] or page["table"]["score"] or page["table"]["wins"])
         assert not any(" won" in line or " wins" in line for line in page.type("log")["lines"])
         assert not any("Ada" in line for line in page.type("standings")["lines"])
@@ -68,7 +68,7 @@ def test_a_guest_whose_old_key_is_on_another_laptop_gets_one_row(served, monkeyp
     served.start(again)
     play_out(again)
     again.wait(lambda: again["standings"]["games"] == 2)
-    assert len(served.call(lambda: served.hub.judged.report.agreement.same)) == 1
+    assert [row["played"] for row in again["standings"]["players"]] == [2, 2]
 
 
 def test_no_page_offers_or_gives_a_hint_when_hints_are_off(served):

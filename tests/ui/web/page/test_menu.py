@@ -17,7 +17,8 @@ def pick(guest, label):
 
 def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
     always_fit = ("E",) * 30
-    laptop = invite("--browser", "--chain", "12", "--clock", "600", at=1, deck=always_fit)
+    flags = "--browser", "--chain", "12", "--clock", "600", "--bots", "1", "--pace", "0"
+    laptop = invite(*flags, at=1, deck=always_fit)
     ada, mira = visit(laptop.link("127.0.0.1"), DESKTOP), visit(laptop.link())
     mira.join("Mira")
     ada.sees(".guest", "Mira")
@@ -42,6 +43,11 @@ def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
     wren.sees(".sheet .soft", "Wren")
     assert wren.cut_off(".sheet") == []
     wren.use(".heading .tool")
+
+    pick(ada, "Rules and clock")
+    ada.screen.point(".choices button:has-text('120')")
+    until(lambda: mira.read(".clock")[0].strip().startswith(("2:", "1:")))
+    ada.use(".heading .tool")
 
     pick(ada, "Skip Mira")
     ada.sees(".seat.absent", "Mira")
