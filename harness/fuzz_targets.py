@@ -35,7 +35,8 @@ from aquarius_lan.league.scorebook import Scorebook
 from aquarius_lan.league.standings import with_course
 from aquarius_lan.net.api.commands import Say
 from aquarius_lan.net.protocol import messages
-from aquarius_lan.net.protocol.exchange import admission
+from aquarius_lan.net.protocol.effects import Held
+from aquarius_lan.net.protocol.exchange.merging import examine_or_raise
 from aquarius_lan.net.protocol.links.greeting import GREETING, Hello, read_greeting
 from aquarius_lan.ui.text import standings as standings_text
 from aquarius_lan.ui.text import verdict
@@ -140,7 +141,7 @@ class GameTarget:
             return None
         report, result = audit_files([data]), judge(read)
         assert result.verdict is report.verdict, "the score and `verify` disagree"
-        if admission.examine_or_raise(data, result.game, result.table):
+        if examine_or_raise(result.game, Held(), data):
             assert result.conclusive and report.checked.entries == len(read.commits)
         with suppress(Refusal):
             record.summarise(read)
@@ -170,20 +171,6 @@ class GameTarget:
         assert render_standings("friday", standings, course, night, True).encode()
 
 
-class _Records(dict):
-    """A laptop's finished records, by game."""
-
-    def shares(self, game):
-        return True
-
-    def read(self, game, most):
-        return (self[game], 60) if game in self else None
-
-    def keep(self, data, result, age):
-        self[result.game] = data
-        return True
-
-
 class TrafficTarget:
     """One laptop of four lies in any field of any message, from the lobby on.
 
@@ -199,13 +186,13 @@ class TrafficTarget:
         laptops = [*sim.table(3, rules=SMALL), sim.watcher("Wanda")]
         liar, rate = rng.choice(laptops), rng.choice([0.03, 0.1, 0.5])
         forger = FreeForger(rng)
+        names = [[laptop.name] for laptop in laptops]
+        played = [Table(names, seed=number).finish().record() for number in range(2)]
         for laptop in laptops:
-            records = _Records()
-            laptop.open_archive(records)
-            if laptop is liar or laptop is laptops[0]:
-                whole = Table(2, seed=len(laptop.name)).finish().record()
-                records[whole.charter.game_id] = record.write(whole)
-                laptop.node.scorebook.add([judge(whole)])
+            # Each holds the game that all were dealt into, and two hold one more of that group.
+            for one in played[: 2 if laptop in (liar, laptops[0]) else 1]:
+                laptop.shelf.put(judge(one), record.write(one))
+            laptop.open_shelf()
 
         def tamper(sender, receiver, data):
             if data.startswith(GREETING) or rng.random() > rate:

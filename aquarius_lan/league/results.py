@@ -97,7 +97,12 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
     convicts: tuple[Participant, ...] = ()
     """The owners of the laptops that cheated. They need not have had a seat."""
     fingerprint: bytes = b""
-    """Differs between two records of a game if one shows more. It is empty before the audit."""
+    """Differs between two records of a game if one shows more, and is then higher for that one.
+
+    It is empty before the audit.
+    """
+    heirs: tuple[bytes, ...] = ()
+    """The lasting keys of those who took over a seat during the game."""
 
     def __post_init__(self) -> None:
         force_setattr(self, "entrants", tuple(map(_shared, self.entrants)))
@@ -199,6 +204,7 @@ def result_of(charter: Charter, report: Report) -> Result:
         reason=report.reason,
         convicts=tuple(_convict(one, entrants) for one in report.convicted),
         fingerprint=_fingerprint(report),
+        heirs=tuple(key for one in report.holdings[seats:] if (key := _who(one))),
     )
 
 
@@ -215,7 +221,9 @@ def _fingerprint(report: Report) -> bytes:
     peers = [(peer.seed, peer.signed_end) for peer in report.peers]
     findings = sorted({(found.code, found.player or "") for found in report.findings})
     shown = report.verdict, report.checked.entries, report.settled_winners, peers, findings
-    return digest("fingerprint", encode(shown))[:16]
+    signed = sum(bool(peer.seed) + peer.signed_end for peer in report.peers)
+    proven = signed + sum(found.accuses for found in report.findings) + report.checked.entries
+    return proven.to_bytes(4) + digest("fingerprint", encode(shown))[:12]
 
 
 def fuller(one: Result, other: Result | None) -> Result:
@@ -225,7 +233,7 @@ def fuller(one: Result, other: Result | None) -> Result:
     return max(
         one,
         other,
-        key=lambda r: (bool(r.fingerprint), r.weight, len(r.convicts), r.winners, r.fingerprint),
+        key=lambda r: (bool(r.fingerprint), r.weight, len(r.convicts), r.fingerprint, r.winners),
     )
 
 

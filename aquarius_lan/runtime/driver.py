@@ -46,10 +46,11 @@ from aquarius_lan.net.protocol.effects import (
     Discard,
     Drop,
     Effect,
+    Held,
     Keep,
     KeepRecord,
     Publish,
-    ReadRecord,
+    ReadRecords,
     SaveLobby,
     Send,
     Withdraw,
@@ -113,7 +114,8 @@ class Driver:
         self._writes: deque[Create | Append] = deque()
         self._effects: deque[Effect] = deque()
         self._saved_heartbeat: Heartbeat | None = None
-        self._unpublished: dict[bytes, bytes] = {}
+        self._unpublished: dict[bytes, tuple[bytes, bool]] = {}
+        """The finished records that are not saved yet, and whether to keep each game's secrets."""
         self._contacts: SavedContacts | None = None
         self._lobby: SavedLobby | None = None
         self._lobby_unsaved = False
@@ -317,22 +319,21 @@ class Driver:
                     self._transmit(effect)
                 case Work(job):
                     self._spawn(self._work(job))
-                case ReadRecord(game, most_bytes):
-                    read = partial(self._scores.archive.read, game, most_bytes)
-                    self._spawn(self._answer_from_disk(read, effect.then))
-                case KeepRecord(record, result, age):
-                    keep = partial(self._scores.archive.keep, record, result, age)
+                case ReadRecords(game, then, retire):
+                    self._spawn(self._answer_from_disk(partial(self._read, game, retire), then))
+                case KeepRecord():
+                    keep = partial(self._scores.archive.keep, effect)
                     self._spawn(self._answer_from_disk(keep, effect.then))
                 case Publish():
                     await self._publish(node, effect)
                 case Withdraw(game, record):
-                    self._unpublished[game] = record
+                    self._unpublished[game] = record, False
                     await self._on_disk(node, self._publish_late)
                 case SaveLobby(lobby):
                     self._lobby = lobby
                     await self._save_lobby(node)
-                case Discard(game):
-                    await self._on_disk(node, partial(self._store.discard, game))
+                case Discard(game, unconfirmed):
+                    await self._on_disk(node, partial(self._store.discard, game, unconfirmed))
                 case Create() | Append():
                     # The schedule has put these among the writes, which were saved above.
                     pass
@@ -428,31 +429,37 @@ class Driver:
         self._inputs.put(lambda node, now: node.completed(answer, now))
 
     async def _publish(self, node: Node, effect: Publish) -> None:
-        job = partial(self._file, effect.game, effect.record, effect.result)
+        job = partial(self._file, effect.game, effect.record, effect.unconfirmed, effect.result)
         try:
             path = await self._on_disk(node, job)
             self._unpublished.pop(effect.game, None)
         except OSError as error:
             path = None
-            self._unpublished[effect.game] = effect.record
+            self._unpublished[effect.game] = effect.record, effect.unconfirmed
             self._emit(Notice(IoNotice.RECORD_NOT_SAVED, self._store.describe(error)))
         self._emit(Judged(effect.report, path))
 
-    def _file(self, game: bytes, record: bytes, result: Result | None = None) -> Path:
+    def _file(
+        self, game: bytes, record: bytes, keep_secrets: bool, result: Result | None = None
+    ) -> Path:
         """Store a finished record. If its `result` is not given, it is audited at the
         next start.
         """
-        self._scores.archive.mark(game)
-        path = self._store.publish(game, record)
+        path, unchanged = self._store.publish(game, record, keep_secrets)
         if result is not None:
-            self._scores.archive.saved(path, result)
+            self._scores.archive.saved(path, result if unchanged else None)
         return path
 
     def _publish_late(self) -> None:
         with suppress(OSError):
-            for game, record in list(self._unpublished.items()):
-                self._file(game, record)
+            for game, (record, keep_secrets) in list(self._unpublished.items()):
+                self._file(game, record, keep_secrets)
                 del self._unpublished[game]
+
+    def _read(self, game: bytes, retire: bool) -> Held:
+        held = self._scores.archive.read(game)
+        # Until a finished record is on the disk, the saved game is all that we have of it.
+        return replace(held, saved=self._store.retire(game)) if retire and held.records else held
 
     def _emit(self, event: Event) -> None:
         log_lines.event(event)

@@ -16,6 +16,7 @@ from aquarius_lan.league.standings import RunningTally, Standings
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.runtime.inputs import Inputs
+from aquarius_lan.storage import unconfirmed
 from aquarius_lan.storage.archive import Archive, Unaudited
 from aquarius_lan.storage.history import is_old
 
@@ -44,10 +45,12 @@ class Scorekeeper:
         self._rated = b"", _NO_STANDINGS
         """The key of a group, and its standings."""
         self._changed = asyncio.Event()
+        self._saved: set[bytes] = set()
+        """The games whose secrets are on the disk, until the node has been told of them."""
 
     def open(self, options: Options, node: Node) -> None:
         """This must happen before the node's first step, or it could begin a second group."""
-        self.archive = Archive(options.table, private=options.password is not None)
+        self.archive = Archive(options.table)
         node.scorebook.loading = True
 
     def standings(self, node: Node) -> Standings:
@@ -72,7 +75,9 @@ class Scorekeeper:
 
     async def _read(self) -> None:
         left = await self._worker.do(self.archive.open_all)
-        latest = left[:1] + [one for one in left[1:] if not is_old(one.copy)]
+        self._saved = await self._worker.do(unconfirmed.games)
+        here = [one for one in left if self.archive.is_here(one.result)]
+        latest = here[:1] + [one for one in here[1:] if not is_old(one.copy)]
         await self._worker.do(self.archive.audit, [one.copy for one in latest[:_AUDITS_AT_ONCE]])
         left = left[len(latest[:_AUDITS_AT_ONCE]) :]
         while left:
@@ -89,13 +94,14 @@ class Scorekeeper:
             self._tell(left)
 
     def _tell(self, left: list[Unaudited]) -> None:
-        known = self.archive.known(left)
+        known, elsewhere = self.archive.known(left), self.archive.elsewhere(left)
+        saved, self._saved = self._saved, set()
         unaudited = frozenset(one.result.game for one in left)
 
         def tell(node: Node, now: float) -> None:
             node.scorebook.add(*known)
             node.scorebook.loading = False
-            node.exchange.open(self.archive.shares, unaudited)
+            node.exchange.open(elsewhere, unaudited, saved)
 
         self._inputs.put(tell)
 

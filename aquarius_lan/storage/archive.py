@@ -1,6 +1,6 @@
-"""One table's finished records, as a laptop uses them. Any thread may call it.
+"""The finished records, as the laptop at one table uses them. Any thread may call it.
 
-Only `open_all` and `known` go through the whole history. Taking in a record does not.
+Only `open_all`, `known` and `elsewhere` go through all results. Taking in a record does not.
 """
 
 from __future__ import annotations
@@ -16,9 +16,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.log import record
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.league.results import Result, fuller, unaudited
-from aquarius_lan.storage import catalogue, disk, history
+from aquarius_lan.net.protocol.effects import Held, KeepRecord
+from aquarius_lan.storage import catalogue, disk, history, unconfirmed
 from aquarius_lan.storage.cache import Cache
 from aquarius_lan.storage.catalogue import StoredGame
 from aquarius_lan.storage.history import Audited, Known
@@ -33,96 +35,117 @@ class Unaudited(NamedTuple):
 
 
 class Archive:
-    def __init__(self, table: str, private: bool) -> None:
+    def __init__(self, table: str) -> None:
         self._table = name_key(table)
-        self._private = private
         self._lock = threading.Lock()
         """Never held during an audit."""
         self._best: dict[bytes, Audited] = {}
-        self._withheld: set[str] = set()
 
     @cached_property
     def _all(self) -> Cache[Result]:
         return history.results_cache()
 
+    def is_here(self, result: Result) -> bool:
+        return name_key(result.table) == self._table
+
     def known(self, left: Iterable[Unaudited] = ()) -> Known:
-        """The results so far, and what the charters say of those that are `left` to audit."""
+        """This table's results, and what the charters say of those that are `left` to audit."""
         with self._lock:
-            return Known.of([*self._best.values(), *left])
+            return Known.of([one for one in (*self._best.values(), *left) if self.is_here(one[1])])
+
+    def elsewhere(self, left: Iterable[Unaudited] = ()) -> list[Result]:
+        """Like `known`, for all other tables."""
+        with self._lock:
+            return [one for _, one in (*self._best.values(), *left) if not self.is_here(one)]
 
     def open_all(self) -> list[Unaudited]:
-        """Returns what is still to be audited, newest first."""
+        """Returns what is still to be audited: this table's first, and the newest first."""
         try:
             copies = list(catalogue.copies(catalogue.FINISHED))
-            if not self._private and (marks := catalogue.home() / catalogue.PRIVATE).exists():
-                self._withheld = {mark.name for mark in marks.iterdir()}
         except OSError:
             return []
         with self._lock:
             looked = [(copy, self._all.peek(copy)) for copy in copies]
-            self._learn((c, r) for c, r in looked if r and name_key(r.table) == self._table)
+        cached = [(copy, result) for copy, result in looked if result]
+        self._learn([*cached, *history.united(cached)])
         left = []
         for copy in (copy for copy, result in looked if result is None):
             with suppress(OSError, Refusal):
-                charter = catalogue.read_charter(copy.path)
-                if name_key(charter.body.table) == self._table:
-                    left.append(Unaudited(copy, unaudited(charter)))
-        return sorted(left, key=lambda one: one.copy.modified, reverse=True)
+                left.append(Unaudited(copy, unaudited(catalogue.read_charter(copy.path))))
+        return sorted(left, key=lambda one: (not self.is_here(one.result), -one.copy.modified))
 
     def audit(self, copies: Iterable[StoredGame]) -> None:
         for copy in copies:
             with suppress(OSError, Refusal):
                 self._note(copy, history.audit(copy))
-        self._save_changes()
 
-    def mark(self, game: bytes) -> None:
-        """Before a record is saved: it does not tell by itself that its table had a password."""
-        if self._private:
-            disk.replace(catalogue.home() / catalogue.PRIVATE / catalogue.short_id(game), b"")
+    def saved(self, path: Path, result: Result | None) -> None:
+        """This record has just been saved. It is audited here, unless its `result` is given."""
+        copy = catalogue.finished(path.name)
+        if result is None:
+            self.audit([copy])
+        else:
+            self._note(copy, result)
 
-    def saved(self, path: Path, result: Result) -> None:
-        """This record has just been audited and saved."""
-        self._note(catalogue.finished(path.name), result)
-        self._save_changes()
+    def read(self, game: bytes) -> Held:
+        """Return the game's finished records, for the exchange with other laptops."""
+        files = _files_of(game)
+        ended = min((copy.modified for copy in files), default=time.time())
+        return Held(tuple(files.values()), max(0.0, time.time() - ended))
 
-    # For the exchange with other laptops.
+    def keep(self, merged: KeepRecord) -> bool:
+        """Write a merged record over those that it was made from, or else as a fetched one.
 
-    def shares(self, game: bytes) -> bool:
-        return catalogue.short_id(game) not in self._withheld
-
-    def read(self, game: bytes, most: int) -> tuple[bytes, float] | None:
-        """The fullest record, and its age in seconds. None if it is gone, or too large."""
-        with suppress(KeyError, OSError):
-            copy = self._best[game][0]
-            if len(data := catalogue.read_bytes(copy.path, most)) <= most:
-                return data, max(0.0, time.time() - copy.modified)
-        return None
-
-    def keep(self, data: bytes, result: Result, age: float) -> bool:
-        """Store another laptop's record beside our own. False if the disk refuses."""
-        path, held = catalogue.handed_over(catalogue.short_id(result.game)), self._best
-        # Just after the copy that it outweighs, since commands take a game's newest.
-        when = held[result.game][0].modified + 2 if result.game in held else time.time() - age
+        Each file keeps its date. Returns False if the disk refuses, or if a file has changed since
+        it was read.
+        """
+        game = merged.result.game
+        files = _files_of(game)
+        if tuple(files.values()) != merged.held.records:
+            return False
+        dates = {copy.path: copy.modified for copy in files}
         try:
-            self.mark(result.game)
-            disk.replace(path, data)
-            os.utime(path, (max(when, 0),) * 2)
+            if not dates:
+                path = catalogue.handed_over(catalogue.short_id(game))
+                if os.path.lexists(path):
+                    disk.set_aside(path)
+                dates[path] = max(time.time() - merged.held.age, 0)
+            for path, date in dates.items():
+                disk.replace(path, merged.record)
+                os.utime(path, (date, date))
         except OSError as error:
             _log.info("fetched record not saved: %s", error.strerror)
             return False
-        self.saved(path, result)
+        unconfirmed.forget(game, merged.confirmed)
+        with self._lock:
+            self._best.pop(game, None)
+        self._learn((catalogue.finished(path.name), merged.result) for path in dates)
         return True
 
-    def _save_changes(self) -> None:
-        with self._lock:
-            self._all.save()
-
     def _note(self, copy: StoredGame, result: Result) -> None:
-        with self._lock:
-            self._learn([(copy, self._all.put(copy, result))])
+        held = self._best.get(result.game)
+        other = [held] if held and held[0].name != copy.name else []
+        self._learn([(copy, result), *history.united([*other, (copy, result)])])
 
     def _learn(self, audited: Iterable[Audited]) -> None:
-        for copy, result in audited:
-            held = self._best.get(result.game)
-            if held is None or fuller(result, held[1]) is result:
-                self._best[result.game] = copy, result
+        with self._lock:
+            for copy, result in audited:
+                self._all.put(copy, result)
+                held = self._best.get(result.game)
+                if held is None or fuller(result, held[1]) is result:
+                    self._best[result.game] = copy, result
+            self._all.save()
+
+
+def _files_of(game: bytes) -> dict[StoredGame, bytes]:
+    """Return the game's records with their contents. One that cannot be read is left alone."""
+    files = {}
+    with suppress(OSError):
+        copies = catalogue.copies(catalogue.FINISHED, catalogue.short_id(game))
+        for copy in sorted(copies, key=lambda copy: copy.name):
+            with suppress(OSError, Refusal):
+                data = catalogue.read_bytes(copy.path)
+                read = record.read(data)
+                if read.charter.game_id == game and read.whole == len(data):
+                    files[copy] = data
+    return files

@@ -1,9 +1,9 @@
 """Where games are kept, and finding them again. Reading only, and light to import.
 
-    games/GAME-PEER.aquarius     a finished record
-    games/GAME-copy.aquarius     one that another laptop handed over
-    private/GAME                 empty: the game was at a table with a password
+    games/GAME-PEER.aquarius     the finished record of a game that was played or watched here
+    games/GAME-copy.aquarius     that of a game which another laptop handed over
     unfinished/GAME-PEER/        a running game's record, and what its laptop needs to return
+    unconfirmed/GAME-PEER/       the same, of a game that is over but still lacks our seed
     cache/                       what has been worked out from those: see `cache.py`
 
 GAME is the start of the game's id. PEER tells apart the players who share one home.
@@ -28,8 +28,9 @@ from aquarius_lan.storage.disk import SET_ASIDE
 
 FINISHED = "games"
 UNFINISHED = "unfinished"
-PRIVATE = "private"
+UNCONFIRMED = "unconfirmed"
 RECORD = f"record{record.SUFFIX}"
+_HANDED_OVER = f"-copy{record.SUFFIX}"
 _ID_DIGITS = 16
 _USUAL_CHARTER_BYTES = 4096
 
@@ -45,6 +46,11 @@ class StoredGame(NamedTuple):
     @property
     def finished(self) -> bool:
         return self.folder == FINISHED
+
+    @property
+    def fetched(self) -> bool:
+        """Whether another laptop handed it over, so that it was not played or watched here."""
+        return self.name.endswith(_HANDED_OVER)
 
     @property
     def set_aside(self) -> bool:
@@ -87,7 +93,7 @@ def short_id(game: bytes) -> str:
 
 def handed_over(short: str) -> Path:
     """Where another laptop's record of this game is kept."""
-    return home() / FINISHED / f"{short}-copy{record.SUFFIX}"
+    return home() / FINISHED / f"{short}{_HANDED_OVER}"
 
 
 def record_of(home: str, folder: str, name: str) -> str:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.record import RecordSummary
 from aquarius_lan.league.night import REST_SECONDS
@@ -91,6 +92,9 @@ def results(report: Progress, wanted: Callable[[str], bool] | None = None) -> li
     try:
         if new:
             _audit_all(new, cache, report)
+        known = ((copy, result) for copy in copies if (result := cache.peek(copy)))
+        for copy, result in united(one for one in known if not wanted or wanted(one[1].table)):
+            cache.put(copy, result)
     finally:
         cache.save()
     found = ((copy, result) for copy in copies if (result := cache.peek(copy)))
@@ -105,6 +109,38 @@ def left_unfinished(wanted: Callable[[str], bool]) -> list[Audited]:
             charter = catalogue.read_charter(copy.path)
             if wanted(charter.body.table) and charter.body.n > 1:
                 found.append((copy, replace(unaudited(charter), fingerprint=b"unfinished")))
+    return found
+
+
+def merged(files: Iterable[bytes]) -> bytes | None:
+    """One record with all that checks in these files of one game. None if none can be used."""
+    from aquarius_lan.fair.audit.merging import merge
+
+    records = []
+    for data in dict.fromkeys(files):
+        with suppress(Refusal):
+            records.append(record.read(data))
+    with suppress(Refusal):
+        return record.write(merge(records)) if records else None
+    return None
+
+
+def united(audited: Iterable[Audited]) -> list[Audited]:
+    """Where the records of one game differ, each with the result of all of them merged.
+
+    Programs that share a home each save their own record, and one may show what another lacks.
+    """
+    by_game: dict[bytes, list[Audited]] = {}
+    for one in audited:
+        if one[1].verdict is not Verdict.INVALID:
+            by_game.setdefault(one[1].game, []).append(one)
+    found = []
+    for some in by_game.values():
+        if len(some) > 1 and len({result.fingerprint for _, result in some}) > 1:
+            with suppress(OSError):
+                if data := merged(catalogue.read_bytes(copy.path) for copy, _ in some):
+                    whole = _judge(data)
+                    found += [(copy, whole) for copy, _ in some]
     return found
 
 

@@ -105,12 +105,10 @@ class Journal:
     def least_length(self) -> int:
         """Never flushed, so it may lag or be missing, and is written twice to show damage."""
         path = self.folder / _LENGTH
-        with suppress(OSError):
-            if not _unwritable(path) and (data := read_bytes(path))[:8] == data[8:]:
-                return int.from_bytes(data[:8])
-        if os.path.lexists(path):
+        length = _read_length(path)
+        if length is None and os.path.lexists(path):
             self._on_damage(path)
-        return 0
+        return length or 0
 
     def hint(self, kind: type[T]) -> T | None:
         """One of the files that the game can do without. Raises `Newer` or `OSError`."""
@@ -140,6 +138,19 @@ class Journal:
         self.close()
         return self.folder
 
+    def retire(self, folder: Path) -> None:
+        """Move the files to a folder from which no game is resumed. Raises `OSError`."""
+        self._close_files()
+        try:
+            disk.make_folder(folder.parent)
+            before, self.folder = self.folder, disk.move(self.folder, folder)
+            disk.sync_folder(folder.parent)
+            disk.sync_folder(before.parent)
+        finally:
+            self.close()
+        with suppress(OSError):
+            self._lock_file.unlink()
+
     def delete(self) -> None:
         self._close_files()
         # Out of sight first, so that a crash half-way does not leave what looks like damage.
@@ -159,6 +170,18 @@ class Journal:
             with suppress(OSError):
                 file.close()
         self._files = None
+
+
+def least_length(folder: Path) -> int:
+    """Like `Journal.least_length`, for a folder that is only read."""
+    return _read_length(folder / _LENGTH) or 0
+
+
+def _read_length(path: Path) -> int | None:
+    with suppress(OSError):
+        if not _unwritable(path) and (data := read_bytes(path))[:8] == data[8:]:
+            return int.from_bytes(data[:8])
+    return None
 
 
 def _unwritable(path: Path) -> bool:

@@ -24,7 +24,7 @@ from aquarius_lan.net.protocol.saved import (
     bot_levels,
     resumes,
 )
-from aquarius_lan.storage import catalogue, disk, unfinished
+from aquarius_lan.storage import catalogue, disk, history, unconfirmed, unfinished
 from aquarius_lan.storage.journal import Journal, Taken
 from aquarius_lan.storage.lobbies import Lobbies
 from aquarius_lan.versioned import Newer
@@ -90,18 +90,34 @@ class Store:
                 writes.appendleft(write)
                 raise
 
-    def discard(self, game: bytes) -> None:
+    def discard(self, game: bytes, keep_secrets: bool = False) -> None:
         if journal := self._journals.pop(game, None):
-            journal.delete()
+            if keep_secrets:
+                unconfirmed.retire(journal)
+            else:
+                journal.delete()
 
-    def publish(self, game: bytes, data: bytes) -> Path:
-        """The secrets go only once the record is safe. Raises `OSError`."""
+    def retire(self, game: bytes) -> tuple[Saved, ...]:
+        """Make sure that a game which is over is never resumed, and return what we saved of it."""
+        self.discard(game, keep_secrets=True)
+        unconfirmed.retire_all(game)
+        return tuple(unconfirmed.read(game).values())
+
+    def publish(self, game: bytes, data: bytes, keep_secrets: bool = False) -> tuple[Path, bool]:
+        """Save a finished record, merged with what its file already holds. Raises `OSError`.
+
+        Returns the file, and whether it holds exactly `data`. The secrets go only once the record
+        is safe.
+        """
         path = self._home / catalogue.FINISHED / f"{self._stem(game)}{record.SUFFIX}"
         if path.is_dir():
             disk.set_aside(path)
-        disk.replace(path, data)
-        self.discard(game)
-        return path
+        whole = data
+        if path.is_file():
+            whole = history.merged([catalogue.read_bytes(path), data]) or data
+        disk.replace(path, whole)
+        self.discard(game, keep_secrets)
+        return path, whole == data
 
     def describe(self, error: OSError) -> Details:
         return {"path": str(self._home), "reason": error.strerror or str(error)}

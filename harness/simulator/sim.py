@@ -11,6 +11,7 @@ from unittest.mock import patch
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.charter import CharterBody, Seat, game_id
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.commands import Play
@@ -25,6 +26,7 @@ from aquarius_lan.net.protocol.saved import Saved, Secrets, resumes
 from aquarius_lan.net.protocol.schedule import TICK_SECONDS, Schedule
 from harness.simulator.invariants import Invariants
 from harness.simulator.opened import Opened
+from harness.simulator.shelf import Shelf
 
 TICK = TICK_SECONDS
 STEP = 0.001
@@ -86,8 +88,9 @@ class Laptop:
         self.events = []
         self.files = {}
         self.lobby = None
-        self.archive = None
-        """What reads and keeps its finished records, once `open_archive` has been called."""
+        self.shelf = Shelf()
+        self.exchanges = False
+        """Whether it exchanges records with other laptops. See `open_shelf`."""
         self.published = []
         self.withdrawn = []
         self.parted = False
@@ -140,6 +143,8 @@ class Laptop:
         self.node = node = Node(self.options, entropy, self.sim.now, saved, self._lobby(saved))
         self._inbox, self._thinking = [], False
         self._schedule, self._alarm_at = Schedule(), self.sim.now
+        if self.exchanges:
+            self.open_shelf()
         self.sim.announce(self)
         self._redial(node)
         self._alarm(node)
@@ -153,10 +158,14 @@ class Laptop:
         self.node, self.links, self.dialling = None, {}, set()
         self.frozen, self.dying = False, None
 
-    def open_archive(self, archive):
-        """Let it exchange records. `archive` has the real one's `shares`, `read` and `keep`."""
-        self.archive = archive
-        self.node.exchange.open(archive.shares)
+    def open_shelf(self):
+        """Load its finished records and exchange them, now and after each later start."""
+        self.exchanges, table = True, name_key(self.options.table)
+        results = self.shelf.results.values()
+        self.node.scorebook.add([one for one in results if name_key(one.table) == table])
+        elsewhere = [one for one in results if name_key(one.table) != table]
+        self.node.exchange.open(elsewhere, saved=[*self.files, *self.shelf.unconfirmed])
+        return self
 
     def freeze(self):
         self.frozen = True
@@ -177,7 +186,7 @@ class Laptop:
     def _saved(self):
         for game, (secrets, data) in reversed(self.files.items()):
             saved = Saved(wire.decode(secrets, Secrets), record.read(data))
-            if resumes(self.options, saved):
+            if resumes(self.options, saved) and game not in self.shelf.fetched:
                 self.files[game] = secrets, data[: saved.record.whole]
                 return saved
         return None
@@ -268,17 +277,20 @@ class Laptop:
                     sim.unlink(self, self.links[link])
             case effects.Work(job):
                 self._begin(job)
-            case effects.ReadRecord(game, most_bytes, then):
-                self._begin(lambda: partial(then, self.archive.read(game, most_bytes)))
-            case effects.KeepRecord(data, result, age, then):
-                self._begin(lambda: partial(then, self.archive.keep(data, result, age)))
+            case effects.ReadRecords(game, then, retire):
+                if retire:
+                    self._close_files(game, keep_secrets=True)
+                self._begin(lambda: partial(then, self.shelf.read(game, retire)))
+            case effects.KeepRecord():
+                self._begin(lambda: partial(effect.then, self.shelf.keep(effect)))
             case effects.Withdraw(game):
                 self.files.pop(game, None)
                 self.withdrawn.append(effect)
-            case effects.Discard(game):
-                self.files.pop(game, None)
+            case effects.Discard(game, unconfirmed):
+                self._close_files(game, unconfirmed)
             case effects.Publish(game):
-                self.files.pop(game, None)
+                self._close_files(game, effect.unconfirmed)
+                self.shelf.publish(effect, merge=self.exchanges)
                 self.published.append(effect)
             case effects.SaveLobby(lobby):
                 self.lobby = lobby
@@ -290,6 +302,10 @@ class Laptop:
                     self.kill()
                 elif isinstance(effect, events.TurnBegan | events.Resumed | events.Notice):
                     self.consider_move()
+
+    def _close_files(self, game, keep_secrets):
+        if (files := self.files.pop(game, None)) and keep_secrets:
+            self.shelf.unconfirmed[game] = files
 
     def _begin(self, job):
         sim = self.sim

@@ -10,7 +10,8 @@ from aquarius_lan.fair.log.evidence import TwoVotes
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.league.results import Weight, judge
-from aquarius_lan.net.protocol.exchange import admission
+from aquarius_lan.net.protocol.effects import Held
+from aquarius_lan.net.protocol.exchange.merging import examine
 from harness.fair_table import Table, lasting, person
 from tests.ui.kit import RECORDS, SAMPLE
 
@@ -20,8 +21,9 @@ from tests.ui.kit import RECORDS, SAMPLE
 def test_a_kept_record_is_taken_from_another_laptop_if_it_proves_an_end(path):
     read = record.read(path.read_bytes())
     result = judge(read)
-    taken = admission.examine(path.read_bytes(), result.game, result.table)
-    assert (taken and taken[1]) == (result if result.conclusive else None)
+    taken = examine(result.game, Held(), path.read_bytes())
+    travels = result.conclusive and result.version > 1
+    assert (taken and taken.result) == (result if travels else None)
     assert result.counts or not path.name.startswith(("sample", "VERIFIED"))
 
 

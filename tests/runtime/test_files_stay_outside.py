@@ -11,6 +11,7 @@ from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.league.results import judge
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.protocol.effects import Held, KeepRecord
 from aquarius_lan.storage.archive import Archive
 from harness.fair_table import Table, lasting
 from tests.runtime.kit import HOST, SOLO, RunningPeer, free_port, on_loop, running, until
@@ -59,7 +60,7 @@ async def test_a_whole_game_is_saved_by_the_runtime_alone(monkeypatch):
 async def test_exchanged_records_are_read_and_kept_on_the_disks_thread(monkeypatch):
     finished = Table(2, serial=1).finish().record()
     table, port, threads = finished.charter.body.table, free_port(), {}
-    assert Archive(table, private=False).keep(record.write(finished), judge(finished), 0)
+    assert Archive(table).keep(KeepRecord(record.write(finished), judge(finished), Held(), print))
 
     def noted(real):
         def call(*arguments):

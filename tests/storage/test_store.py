@@ -162,9 +162,9 @@ def test_publishing_leaves_the_record_and_no_secret(new_store):
     ada, tobin = new_store(), new_store()
     game, data = created(ada)
     created(tobin)
-    path = ada.publish(game, data)
+    path, _ = ada.publish(game, data)
     assert [(g.game, g.finished, g.path) for g in catalogue.games()] == [(game.hex(), True, path)]
-    paths = {path, tobin.publish(game, data), ada.publish(game, data)}
+    paths = {path, tobin.publish(game, data)[0], ada.publish(game, data)[0]}
     assert {path for path in catalogue.home().rglob("*") if path.is_file()} == paths
     assert len(paths) == 2
 
@@ -172,7 +172,7 @@ def test_publishing_leaves_the_record_and_no_secret(new_store):
 def test_games_are_listed_newest_first_and_found_by_the_start_of_their_id(folder, new_store):
     data = FINISHED_SAMPLE.read_bytes()
     game = record.read(data).charter.game_id
-    os.utime(new_store().publish(game, data), (1, 1))
+    os.utime(new_store().publish(game, data)[0], (1, 1))
     assert [stored.finished for stored in catalogue.games()] == [False, True]
     for start in (game.hex()[:6].upper(), game.hex()):
         assert [stored.game for stored in catalogue.find(start)] == [game.hex()]

@@ -127,6 +127,11 @@ class NoticeCode(StrEnum):
     """As many laptops name one last game of tonight as another, so a new night begins."""
     PAST_UNCHECKED = auto()
     """We do not sign the draft, because our records do not bear out the games that it names."""
+    GAME_CONFIRMED = auto()
+    """The finished `game` (a hex id) of `players` lacks nothing any more, and is now VERIFIED."""
+    GAME_CONVICTED = auto()
+    """What has now come to light of the finished `game` (a hex id) proves that `players` cheated.
+    """
     NIGHT_WON = auto()
     """`players` have reached the number of wins that takes the night."""
     SKIPPED = auto()

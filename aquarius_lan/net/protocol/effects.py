@@ -16,6 +16,7 @@ from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.league.results import Result
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.events import Event
+from aquarius_lan.net.protocol.saved import Saved
 from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 
@@ -82,6 +83,8 @@ class Discard:
     """Delete the files of a game that never began."""
 
     game: bytes
+    unconfirmed: bool = False
+    """True if it may have begun without us. Its secrets are then kept, as after a `Publish`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,13 +92,17 @@ class Publish:
     """Save the finished record atomically, delete the game's secrets, and emit `Judged`.
 
     A watcher publishes a game for which it never asked for a `Create`. A game is published again if
-    evidence of cheating arrives after the verdict.
+    its verdict changes, and the new record is then merged with the stored one.
     """
 
     game: bytes
     record: bytes
     report: Report
     result: Result
+    unconfirmed: bool = False
+    """True if this laptop has not revealed its seed. Its secrets are then kept, since the others
+    may have reached an end that it can still confirm.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,30 +114,46 @@ class Withdraw:
 
 
 @dataclass(frozen=True, slots=True)
-class ReadRecord:
-    """Read a finished game's record, for a laptop that has asked for it.
+class Held:
+    """What the disk holds of one game."""
 
-    The answer is the record with its age in seconds, or None if the file is gone or is longer than
-    `most_bytes`. The driver passes a call of `then` with that answer to `Node.completed`.
+    records: tuple[bytes, ...] = ()
+    """Its finished records. Programs that share a home each have their own."""
+    age: float = 0.0
+    """The seconds since the game ended."""
+    saved: tuple[Saved, ...] = field(default=(), repr=False)
+    """Our own saved game with its secrets, if it was asked for. A shared home may have several."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadRecords:
+    """Read a finished game's records.
+
+    The driver passes a call of `then` with the answer to `Node.completed`.
     """
 
     game: bytes
-    most_bytes: int
-    then: Callable[[tuple[bytes, float] | None], None]
+    then: Callable[[Held], None]
+    retire: bool = False
+    """Whether to read our saved game as well. It is first put where it can never be resumed, so
+    that nothing is signed in it after we have signed its end.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class KeepRecord:
-    """Store a record that another laptop has sent, and that has passed its audit.
+    """Store an audited record in place of the `held` ones, which have been merged into it.
 
-    `age` is how many seconds ago the sender says that the game ended. The answer is whether the
-    disk took the record, and it comes back in the same way as that of `ReadRecord`.
+    The answer is whether the disk took the record, and it comes back in the same way as that of
+    `ReadRecords`. It is False if the files have changed since they were read.
     """
 
     record: bytes
     result: Result
-    age: float
+    held: Held
     then: Callable[[bool], None]
+    confirmed: tuple[bytes, ...] = field(default=(), repr=False)
+    """The `Secrets.identity` of each saved game that the record has made needless."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +174,7 @@ Effect = (
     | Discard
     | Publish
     | Withdraw
-    | ReadRecord
+    | ReadRecords
     | KeepRecord
     | Work
     | Event

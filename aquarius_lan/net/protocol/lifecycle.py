@@ -9,6 +9,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.charter import Charter
+from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.league.groups import Group
 from aquarius_lan.league.night import Night
@@ -18,7 +19,7 @@ from aquarius_lan.net.api.commands import HandSeat
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.context import Context
-from aquarius_lan.net.protocol.effects import SaveLobby
+from aquarius_lan.net.protocol.effects import Discard, SaveLobby
 from aquarius_lan.net.protocol.exchange.exchange import Occupation
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.ending.dropout import Dropout
@@ -70,6 +71,7 @@ class Lifecycle:
         """An unfinished game that we have set aside. We rejoin it if its players turn up."""
         self._lookout = Lookout(context, mesh, self.lobby, bool(options.seats))
         self._asks = context.retries()
+        self._owner: Person | None = None
 
     @property
     def in_lobby(self) -> bool:
@@ -127,11 +129,27 @@ class Lifecycle:
     def occupation(self) -> Occupation:
         """Say how busy we are, so that the exchange of records does not get in a game's way."""
         replica = self.playing
+        games = (one for one in (replica, self._on_hold) if one and not one.phase.done)
+        unfinished = frozenset(one.game_id for one in games)
         if replica is None or replica.phase.done:
-            return Occupation()
+            return Occupation(unfinished=unfinished)
         if replica.state.begun and not self._has_company(replica):
-            return Occupation()
-        return Occupation(replica.game_id, not replica.state.begun or bool(replica.state.mixing))
+            return Occupation(unfinished=unfinished)
+        dealing = not replica.state.begun or bool(replica.state.mixing)
+        return Occupation(replica.game_id, dealing, unfinished)
+
+    def people(self) -> tuple[Person, ...]:
+        """Return the lasting keys that this laptop holds, each signed for it."""
+        seats = self.lobby.seats
+        if self._owner is None:
+            self._owner = seats.person()
+        seated = (one.holder for one in seats if type(one.holder) is Person)
+        return tuple(dict.fromkeys((self._owner, *seated)))
+
+    def complete(self, record: Record) -> None:
+        """Give the game that is still on the screens the heads and seeds that have come since."""
+        if self.replica is not None and self.replica.game_id == record.charter.game_id:
+            self.replica.complete(m.Seeds(record.seeds, record.heads))
 
     def expects(self, link: bytes) -> bool:
         """Whether a game of ours knows this key. Strangers cannot crowd such a link out."""
@@ -250,8 +268,8 @@ class Lifecycle:
         self._context.tell(NoticeCode.ENDED_MEANWHILE, game=game, players=result.winners)
         if replica is self.replica:
             self._drop(replica, Dropout())
+        # The game's files stay, so that the exchange can sign its end and reveal our seed.
         self._on_hold = None
-        replica.discard()
 
     def _channel(self, charter: Charter) -> GameChannel:
         return GameChannel(self._context, self._mesh, self._identity, charter)
@@ -296,7 +314,8 @@ class Lifecycle:
         secrets = self._secrets(self._context.entropy(32))
         replica = Replica.begin(self._channel(charter), self._plays_auto(charter), secrets)
         if self._on_hold is not None and not self._on_hold.state.begun:
-            self._on_hold.discard()
+            # We may have confirmed its deal, and the others may then have played it without us.
+            self._context.emit(Discard(self._on_hold.game_id, unconfirmed=True))
         self._on_hold = None
         self._enter(replica, 0)
 

@@ -204,7 +204,7 @@ class Node:
             else:
                 self.lifecycle.step()
                 self.lifecycle.save_lobby()
-                self.exchange.step(self.lifecycle.occupation())
+                self._exchange_records()
             self._send_if_due()
             if self._finished():
                 self._close()
@@ -296,6 +296,12 @@ class Node:
             self._context.tell(
                 NoticeCode.OTHER_VERSION, newer=cause is TableError.NEEDS_NEWER_PROGRAM
             )
+
+    def _exchange_records(self) -> None:
+        lifecycle = self.lifecycle
+        for record in self.exchange.intake.completed():
+            lifecycle.complete(record)
+        self.exchange.step(lifecycle.occupation(), lifecycle.people())
 
     def _take_news(self, now: float) -> None:
         self._context.advance(now)

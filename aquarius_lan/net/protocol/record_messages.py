@@ -9,24 +9,32 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.wire import Bytes32, Count, Packed
 
 PIECE_BYTES = 8 << 10
 PAGE_GAMES = 200
 
-Listed = tuple[Bytes32, Count]
-"""A game's id, and the `Weight` that the sender claims for its record of that game."""
+PROVEN_KEYS = 16
+
+Listed = tuple[Bytes32, Annotated[bytes, Meta(max_length=32)]]
+"""A game's id, and the fingerprint that the sender claims for its record of that game."""
 
 
 class Holds(Packed, frozen=True, tag=40):
-    """Announces which records the sender has, so that others can tell whether theirs differ."""
+    """Says who the sender is, and lets the receiver tell whether its own records differ.
 
+    Every laptop sends this to every other one, whether or not it has any records.
+    """
+
+    people: Annotated[tuple[Person, ...], Meta(max_length=PROVEN_KEYS)]
+    """The lasting keys that the sender holds, each signed for the sender's own key."""
     digest: Bytes32
-    """A hash of the sender's whole list of games."""
+    """A hash of the list of those games of the sender that the receiver may have."""
 
 
 class AskPage(Packed, frozen=True, tag=41):
-    """Asks for one page of the receiver's list of games."""
+    """Asks for one page of the list of games that the sender may have."""
 
     start: Count
 

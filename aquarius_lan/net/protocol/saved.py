@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 class Secrets(Struct, frozen=True):
-    """The file that only its owner may read. It is deleted at the verdict."""
+    """The file that only its owner may read. It is deleted once its seed has been revealed."""
 
     version: Literal[1, 2, 3]
     """Version 2 has notes of inherited peers, and may lack a seed. Version 3 adds `own`."""

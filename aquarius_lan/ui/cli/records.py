@@ -49,15 +49,26 @@ def nothing_to_show(report: Report) -> Failure:
 
 
 def latest(finished: bool) -> str:
-    """The newest game's record. With `finished`, one that has ended is preferred."""
+    """Name the last game that was played or watched here, and never one that was only fetched.
+
+    With `finished`, one that has ended is preferred.
+    """
     from aquarius_lan.storage import catalogue
 
+    folders = catalogue.FINISHED, catalogue.UNFINISHED, catalogue.UNCONFIRMED
+    copies = [copy for folder in folders for copy in catalogue.copies(folder)]
+    own = {copy.short_id for copy in copies if not copy.fetched}
     games = [
-        game for game in catalogue.games() if game.status and stat.S_ISREG(game.status.st_mode)
+        game
+        for game in catalogue.games()
+        if game.short_id in own and game.status and stat.S_ISREG(game.status.st_mode)
     ]
     if not games:
         raise Failure(_("No game has been played here yet. Name a record, or play one first."))
-    return str(next((game for game in games if game.finished and finished), games[0]).path)
+    game = next((game for game in games if game.finished and finished), games[0])
+    # An id stands for all the records of its game, and a path for that file alone.
+    several = sum(copy.finished and copy.short_id == game.short_id for copy in copies) > 1
+    return game.short_id if several else str(game.path)
 
 
 def _read(name: str) -> bytes:
@@ -65,17 +76,27 @@ def _read(name: str) -> bytes:
     try:
         if name == "-":
             return sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
-        with _locate(name).open("rb") as file:
-            return file.read(MAX_RECORD_BYTES + 1)
+        files = [_contents(path) for path in _locate(name)]
     except (OSError, RuntimeError) as error:
         raise Failure(
             _("Cannot read {path}: {cause}. Check the path and its permissions.").format(
                 path=clean(name), cause=getattr(error, "strerror", None) or error
             )
         ) from error
+    if len(set(files)) == 1:
+        return files[0]
+    from aquarius_lan.storage import history
+
+    return history.merged(files) or files[0]
 
 
-def _locate(name: str) -> Path:
+def _contents(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_RECORD_BYTES + 1)
+
+
+def _locate(name: str) -> list[Path]:
+    """Return the file of this name, or else all the stored records of the game with this id."""
     path = Path(name)
     if not path.exists():
         path = path.expanduser()
@@ -86,7 +107,7 @@ def _locate(name: str) -> Path:
             )
         )
     if name and path.exists():
-        return path
+        return [path]
     if not _GAME_ID.fullmatch(name.strip()):
         raise Failure(
             _('There is no file "{path}". "aquarius-lan games" lists your games.').format(
@@ -96,7 +117,7 @@ def _locate(name: str) -> Path:
     return _stored(name.strip())
 
 
-def _stored(start: str) -> Path:
+def _stored(start: str) -> list[Path]:
     from aquarius_lan.storage import catalogue
 
     games = catalogue.find(start)
@@ -113,4 +134,5 @@ def _stored(start: str) -> Path:
                 word=start, choices=any_of(game.short_id for game in games)
             )
         )
-    return games[0].path
+    others = (copy.path for copy in catalogue.copies(catalogue.FINISHED, games[0].short_id))
+    return list(dict.fromkeys([games[0].path, *filter(Path.is_file, others)]))

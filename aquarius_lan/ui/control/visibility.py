@@ -91,9 +91,10 @@ def game_event_for(
 
 
 def for_guests(event: events.Event) -> bool:
-    """Not the laptop's own business, which names its files and its private link."""
+    """Not the laptop's own business, which names its files, its private link and past games."""
     if isinstance(event, events.Notice):
-        return not isinstance(event.code, IoNotice | WebNotice)
+        past = event.code in (NoticeCode.GAME_CONFIRMED, NoticeCode.GAME_CONVICTED)
+        return not (past or isinstance(event.code, IoNotice | WebNotice))
     return not isinstance(event, events.Closed)
 
 

@@ -218,6 +218,13 @@ TOLD: Wordings = {
         "The next game waits, because this laptop cannot confirm the earlier games that another "
         "one names. To start afresh, all use another --table name."
     ),
+    NoticeCode.GAME_CONFIRMED: N_(
+        "Game {game} ({players}) is now VERIFIED: every laptop has confirmed it."
+    ),
+    NoticeCode.GAME_CONVICTED: N_(
+        'Game {game} is now CHEAT. Caught cheating: {players}. "aquarius-lan verify {game}" '
+        "shows the proof."
+    ),
     NoticeCode.NIGHT_WON: lambda details: (
         N_("{players} win the night together!")
         if len(details.get("players", ())) > 1

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from aquarius_lan.fair.log.agreement import Person
+from aquarius_lan.league.results import Result
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.exchange import limits
+from aquarius_lan.net.protocol.exchange.audience import Audience
 from aquarius_lan.net.protocol.exchange.fetching import Fetching
+from aquarius_lan.net.protocol.exchange.intake import Intake
+from aquarius_lan.net.protocol.exchange.library import Library
 from aquarius_lan.net.protocol.exchange.serving import Serving
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.record_messages import (
+    PROVEN_KEYS,
     AskPage,
     AskPiece,
     ExchangeMessage,
@@ -27,61 +33,70 @@ class Occupation(NamedTuple):
     """The id of the game that we play or watch with others, until it has its verdict."""
     dealing: bool = False
     """True during the set-up and the shuffles, whose long messages everyone is waiting for."""
+    unfinished: frozenset[bytes] = frozenset()
+    """The games in which we may still sign something: the present one, and one on hold."""
 
 
 class Exchange:
-    """Routes the exchange's messages, and announces our digest on the links that have room."""
+    """Routes the exchange's messages, and announces our digests on the links that have room."""
 
     def __init__(self, context: Context, mesh: Mesh, table: str) -> None:
         self._context = context
         self._mesh = mesh
-        self._table = table
-        self._parts: tuple[Serving, Fetching] | None = None
+        self._library = library = Library(context.scorebook, table)
+        self._audience = audience = Audience(mesh, library)
+        self.intake = Intake(context, library)
+        self._serving = Serving(context, mesh, library, audience)
+        self._fetching = Fetching(context, mesh, library, audience, self.intake)
+        self._open = False
         self._unaudited: frozenset[bytes] = frozenset()
         self._occupation = Occupation()
         self._announced = context.limiter(limits.ANNOUNCE_SECONDS)
 
     def open(
-        self, shares: Callable[[bytes], bool], unaudited: frozenset[bytes] = frozenset()
+        self,
+        elsewhere: Iterable[Result] = (),
+        unaudited: frozenset[bytes] = frozenset(),
+        saved: Iterable[bytes] = (),
     ) -> None:
         """Start exchanging records. Until the first call, nothing is sent or answered.
 
-        The caller has put every stored game into the scorebook, except for the `unaudited` ones,
-        which we must not fetch because we have them already. `shares` says whether a game may be
-        passed on: one from a private table may not, at a table without a password. It must answer
-        from memory.
+        The caller has put this table's stored games into the scorebook, and gives those of other
+        tables as `elsewhere`. We must not fetch the `unaudited` ones, because we have them
+        already. `saved` are the games whose secrets are still on the disk.
         """
-        self._unaudited = unaudited
-        if self._parts is None:
-            context, mesh = self._context, self._mesh
-            self._parts = Serving(context, mesh, shares), Fetching(context, mesh, self._table)
+        self._open, self._unaudited = True, unaudited
+        self._library.add(elsewhere)
+        self.intake.owe(saved)
 
     def receive(self, key: bytes, message: ExchangeMessage) -> None:
-        if self._parts is None:
-            return
-        serving, fetching = self._parts
         match message:
-            case Holds(digest):
-                fetching.on_holds(key, digest)
+            case Holds(people, digest):
+                self._audience.hear(key, people)
+                self._fetching.on_holds(key, digest)
             case ListPart():
-                fetching.on_page(key, message)
+                self._fetching.on_page(key, message)
             case Piece():
-                fetching.on_piece(key, message)
-            case AskPage() | AskPiece() if key in self._free():
-                serving.answer(key, message)
+                self._fetching.on_piece(key, message)
+            case AskPage() | AskPiece() if self._open and key in self._free():
+                self._serving.answer(key, message)
 
-    def step(self, occupation: Occupation) -> None:
+    def step(self, occupation: Occupation, people: tuple[Person, ...]) -> None:
+        """Do what is due. `people` are the lasting keys that this laptop holds."""
         self._occupation = occupation
-        if self._parts is None:
+        self.intake.owe(occupation.unfinished)
+        if occupation.game is not None:
+            self._audience.note_watchers(occupation.game)
+        if not self._open:
             return
-        serving, fetching = self._parts
-        serving.refresh()
         free = self._free()
-        if serving.listed and (
-            due := [key for key in free if self._announced.allows((key, serving.digest))]
-        ):
-            self._mesh.send(due, Holds(serving.digest))
-        fetching.step(serving.digest, free, self._later)
+        for key in free:
+            holds = Holds(people[:PROVEN_KEYS], self._audience.share(key).digest)
+            if self._announced.allows((key, holds)):
+                self._mesh.send([key], holds)
+        if not occupation.dealing:
+            self.intake.step(frozenset(one.key for one in people), occupation.unfinished)
+        self._fetching.step(free, self._later)
 
     def _later(self, game: bytes) -> bool:
         return game in self._unaudited or game == self._occupation.game

@@ -1,4 +1,4 @@
-"""Goes through one laptop's list of games at a time, and fetches the records that we lack.
+"""Goes through one laptop's list of games at a time, and fetches the records that are new to us.
 
 We ask the next question only once the last one is answered or overdue. The exchange therefore
 cannot fill a link, however slow that link is.
@@ -11,11 +11,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from aquarius_lan.bounds import Allowance
-from aquarius_lan.league.night import REST_SECONDS
-from aquarius_lan.league.results import Result
 from aquarius_lan.net.protocol.context import Context
-from aquarius_lan.net.protocol.effects import KeepRecord
-from aquarius_lan.net.protocol.exchange import admission, limits
+from aquarius_lan.net.protocol.exchange import limits
+from aquarius_lan.net.protocol.exchange.audience import Audience
+from aquarius_lan.net.protocol.exchange.intake import Intake, Offer, Outcome
+from aquarius_lan.net.protocol.exchange.library import Library
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.record_messages import (
     PAGE_GAMES,
@@ -34,6 +34,7 @@ class _Turn:
 
     key: bytes
     digest: bytes
+    edition: int
     began: float
     next_page: int | None = 0
     games: deque[Listed] = field(default_factory=deque)
@@ -47,19 +48,27 @@ class _Turn:
 
 
 class Fetching:
-    """Gives each laptop whose digest differs from ours a turn, and audits what it sends."""
+    """Gives each laptop whose digest differs from ours a turn, and passes on what it sends."""
 
-    def __init__(self, context: Context, mesh: Mesh, table: str) -> None:
+    def __init__(
+        self, context: Context, mesh: Mesh, library: Library, audience: Audience, intake: Intake
+    ) -> None:
         self._context = context
         self._mesh = mesh
-        self._table = table
+        self._library = library
+        self._audience = audience
+        self._intake = intake
         self._digests: dict[bytes, bytes] = {}
         """The digest of each laptop that waits for a turn, in the order in which they will get one.
         """
-        self._done: dict[bytes, bytes] = {}
+        self._done: dict[bytes, tuple[bytes, int]] = {}
+        """Each laptop's digest, and our library's edition when we began its list for the last time.
+        """
+        self._seen: set[tuple[bytes, Listed]] = set()
+        """The records that each laptop has sent, so that one which adds nothing is fetched once."""
         self._bad: Counter[bytes] = Counter()
+        self._trials: Counter[bytes] = Counter()
         self._turn: _Turn | None = None
-        self._auditing = False
         self._records = self._bytes = 0
         self._questions = Allowance(limits.PIECES_PER_SECOND, limits.PIECES_PER_SECOND)
 
@@ -67,7 +76,8 @@ class Fetching:
         for gone in self._done.keys() - self._mesh.remotes.keys():
             del self._done[gone]
         self._digests = {k: d for k, d in self._digests.items() if k in self._mesh.remotes}
-        if self._done.get(key) != digest and self._bad[key] < limits.BAD_RECORDS:
+        news = self._done.get(key) != (digest, self._library.edition)
+        if news and self._bad[key] < limits.BAD_RECORDS:
             self._digests[key] = digest
 
     def on_page(self, key: bytes, page: ListPart) -> None:
@@ -86,39 +96,39 @@ class Fetching:
         if len(piece.data) == PIECE_BYTES and len(turn.data) <= limits.RECORD_BYTES:
             return
         data, turn.data = bytes(turn.data), bytearray()
-        turn.games.popleft()
+        listed = turn.games.popleft()
         if len(data) > limits.RECORD_BYTES:
             self._bad[key] += 1
         elif data:
-            self._audit(key, piece, data)
+            self._hand_in(
+                turn, listed, Offer(piece.game, data, piece.age, self._audience.keys(key))
+            )
         else:
             turn.whole = False
 
-    def step(self, own: bytes, free: Collection[bytes], later: Callable[[bytes], bool]) -> None:
+    def step(self, free: Collection[bytes], later: Callable[[bytes], bool]) -> None:
         """Ask the next question, or repeat one that is overdue.
 
-        `own` is our digest, and `free` lists the laptops whose links have room. `later` returns
-        True for a game that need not be fetched now, because we will soon have our own result for
-        it.
+        `free` lists the laptops whose links have room. `later` returns True for a game that need
+        not be fetched now, because we will soon have our own result for it.
         """
         spent = self._records >= limits.RECORDS_PER_RUN or self._bytes >= limits.BYTES_PER_RUN
-        if self._auditing or spent:
+        if self._intake.busy or spent:
             return
         now, turn = self._context.now, self._turn
         if turn and (
-            turn.digest == own
+            turn.digest == self._own(turn.key)
             or now - turn.began > limits.TURN_SECONDS
             or self._bad[turn.key] >= limits.BAD_RECORDS
             or turn.key not in free
         ):
             turn = self._turn = None
         if turn is None:
-            key = next(
-                (k for k, digest in self._digests.items() if k in free and digest != own), b""
-            )
+            waiting = (k for k in self._digests if k in free and self._digests[k] != self._own(k))
+            key = next(waiting, b"")
             if not key:
                 return
-            turn = self._turn = _Turn(key, self._digests.pop(key), now)
+            turn = self._turn = _Turn(key, self._digests.pop(key), self._library.edition, now)
         if turn.asked is None:
             self._ask(turn, self._next_question(turn, later))
         elif now - turn.asked_at > self._mesh.waits_for(turn.key).retry * 2**turn.tries:
@@ -127,9 +137,15 @@ class Fetching:
     def _next_question(
         self, turn: _Turn, later: Callable[[bytes], bool]
     ) -> AskPage | AskPiece | None:
+        keys, share = self._audience.keys(turn.key), self._audience.share(turn.key)
         while turn.games:
-            game, weight = turn.games[0]
-            if admission.adds_to(self._context.scorebook.results.get(game), weight):
+            game, fingerprint = listed = turn.games[0]
+            new = (turn.key, listed) not in self._seen
+            wanted = self._intake.wants(game, fingerprint, keys, game in share.games) or (
+                self._trials[turn.key] < limits.TRIAL_RECORDS
+                and self._intake.would_try(game, fingerprint, keys)
+            )
+            if new and wanted:
                 if not later(game):
                     return AskPiece(game, len(turn.data))
                 turn.whole = False
@@ -138,8 +154,11 @@ class Fetching:
         if turn.next_page is not None:
             return AskPage(turn.next_page)
         if turn.whole:
-            self._done[turn.key] = turn.digest
-            if self._digests.get(turn.key) == turn.digest:
+            self._done[turn.key] = turn.digest, turn.edition
+            if turn.edition != self._library.edition:
+                # What we have fetched may give a place to a game that we passed over.
+                self._digests.setdefault(turn.key, turn.digest)
+            elif self._digests.get(turn.key) == turn.digest:
                 del self._digests[turn.key]
         return None
 
@@ -161,27 +180,18 @@ class Fetching:
         turn.asked, turn.tries = None, 0
         return turn
 
-    def _audit(self, key: bytes, last: Piece, data: bytes) -> None:
-        book = self._context.scorebook
+    def _own(self, key: bytes) -> bytes:
+        return self._audience.share(key).digest
 
-        def examined(found: tuple[bytes, Result] | None) -> None:
-            if found is None:
-                self._bad[key] += 1
-            elif admission.adds_to(held := book.results.get(last.game), found[1].weight):
-                checked, result = found
-                self._context.emit(
-                    KeepRecord(
-                        checked, result, last.age, lambda kept: stored(result, kept, held is None)
-                    )
-                )
-                return
-            self._auditing = False
+    def _hand_in(self, turn: _Turn, listed: Listed, offer: Offer) -> None:
+        def then(outcome: Outcome) -> None:
+            if outcome is Outcome.BAD:
+                self._bad[turn.key] += 1
+            elif outcome is Outcome.TRY_AGAIN:
+                turn.whole = False
+            elif outcome is Outcome.DONE:
+                self._seen.add((turn.key, listed))
 
-        def stored(result: Result, kept: bool, new: bool) -> None:
-            self._auditing = False
-            if kept:
-                book.add([result], [result.game] if new and last.age > REST_SECONDS else [])
-
-        self._auditing = True
         self._records += 1
-        self._context.work(lambda: admission.examine(data, last.game, self._table), examined)
+        self._trials[turn.key] += self._intake.would_try(*listed, offer.keys)
+        self._intake.take(offer, then)

@@ -300,6 +300,10 @@ class Replica:
         if isinstance(body, m.GameProgress) and not body.done:
             self._channel.reply(key, self.progress())
 
+    def complete(self, reveal: m.Seeds) -> None:
+        """Take in heads and seeds from a stored record of this game. Each is checked as usual."""
+        self._endgame.on_seeds(reveal)
+
     def accept_invitation(self, key: bytes, seat: int, secrets: Secrets, person: Person) -> None:
         """As a watcher, agree to take over the seat of a laptop that wants to leave.
 

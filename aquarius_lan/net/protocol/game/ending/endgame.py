@@ -23,6 +23,7 @@ from aquarius_lan.net.protocol.game.consensus.accusations import Accusations
 from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
 from aquarius_lan.net.protocol.game.consensus.settling import Settling
 from aquarius_lan.net.protocol.game.phase import Phase
+from aquarius_lan.net.protocol.late_verdicts import tell_of_change
 from aquarius_lan.net.protocol.messages import GameProgress, Seeds
 
 _ID_BYTES = 8
@@ -51,7 +52,8 @@ class Endgame:
         self.report: Report | None = None
         self._judged_at = 0.0
         self._retries = channel.context.retries()
-        self._audited: tuple[int, int] | None = None
+        self._audited: tuple[int, int, int] | None = None
+        self._heads_saved_at = 0
 
     @property
     def phase(self) -> Phase:
@@ -145,10 +147,25 @@ class Endgame:
                     Seeds(tuple(signer.reveal(end) for signer in channel.active_signers), ())
                 )
                 channel.broadcast(self._reveal(), public=True)
-        material = len(self._seeds), len(self._accusations.evidence)
+        self._save_heads_while_split()
+        signed = self._settling.backers(end.index) if end else ()
+        material = len(self._seeds), len(signed), len(self._accusations.evidence)
         if self.progress is None and material != self._audited and self._due():
             self._audited = material
             self._audit()
+
+    def _save_heads_while_split(self) -> None:
+        """Save the heads of each state that is settled while a peer is absent.
+
+        A cheater may be playing another history with that peer. If our side never finishes, these
+        heads are what convicts the cheater when the two records meet.
+        """
+        settled, channel = self._settling.settled, self._channel
+        if settled and settled.index > self._heads_saved_at and not settled.end:
+            self._heads_saved_at = settled.index
+            if len(settled.present | settled.presence.gone) < channel.body.n:
+                for head in self._settling.heads.values():
+                    channel.save(head)
 
     def _reveal(self) -> Seeds:
         """Return all the seeds that we hold, together with everyone's heads.
@@ -213,14 +230,16 @@ class Endgame:
         """
         context, book = self._channel.context, self._channel.context.scorebook
         before = book.night_after(result.game).champions
+        known, revealed = book.results.get(result.game), {seed.peer for seed in self._seeds}
         book.add([result])
-        context.emit(Publish(result.game, data, report, result))
+        owes = bool(self._channel.others) and not revealed.issuperset(self._channel.own_peers)
+        context.emit(Publish(result.game, data, report, result, unconfirmed=owes))
+        tell_of_change(context, known, result)
         if (champions := book.night_after(result.game).champions) and champions != before:
             context.tell(NoticeCode.NIGHT_WON, players=champions)
 
 
 def _worse_or_fuller(late: Report, first: Report) -> bool:
     """Return whether a later audit says enough that is new to replace the first verdict."""
-    return late.verdict is not first.verdict or (
-        late.verdict is Verdict.CHEAT and late.findings != first.findings
-    )
+    changed = late.verdict in (Verdict.CHEAT, Verdict.PARTIAL) and late.findings != first.findings
+    return changed or late.verdict is not first.verdict
