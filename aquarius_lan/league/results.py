@@ -103,6 +103,8 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
     """
     heirs: tuple[bytes, ...] = ()
     """The lasting keys of those who took over a seat during the game."""
+    missing: tuple[str, ...] = ()
+    """The laptops, by name, that have not confirmed the game."""
 
     def __post_init__(self) -> None:
         force_setattr(self, "entrants", tuple(map(_shared, self.entrants)))
@@ -205,6 +207,7 @@ def result_of(charter: Charter, report: Report) -> Result:
         convicts=tuple(_convict(one, entrants) for one in report.convicted),
         fingerprint=_fingerprint(report),
         heirs=tuple(key for one in report.holdings[seats:] if (key := _who(one))),
+        missing=report.missing,
     )
 
 

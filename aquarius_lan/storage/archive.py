@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import logging
 import os
+import shutil
 import threading
 import time
 from collections.abc import Iterable
@@ -96,27 +97,34 @@ class Archive:
     def keep(self, merged: KeepRecord) -> bool:
         """Write a merged record over those that it was made from, or else as a fetched one.
 
-        Each file keeps its date. Returns False if the disk refuses, or if a file has changed since
-        it was read.
+        Each file keeps its date. Secrets whose seeds are now safe in the record are deleted.
+        Returns False if the disk refuses, or if a file has changed since it was read.
         """
         game = merged.result.game
         files = _files_of(game)
         if tuple(files.values()) != merged.held.records:
             return False
         dates = {copy.path: copy.modified for copy in files}
+        fetched = catalogue.handed_over(catalogue.short_id(game))
+        folders = unconfirmed.confirmed(game, merged.confirmed)
         try:
             if not dates:
-                path = catalogue.handed_over(catalogue.short_id(game))
-                if os.path.lexists(path):
-                    disk.set_aside(path)
-                dates[path] = max(time.time() - merged.held.age, 0)
+                if os.path.lexists(fetched):
+                    disk.set_aside(fetched)
+                dates[fetched] = max(time.time() - merged.held.age, 0)
             for path, date in dates.items():
                 disk.replace(path, merged.record)
                 os.utime(path, (date, date))
+            if folders and list(dates) == [fetched]:
+                # The game was played here, and its file's name is what will show that from now on.
+                own = disk.move(fetched, fetched.with_stem(folders[0].name))
+                disk.sync_folder(own.parent)
+                dates = {own: dates[fetched]}
         except OSError as error:
             _log.info("fetched record not saved: %s", error.strerror)
             return False
-        unconfirmed.forget(game, merged.confirmed)
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
         with self._lock:
             self._best.pop(game, None)
         self._learn((catalogue.finished(path.name), merged.result) for path in dates)

@@ -6,7 +6,6 @@ it. It can then never be resumed, so its key cannot be led to sign a second hist
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -54,11 +53,10 @@ def read(game: bytes) -> dict[Path, Saved]:
     return found
 
 
-def forget(game: bytes, identities: Collection[bytes]) -> None:
-    """Delete the secrets whose seeds are now safe in the game's finished record."""
-    for folder, saved in read(game).items():
-        if saved.secrets.identity in identities:
-            shutil.rmtree(folder, ignore_errors=True)
+def confirmed(game: bytes, identities: Collection[bytes]) -> list[Path]:
+    """Return the game's folders that have these `Secrets.identity`s."""
+    saved = read(game) if identities else {}
+    return [folder for folder, one in saved.items() if one.secrets.identity in identities]
 
 
 def _folders(kind: str, game: bytes = b"") -> Iterator[Path]:

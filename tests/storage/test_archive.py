@@ -119,6 +119,7 @@ def test_retired_secrets_are_never_resumed_and_go_once_the_seed_is_in_the_record
     assert store(Archive("solo"), data, result) and unconfirmed.games() == {game}
     assert store(Archive("solo"), data, result, confirmed=(saved.secrets.identity,))
     assert not unconfirmed.games()
+    assert [one.fetched for one in catalogue.copies(catalogue.FINISHED)] == [False]
 
 
 def test_a_game_whose_end_was_handed_over_is_not_resumed():

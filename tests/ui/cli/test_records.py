@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -171,6 +172,23 @@ def test_what_is_no_record_is_never_the_latest_game(command):
     (catalogue.home() / catalogue.FINISHED / f"{'0' * 16}-abc{record.SUFFIX}").mkdir()
     assert records.latest(finished=False) == str(catalogue.games()[1].path)
     assert "Cannot be read" in command("games")[1]
+
+
+def test_verify_takes_the_last_own_game_with_all_its_records_and_no_fetched_one(command):
+    whole, other = (Table(2, seed=seed).finish().record() for seed in range(2))
+    game, folder = whole.charter.game_id, catalogue.home() / catalogue.FINISHED
+    folder.mkdir()
+    own = folder / f"{catalogue.stem(game, b'abc')}{record.SUFFIX}"
+    own.write_bytes(write(replace(whole, seeds=whole.seeds[:1])))
+    os.utime(own, (1000, 1000))
+    catalogue.handed_over(catalogue.short_id(other.charter.game_id)).write_bytes(write(other))
+    code, out, _ = command("verify", "--json")
+    assert (code, json.loads(out)["game"], json.loads(out)["missing"]) == (1, game.hex(), ["Tobin"])
+    assert "Not yet confirmed by Tobin." in command("games")[1]
+    rest = replace(whole, seeds=whole.seeds[1:])
+    catalogue.handed_over(catalogue.short_id(game)).write_bytes(write(rest))
+    code, out, _ = command("verify", "--json")
+    assert (code, json.loads(out)["game"]) == (0, game.hex())
 
 
 def test_games_gives_no_advice_on_resuming_what_was_set_aside(command):

@@ -122,6 +122,9 @@ def _outcome(game: _Game) -> str:
     if result.convicts:
         caught = _("Caught cheating: {players}.").format(players=all_of(result.cheats))
         return f"{_ending(result)} {caught}" if result.winners else caught
+    if result.verdict is Verdict.PARTIAL and result.missing:
+        waits = _("Not yet confirmed by {players}.").format(players=all_of(result.missing))
+        return f"{_ending(result)} {waits}"
     return _ending(result)
 
 
