@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 from aquarius_lan import loop
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.fair.wire import digest
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.runtime.session import Session
 from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
@@ -46,6 +47,7 @@ class Served(logging.Handler):
             solo=True,
             invites=True,
             auto=bool(auto),
+            keys={"olga": digest("test-person", b"Olga")},
         )
         self._auto = auto
         self.link = ""

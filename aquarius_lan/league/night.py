@@ -34,7 +34,7 @@ def night_of(results: Iterable[Result], labels: Mapping[str, Label]) -> Night:
     rules: set[bytes] = set()
     first_to = None
     for result in results:
-        if result.first_to and result.first_to != first_to:
+        if result.first_to and (result.match or result.first_to != first_to):
             wins, names, champions, rules = Counter(), {}, [], set()
         if not champions:
             first_to = result.first_to

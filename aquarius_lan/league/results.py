@@ -88,6 +88,7 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
     delegates: tuple[tuple[bytes, bytes], ...] = ()
     """Each key that was not at its laptop, with the signature that let the laptop seat it."""
     first_to: int | None = None
+    match: bool = False
     rules: bytes = b""
     """A hash of the rules, which shows when they change."""
     verdict: Verdict = Verdict.INCOMPLETE
@@ -186,7 +187,9 @@ def unaudited(charter: Charter) -> Result:
     if not isinstance(agreed, Agreement):
         return result
     same = tuple(Alias(one.key, one.other, one.witness) for one in agreed.same)
-    return replace(result, after=agreed.after, earlier=agreed.earlier, same=same)
+    return replace(
+        result, after=agreed.after, earlier=agreed.earlier, same=same, match=agreed.match
+    )
 
 
 def result_of(charter: Charter, report: Report) -> Result:

@@ -52,6 +52,10 @@ class Scorekeeper:
         """This must happen before the node's first step, or it could begin a second group."""
         self.archive = Archive(options.table)
         node.scorebook.loading = True
+        if node.lifecycle.playing:
+            # A resumed game tells its score at once.
+            self.archive.open_all()
+            node.scorebook.add(*self.archive.known())
 
     def standings(self, node: Node) -> Standings:
         """Return those of the group that the node shows, once they have been worked out."""

@@ -118,6 +118,7 @@ def test_the_first_to_the_target_wins_the_night_and_a_shared_win_can_crown_two()
 def test_a_match_counts_from_its_first_game_and_notes_a_change_of_rules():
     games = [result(n, PAIR, ["Ada"], first_to=2 if n > 2 else None) for n in range(4)]
     assert night(*games) == Night({"Ada": 1, "Bo": 0}, 2)
+    assert night(*games, result(4, PAIR, ["Bo"], first_to=2, match=True)).wins["Ada"] == 0
     assert night(*games, result(4, PAIR, ["Bo"], first_to=2, rules=b"other")).rules_changed
 
 

@@ -252,7 +252,7 @@ class Lobby:
         if not self._stragglers() and not self._after_failures():
             self._sign_if_ready()
         status = self.status()
-        if status != self._told:
+        if status != self._told and not self._context.scorebook.loading:
             self._told = status
             self._context.emit(LobbyChanged(status))
         return self._signatures.charter(self._draft)

@@ -1,6 +1,5 @@
 """Who gets which seat, what each page is sent, and what happens when one goes away."""
 
-import itertools
 import json
 import os
 
@@ -374,13 +373,10 @@ def test_after_a_game_come_the_record_the_replay_the_standings_and_a_rematch(ser
 
 
 def test_a_guest_keeps_their_rating_from_night_to_night(monkeypatch, hasty):
-    nights = itertools.count(1)
-
-    def night(arrive):
+    def night(arrive, games):
         with toy_crypto(), Served(chain=3) as table:
             phone = arrive(table)
             table.start(phone)
-            games = next(nights)
             play_out(phone)
             phone.wait(lambda: phone["standings"]["games"] == games and not phone["me"]["first"])
         people = [one for one in phone["standings"]["players"] if not one["bot"]]
@@ -399,13 +395,14 @@ def test_a_guest_keeps_their_rating_from_night_to_night(monkeypatch, hasty):
         return table.phone(phone.token)
 
     monkeypatch.setattr("aquarius_lan.storage.lobbies.LINK_SECONDS", 0)
-    first, token, played = night(lambda table: table.phone().join("Ada"))
+    first, token, played = night(lambda table: table.phone().join("Ada"), 1)
     assert played == [1]
-    second, _token, played = night(with_the_same_browser)
+    second, _token, played = night(with_the_same_browser, 2)
     assert played == [2]
     assert first != second and first.split("/")[2] == second.split("/")[2]
-    assert night(at_another_address)[2] == [3]
-    assert night(lambda table: table.phone().join("Ada Lee"))[2] == [1, 3]
+    assert night(at_another_address, 3)[2] == [3]
+    # A namesake who claims nothing is a stranger, with whom a new group begins.
+    assert night(lambda table: table.phone().join("Ada Lee"), 1)[2] == [1]
 
 
 def test_guests_in_the_lobby_outlast_a_restart_that_comes_soon(monkeypatch):
