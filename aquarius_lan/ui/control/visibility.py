@@ -18,7 +18,13 @@ from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.text.web_codes import WebNotice
 
 _NO_STANDINGS = Standings()
-_OF_PAST_GAMES = (NoticeCode.NIGHT_WON, NoticeCode.ENDED_MEANWHILE, NoticeCode.OLD_GAME_SHELVED)
+_OF_PAST_GAMES = (
+    NoticeCode.NIGHT_WON,
+    NoticeCode.ENDED_MEANWHILE,
+    NoticeCode.OLD_GAME_SHELVED,
+    NoticeCode.NIGHT_DISPUTED,
+    NoticeCode.PAST_UNCHECKED,
+)
 
 
 def lobby_for(lobby: LobbyStatus, held: Collection[str]) -> LobbyStatus:
