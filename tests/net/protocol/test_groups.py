@@ -173,3 +173,22 @@ def test_no_game_starts_before_the_stored_games_are_in(sim):
     assert ada.status().game is None
     ada.node.scorebook.loading = False
     verified(sim, [ada, bo])
+
+
+@pytest.mark.parametrize("with_a_member", [True, False], ids=["with a member", "with a stranger"])
+def test_one_who_comes_back_counts_a_missed_game_only_if_two_members_saw_it(sim, with_a_member):
+    keys = {name: name.encode().ljust(32) for name in ("ada", "bo", "cy")}
+    laptops = gathered(sim, "Ada", "Bo", "Cy", rules=SHORT, keys=keys)
+    ada, bo, cy = (laptop.open_shelf() for laptop in laptops)
+    first = play(sim, *laptops)
+    bo.kill()
+    if not with_a_member:
+        cy.kill()
+        cy = sim.add("Zed").start().open_shelf()
+    sim.run(10)
+    missed = play(sim, ada, cy)
+    cy.kill()
+    bo.start()
+    sim.run(10)
+    assert play(sim, ada, bo).agreement.after == (game_of(missed if with_a_member else first),)
+    assert ada.status().night == bo.status().night
