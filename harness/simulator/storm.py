@@ -25,8 +25,6 @@ from harness.simulator import invariants
 from harness.simulator.sim import Sim, Weather, version_1
 from harness.toy_crypto import toy_crypto
 
-FAIR = (Verdict.VERIFIED, Verdict.PARTIAL)
-
 
 @contextmanager
 def fast():
@@ -104,6 +102,7 @@ class Storm:
         ]
         for laptop in self.laptops:
             laptop.think = rng.choice([0, 0.05, 0.4])
+            laptop.exchanges = True
 
     def play(self):
         sim, rng = self.sim, self.rng
@@ -122,7 +121,9 @@ class Storm:
         sim.run(rng.uniform(0, 2))
         self._calm_down()
         for _ in range(600):
-            if all(one.report and one.report.verdict in FAIR for one in self._players()):
+            if all(
+                one.report and one.report.verdict is Verdict.VERIFIED for one in self._players()
+            ):
                 break
             self._type(commands.Resume(), self.laptops)
             self._recall_seats()
@@ -517,7 +518,7 @@ class Storm:
 
     def _check_end(self):
         reports = [laptop.report for laptop in self._players()]
-        verified = all(report and report.verdict in FAIR for report in reports)
+        verified = all(report and report.verdict is Verdict.VERIFIED for report in reports)
         invariants.require(verified, f"the game did not end and verify: {self.sim.describe()}")
         outcomes = {(report.game, report.winners, report.checked.moves) for report in reports}
         invariants.require(len(outcomes) == 1, f"the laptops disagree: {outcomes}")

@@ -183,6 +183,10 @@ def test_forged_and_replayed_entries_and_votes_change_nothing():
 @pytest.mark.parametrize("size", [3, 4, 5])
 def test_a_host_that_shows_two_histories_gets_no_share_and_is_named(size):
     sim, head = at_a_move(size, HOST)
+    while len(sim.tobin.peer.player.view(head, head.need.seat).legal_moves()) < 2:
+        sim.play_on()
+        sim.until(lambda head=head: sim.tobin.peer.head.index > head.index)
+        head = sim.hold_at(lambda head: head.need.peer == HOST)
     sides = sim.honest[: size // 2], sim.honest[size // 2 :]
     mark = len(sim.traffic)
     sim.tobin.freeze()

@@ -100,8 +100,8 @@ class Publish:
     report: Report
     result: Result
     unconfirmed: bool = False
-    """True if this laptop has not revealed its seed. Its secrets are then kept, since the others
-    may have reached an end that it can still confirm.
+    """True if this laptop has not both signed the end and revealed its seed. Its secrets are then
+    kept, so that it can still confirm the game.
     """
 
 

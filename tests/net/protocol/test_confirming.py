@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from aquarius_lan.fair.audit.auditor import audit_files
-from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.codes import Remark, Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.league.results import judge
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol.exchange.confirming import confirm
-from aquarius_lan.net.protocol.messages import Seeds
+from aquarius_lan.net.protocol.messages import Reminder, Seeds
 from harness.fair_table import NAMES, SMALL, lasting
 from tests.cheats.live import body_of
 from tests.cheats.scenes import split_in_two
@@ -92,6 +92,17 @@ def test_a_laptop_that_gave_the_game_up_alone_has_kept_its_seed(sim):
     sim.heal()
     sim.until(lambda: verdict_on(ada, bytes.fromhex(report.game)) is Verdict.VERIFIED)
     assert bo.node and not cy.shelf.unconfirmed
+
+
+def test_a_laptop_that_revealed_its_seed_before_it_was_free_to_sign_signs_afterwards(sim):
+    ada, bo, cy, game = ended_without_cy(sim)
+    sim.tamper = lambda _from, _to, data: [] if isinstance(body_of(data), Reminder) else [data]
+    cy.start(players=None)
+    sim.until(lambda: verdict_on(ada, game) is verdict_on(bo, game) is Verdict.VERIFIED)
+    sim.until(lambda: cy.report.verdict is Verdict.VERIFIED)
+    first = cy.published[0]
+    assert [found.code for found in first.report.findings] == [Remark.END_UNSIGNED]
+    assert first.unconfirmed and not cy.shelf.unconfirmed
 
 
 def test_nothing_is_signed_or_revealed_for_an_end_that_is_not_settled(sim):

@@ -302,6 +302,8 @@ class Replica:
 
     def complete(self, reveal: m.Seeds) -> None:
         """Take in heads and seeds from a stored record of this game. Each is checked as usual."""
+        for head in reveal.heads:
+            self._settling.take(head)
         self._endgame.on_seeds(reveal)
 
     def accept_invitation(self, key: bytes, seat: int, secrets: Secrets, person: Person) -> None:

@@ -76,9 +76,20 @@ class Settling:
         if self._recalled is None or head.index > self._recalled.index:
             self._recalled = head
 
+    @property
+    def bound_elsewhere(self) -> bool:
+        """Whether we signed another history before a restart, and so must never sign this one."""
+        head, states = self._recalled, self._ledger.states
+        return bool(head and head.index < len(states) and states[head.index].hash != head.hash)
+
     def on_head(self, head: Head) -> None:
+        if not self._ours(head.peer, head.index):
+            self.take(head)
+
+    def take(self, head: Head) -> None:
+        """Like `on_head`, but also for a head of our own that a stored record holds."""
         peer, states = head.peer, self._ledger.states
-        if head in (self.heads.get(peer), self._ahead.get(peer)) or self._ours(peer, head.index):
+        if head in (self.heads.get(peer), self._ahead.get(peer)):
             return
         ours = state_at(states, head.index, head.hash) is not None
         if ours and head.index <= self._index(peer):
@@ -144,9 +155,9 @@ class Settling:
         # next entry on.
         last = len(states) - 1 if channel.parted_at is None else channel.parted_at
         signed = self._saved_index
+        if self.bound_elsewhere:
+            return states[min(last, signed)]
         if recalled is not None and recalled.index < len(states):
-            if states[recalled.index].hash != recalled.hash:
-                return states[min(last, signed)]
             signed = max(signed, recalled.index)
         return states[min(last, signed) if channel.recalling else last]
 

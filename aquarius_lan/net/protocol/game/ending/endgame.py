@@ -230,13 +230,22 @@ class Endgame:
         """
         context, book = self._channel.context, self._channel.context.scorebook
         before = book.night_after(result.game).champions
-        known, revealed = book.results.get(result.game), {seed.peer for seed in self._seeds}
+        known = book.results.get(result.game)
         book.add([result])
-        owes = bool(self._channel.others) and not revealed.issuperset(self._channel.own_peers)
-        context.emit(Publish(result.game, data, report, result, unconfirmed=owes))
+        context.emit(Publish(result.game, data, report, result, unconfirmed=self._owes(report)))
         tell_of_change(context, known, result)
         if (champions := book.night_after(result.game).champions) and champions != before:
             context.tell(NoticeCode.NIGHT_WON, players=champions)
+
+    def _owes(self, report: Report) -> bool:
+        """Return whether the record lacks a seed or signature that we could still give.
+
+        A laptop that has only just restarted may reveal its seed before it is free to sign.
+        """
+        channel = self._channel
+        given = {at for at, peer in enumerate(report.peers) if peer.seed and peer.signed_end}
+        lacking = not given.issuperset(channel.own_peers)
+        return lacking and bool(channel.others) and not self._settling.bound_elsewhere
 
 
 def _worse_or_fuller(late: Report, first: Report) -> bool:
