@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.codes import Verdict
@@ -171,6 +172,12 @@ def rules_id(rules: RuleSet) -> bytes:
 def unaudited(charter: Charter) -> Result:
     """What the charter alone says, which is enough to tell the game's group and its night."""
     body, agreed = charter.body, charter.body.agreement
+    try:
+        body.check()
+    except Refusal:
+        # Its lists need not even be of the right lengths, so nothing more can be taken from it.
+        seats = tuple(_named(seat.name, seat.bot) for seat in body.seats)
+        return Result(charter.order, body.table, body.FORMAT.number, seats, verdict=Verdict.INVALID)
     people = [one for one in agreed.holders if isinstance(one, Person)] if agreed else []
     result = Result(
         charter.order,
