@@ -25,6 +25,7 @@ from collections.abc import Callable
 from pathlib import Path
 from unittest import mock
 
+import msgspec
 import psutil
 from msgspec.structs import replace
 
@@ -32,8 +33,8 @@ from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.record import SUFFIX
 from aquarius_lan.league.night import REST_SECONDS
 from aquarius_lan.league.results import judge
-from aquarius_lan.storage import cache, catalogue, history
-from harness.fair_table import Table
+from aquarius_lan.storage import cache, catalogue, history, keys
+from harness.fair_table import NAMES, Table, lasting
 from harness.players import PATIENCE, Party, Player
 
 GAMES = 2000
@@ -94,6 +95,13 @@ def _fill(home: Path, played: record.Record, games: int) -> None:
         results.save()
 
 
+def _make_member(home: Path, name: str) -> None:
+    """Give this home's person the key that they have in the games of a `Table`."""
+    secret = lasting(name).secret
+    person = keys._Person(keys.VERSION, secret, keys._check(secret), name, own=True)
+    _old_file(home / keys.FOLDER / "1.key", msgspec.json.encode(person))
+
+
 def _until(condition: Callable[[], bool]) -> None:
     deadline = time.monotonic() + PATIENCE
     while not condition():
@@ -121,6 +129,8 @@ def fetching() -> dict[str, float]:
             if party.table != own.charter.body.table:
                 return {}  # Without namespaces, a table of this name would meet other parties.
             _fill(party.folder / "home0", own, games)
+            for at, name in enumerate(NAMES[:2]):
+                _make_member(party.folder / f"home{at}", name)
             names = [f"{catalogue.short_id(it.charter.game_id)}-copy{SUFFIX}" for it in others]
             for name, other in zip(names, others, strict=True):
                 _old_file(party.folder / "home1" / catalogue.FINISHED / name, record.write(other))

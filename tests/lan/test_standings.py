@@ -17,14 +17,14 @@ def asked(player, *words):
     return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
 
 
-def test_who_left_early_and_who_is_new_get_the_result(party_of):
+def test_who_left_early_gets_the_result_and_a_stranger_does_not(party_of):
     party = party_of(4)
     stayers = [party.play(at, "--players", "3", *QUICK) for at in range(2)]
     leaver = party.play(2, "--players", "3")
     leaver.wait("start")
     leaver.type("quit")
     leaver.process.wait()
-    verified(stayers)
+    assert [player.wait("verdict")["missing"] for player in stayers] == [[leaver.name]] * 2
     winners = stayers[0].wait("end")["winners"]
     score = {player.name: int(player.name in winners) for player in (*stayers, leaver)}
     assert json.loads(asked(leaver, "games"))["games"][0]["state"] == "unfinished"
@@ -32,11 +32,13 @@ def test_who_left_early_and_who_is_new_get_the_result(party_of):
     stayers[0].process.wait()
     stayers[0].start("--players", "5")
     leaver.start("--players", "5")
-    everyone = [stayers[0], leaver, party.play(3)]
+    members, stranger = [stayers[0], leaver], party.play(3)
     leaver.wait("notice", code="ended_meanwhile")
-    for player in everyone:
+    for player in members:
         player.wait("lobby", score=score)
-    assert len({asked(player, "standings") for player in everyone}) == 1
+    assert len({asked(player, "standings") for player in members}) == 1
+    assert stranger.wait("lobby", lambda lobby: len(lobby["players"]) == 3)["score"] == {}
+    assert json.loads(asked(stranger, "games"))["games"] == []
     (game,) = json.loads(asked(leaver, "games"))["games"]
     assert (game["state"], game["winners"]) == ("finished", winners)
     assert not list((leaver.home / "unfinished").glob("[!.]*"))
