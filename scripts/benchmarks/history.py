@@ -144,8 +144,9 @@ def _fetch(party: Party, names: list[str]) -> tuple[float, int]:
     player = party.play(0)
     player.wait("lobby")
     before = _spent_once_idle(player)
-    party.play(1)
+    other = party.play(1)
     _until(lambda: all((player.home / catalogue.FINISHED / name).exists() for name in names))
+    other.kill()  # Or it would go on asking for the 20,000 games, which are not real.
     after = _spent_once_idle(player)
     return after[0] - before[0], after[1] - before[1]
 
