@@ -5,6 +5,7 @@ const asMarkup = ["innerHTML", "insertAdjacentHTML", "setHTMLUnsafe"];
 const secureOnly = ["subtle", "randomUUID", "wakeLock", "clipboard", "serviceWorker"];
 
 export default [
+  { ignores: ["**/vendor/"] },
   js.configs.recommended,
   {
     // What Safari 15 reads.
