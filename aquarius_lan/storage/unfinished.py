@@ -14,7 +14,7 @@ from aquarius_lan.fair.log import record
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import saved
-from aquarius_lan.net.protocol.saved import Claim, SavedContacts, Secrets, Start
+from aquarius_lan.net.protocol.saved import SavedContacts, Secrets, Start, WayBack
 from aquarius_lan.storage import catalogue, disk
 from aquarius_lan.storage.cache import Cache
 from aquarius_lan.storage.catalogue import StoredGame
@@ -25,13 +25,13 @@ T = TypeVar("T")
 FILES: dict[type, str] = {Secrets: "secrets", SavedContacts: "contacts", Start: "start"}
 
 
-def sought(options: Options) -> list[tuple[StoredGame, Claim]]:
+def sought(options: Options) -> list[tuple[StoredGame, WayBack]]:
     """The latest game first. Of its seats in a shared home, the one of that very name first.
 
     A damaged game is among them if what can still be read fits. Raises `OSError`.
     """
     copies = [copy for copy in catalogue.copies(catalogue.UNFINISHED) if "." not in copy.name]
-    cache, fits, found = Cache("claims-2", Claim, _claim), saved.seeks(options), []
+    cache, fits, found = Cache("claims-2", WayBack, _claim), saved.seeks(options), []
     for copy in copies:
         with suppress(OSError):  # Another user's, or another version's.
             # Another laptop may have handed over the proof that the game has ended.
@@ -60,10 +60,10 @@ def read_record(folder: Path) -> record.Record | None:
     )
 
 
-def _claim(copy: StoredGame) -> Claim:
+def _claim(copy: StoredGame) -> WayBack:
     folder = copy.path.parent
     charter = _unless_damaged(copy.path, catalogue.read_charter)
-    return Claim.of(read_file(folder, Secrets), charter, read_file(folder, Start))
+    return WayBack.of(read_file(folder, Secrets), charter, read_file(folder, Start))
 
 
 def _unless_damaged(path: Path, read: Callable[[Path], T]) -> T | None:

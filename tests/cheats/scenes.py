@@ -17,10 +17,18 @@ def convicted(offence):
     return Verdict.CHEAT, ("Tobin", offence)
 
 
-def at_a_move(size=3, place=1, tobins=True, **options):
-    """A table at rest, with Tobin (or another) to move."""
+def at_a_move(size=3, place=1, tobins=True, choices=1, **options):
+    """A table at rest, with Tobin (or another) to move, who has at least so many choices."""
     sim = next(dens(size, place, LONG, **options))
-    return sim, sim.hold_at(lambda head: (head.need.peer == place) == tobins)
+
+    def wanted(head):
+        return (head.need.peer == place) == tobins and len(legal_moves(sim, head)) >= choices
+
+    return sim, sim.hold_at(wanted)
+
+
+def legal_moves(sim, head):
+    return sim.seats[head.need.peer].peer.player.view(head, head.need.seat).legal_moves()
 
 
 def as_tobin(sim, kind, *fields):
@@ -29,8 +37,7 @@ def as_tobin(sim, kind, *fields):
 
 
 def a_move(sim, head, number=0):
-    player = sim.seats[head.need.peer].peer.player
-    return player.play(head, player.view(head, head.need.seat).legal_moves()[number])
+    return sim.seats[head.need.peer].peer.player.play(head, legal_moves(sim, head)[number])
 
 
 def cut_between(sim, first, second):

@@ -105,7 +105,7 @@ def test_one_who_keeps_back_a_part_is_named():
 
 
 def test_a_vote_left_over_from_a_lost_proposal_makes_no_fork():
-    sim, state = at_a_move(3, HOST)
+    sim, state = at_a_move(3, HOST, choices=2)
     lost, index, (first, second) = a_move(sim, state), state.index + 1, sim.honest
     identity = first.node.identity
     left_over = Vote.make(

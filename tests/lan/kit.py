@@ -26,18 +26,20 @@ def under_way(party, count, *flags):
     return players
 
 
-def verified(players):
-    """The game's id, once all have printed VERIFIED for the same game and ended well."""
+def verified(players, missing=()):
+    """The game's id, once all have found the same game fair, and lack only these laptops."""
     verdicts = [player.wait("verdict") for player in players]
-    assert {verdict["verdict"] for verdict in verdicts} == {"VERIFIED"}
+    for verdict in verdicts:
+        assert verdict["verdict"] == ("PARTIAL" if missing else "VERIFIED"), verdict
+        assert sorted(verdict["missing"]) == sorted(one.name for one in missing)
     assert len({(verdict["game"], *verdict["winners"]) for verdict in verdicts}) == 1
     return verdicts[0]["game"]
 
 
-def finish(players):
+def finish(players, missing=()):
     for player in players:
         player.play()
-    return verified(players)
+    return verified(players, missing)
 
 
 def own_turn(player):

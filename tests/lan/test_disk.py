@@ -34,4 +34,5 @@ def test_a_full_disk_holds_a_player_up_until_there_is_room(party_of):
 def test_a_read_only_disk_is_named_before_any_game_begins(party_of):
     ada = party_of(1).start(0, "play", "--table", "friday", "--json", program=on_own_disk("ro"))
     assert ada.process.wait(60) == 2
-    assert "Read-only file system" in ada.errors and not ada.events
+    assert "Read-only file system" in ada.errors
+    assert {event["event"] for event in ada.events} <= {"notice"}

@@ -21,7 +21,7 @@ def test_the_host_is_killed_and_the_rest_finish(party_of):
         player.wait("host", lambda event: event["host"] != host.name)
         player.wait("away", player=host.name)
         player.type(f"skip {host.name}")
-    finish(rest)
+    finish(rest, missing=[host])
 
 
 @needs_posix

@@ -205,7 +205,7 @@ def signers_of(secrets: Secrets, notes: Notes, states: Sequence[Match]) -> list[
     return holders
 
 
-class Claim(Struct, frozen=True, array_like=True):
+class WayBack(Struct, frozen=True, array_like=True):
     """Which commands lead back to a saved game. None is what damage has made unknown."""
 
     table: str | None
@@ -222,7 +222,7 @@ class Claim(Struct, frozen=True, array_like=True):
     invited: bool = False
 
     @classmethod
-    def of(cls, secrets: Secrets | None, charter: Charter | None, start: Start | None) -> Claim:
+    def of(cls, secrets: Secrets | None, charter: Charter | None, start: Start | None) -> WayBack:
         seats = own_seats(secrets, charter) if secrets and charter else ()
         owner = _owner(secrets, charter) if secrets and charter else None
         names = [owner] if owner else []
@@ -256,7 +256,7 @@ def _owner(secrets: Secrets, charter: Charter) -> str | None:
     return next((body.name_of(at) for at, one in enumerate(body.members) if one.key == key), None)
 
 
-def seeks(options: Options) -> Callable[[Claim], bool]:
+def seeks(options: Options) -> Callable[[WayBack], bool]:
     """Tells whether starting with these options means "take me back to that game".
 
     With no table's name, any table will do.
@@ -264,7 +264,7 @@ def seeks(options: Options) -> Callable[[Claim], bool]:
     name, table = name_key(options.name), name_key(options.table)
     wish = GameChoice.of(options.seats, options.rules)
 
-    def fits(claim: Claim) -> bool:
+    def fits(claim: WayBack) -> bool:
         if options.fresh or claim.solo not in (None, options.solo):
             return False
         if not options.seats and not claim.heir:
@@ -283,7 +283,7 @@ def seeks(options: Options) -> Callable[[Claim], bool]:
 
 
 def resumes(options: Options, saved: Saved) -> bool:
-    return seeks(options)(Claim.of(saved.secrets, saved.record.charter, saved.start))
+    return seeks(options)(WayBack.of(saved.secrets, saved.record.charter, saved.start))
 
 
 def bot_levels(saved: Saved) -> dict[str, str]:

@@ -120,7 +120,7 @@ REFUSED: Wordings = {
     CommandError.BOTH_SEATED: N_("Those games belong to {player}, who has a seat too."),
     CommandError.KEY_MUST_SIGN: Advised(
         N_("{player} has run a laptop here, so that key must sign for itself."),
-        N_('On that laptop, type "sit out" and "give {name}".'),
+        N_('On that laptop, sit out and then type "give {name}".'),
         "give",
         "{name}",
     ),

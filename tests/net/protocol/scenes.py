@@ -9,11 +9,14 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.log import record
+from aquarius_lan.league.results import judge
 from aquarius_lan.net.protocol.links.greeting import (
     GREETING,
     PROTOCOL_VERSION,
     Hello,
 )
+from harness.fair_table import lasting
 
 LONG = replace(RULE_SETS["kids"], chain=12)
 """A game that does not end while a test is looking elsewhere."""
@@ -77,3 +80,11 @@ def greeting_from(identity, node, key=None):
     return GREETING + wire.encode(
         Hello(PROTOCOL_VERSION, "friday", 0, key or identity.key, signature, False, None)
     )
+
+
+def sit(sim, name, *records, **options):
+    """Start a laptop that holds these records, and whose person has their key in `game`."""
+    laptop = sim.add(name, **{"keys": {name.lower(): lasting(name).secret}} | options)
+    for one in records:
+        laptop.shelf.put(judge(one), record.write(one))
+    return laptop.start().open_shelf()

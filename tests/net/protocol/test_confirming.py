@@ -15,7 +15,7 @@ from aquarius_lan.net.protocol.messages import Reminder, Seeds
 from harness.fair_table import NAMES, SMALL, lasting
 from tests.cheats.live import body_of
 from tests.cheats.scenes import split_in_two
-from tests.net.protocol.test_exchange import sit
+from tests.net.protocol.scenes import sit
 
 NO_CHAIN = replace(SMALL, chain=12)
 """A short game that no chance chain ends early."""

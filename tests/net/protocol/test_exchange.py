@@ -20,12 +20,12 @@ from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import record_messages as messages
 from aquarius_lan.net.protocol.exchange import limits
-from aquarius_lan.net.protocol.exchange.audience import Share
+from aquarius_lan.net.protocol.exchange.audience import Allowed
 from aquarius_lan.net.protocol.links.greeting import GREETING
 from harness.fair_table import SMALL, Table, lasting
 from harness.simulator.invariants import parse
 from harness.simulator.sim import Weather
-from tests.net.protocol.scenes import LONG
+from tests.net.protocol.scenes import LONG, sit
 
 
 def table(number, names=("Ada", "Bo"), kind=Table, **terms):
@@ -34,14 +34,6 @@ def table(number, names=("Ada", "Bo"), kind=Table, **terms):
 
 def game(*arguments, **terms):
     return table(*arguments, **terms).record()
-
-
-def sit(sim, name, *records, **options):
-    """Start a laptop that holds these records, and whose person has their key in `game`."""
-    laptop = sim.add(name, **{"keys": {name.lower(): lasting(name).secret}} | options)
-    for one in records:
-        laptop.shelf.put(judge(one), record.write(one))
-    return laptop.start().open_shelf()
 
 
 def offer(laptop, claim, data):
@@ -100,7 +92,7 @@ def test_a_stranger_gets_no_record_list_digest_or_score(sim, options):
         ada.put("received", eve.link, wire.encode(ask))
     sim.run(6)
     heard = [(to, message) for to, message in said if to is eve]
-    assert {one.digest for one in of_kind(heard, messages.Holds)} == {Share().digest}
+    assert {one.digest for one in of_kind(heard, messages.Holds)} == {Allowed().digest}
     assert [one.games for one in of_kind(heard, messages.ListPart)] == [()]
     assert [one.data for one in of_kind(heard, messages.Piece)] == [b""]
     assert not eve.shelf.kept and not ada.shelf.kept and "Ada" not in eve.status().night.wins

@@ -29,7 +29,7 @@ def restore(sim, laptop, backup):
 
 
 def rest(sim, laptop):
-    """An entry that a laptop can make at any moment."""
+    """An entry that a laptop can make at any moment, at a table of three or more."""
     laptop.command(commands.Skip(laptop.name))
     sim.run(0.02)
 
@@ -54,7 +54,7 @@ def turns_later(sim, owner):
 
 
 @pytest.mark.parametrize(
-    ("size", "typed"), [(2, "skip"), (3, "skip"), (3, "quit"), (3, "resign"), (5, "skip")]
+    ("size", "typed"), [(2, "resign"), (3, "skip"), (3, "quit"), (3, "resign"), (5, "skip")]
 )
 def test_whatever_the_owner_types_convicts_nobody(sim, size, typed):
     laptops = owner, *others = playing(sim, size)
@@ -109,7 +109,8 @@ def test_a_head_that_only_it_had_reached_is_kept_to(sim):
     assert host.peer.head.index == index
     restore(sim, owner, backup)
     sim.tamper = None
-    rest(sim, owner)
+    [seat] = owner.peer.head.seats_of(1)
+    owner.command(commands.HandSeat(seat, "Guest"))
     play_on(sim, laptops)
 
 

@@ -16,14 +16,15 @@ def _stored():
     store_finished(GARBLED)
 
 
-def test_games_lists_it_as_void(command):
+def test_games_names_the_cheat(command):
     code, output, _ = command("games")
-    assert code == 0 and "Void: Eve cheated." in output
+    assert code == 0 and "Caught cheating: Eve." in output
 
 
-def test_standings_count_it_for_nobody(command):
+def test_standings_give_nobody_a_win_for_it(command):
     code, output, _ = command("standings", "--json")
-    assert code == 0 and json.loads(output)["games"] == 0
+    players = json.loads(output)["players"]
+    assert code == 0 and [(one["player"], one["wins"]) for one in players] == [("Eve", 0)]
     assert "Eve" in command("standings")[1]
 
 

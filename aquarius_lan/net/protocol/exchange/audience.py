@@ -14,10 +14,10 @@ from aquarius_lan.net.protocol.record_messages import Listed
 
 
 @dataclass(frozen=True)
-class Share:
+class Allowed:
     """The games that one laptop may have, newest first.
 
-    A stranger's share is empty, exactly like that from a laptop which has never played.
+    A stranger is allowed none, exactly as by a laptop which has never played.
     """
 
     listed: tuple[Listed, ...] = ()
@@ -38,13 +38,13 @@ class _Visitor:
     """Those of the keys in `shown` that have signed for this very laptop."""
     watched: frozenset[bytes] = frozenset()
     """The games that we saw this laptop follow while they ran."""
-    share: Share = field(default_factory=Share)
+    allowed: Allowed = field(default_factory=Allowed)
     edition: int | None = None
-    """The library's edition for which `share` was worked out."""
+    """The library's edition for which `allowed` was worked out."""
 
 
 class Audience:
-    """Keeps each laptop's proven keys and its share, for as long as the mesh knows that laptop."""
+    """Keeps each laptop's proven keys and what it may have, while the mesh knows it."""
 
     def __init__(self, mesh: Mesh, library: Library) -> None:
         self._mesh = mesh
@@ -69,13 +69,13 @@ class Audience:
     def keys(self, laptop: bytes) -> frozenset[bytes]:
         return self._visitor(laptop).keys
 
-    def share(self, laptop: bytes) -> Share:
+    def allowed(self, laptop: bytes) -> Allowed:
         visitor, library = self._visitor(laptop), self._library
         if visitor.edition != library.edition:
             games = library.games(visitor.keys, visitor.watched)
             listed = ((one.game, one.fingerprint) for one in games[: limits.LISTED_GAMES])
-            visitor.share, visitor.edition = Share(tuple(listed)), library.edition
-        return visitor.share
+            visitor.allowed, visitor.edition = Allowed(tuple(listed)), library.edition
+        return visitor.allowed
 
     def _visitor(self, laptop: bytes) -> _Visitor:
         if laptop not in self._visitors:

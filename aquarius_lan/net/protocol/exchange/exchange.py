@@ -91,7 +91,7 @@ class Exchange:
             return
         free = self._free()
         for key in free:
-            holds = Holds(people[:PROVEN_KEYS], self._audience.share(key).digest)
+            holds = Holds(people[:PROVEN_KEYS], self._audience.allowed(key).digest)
             if self._announced.allows((key, holds)):
                 self._mesh.send([key], holds)
         if not occupation.dealing:

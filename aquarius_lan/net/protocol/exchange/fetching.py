@@ -14,7 +14,7 @@ from aquarius_lan.bounds import Allowance
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.exchange import limits
 from aquarius_lan.net.protocol.exchange.audience import Audience
-from aquarius_lan.net.protocol.exchange.intake import Intake, Offer, Outcome
+from aquarius_lan.net.protocol.exchange.intake import Arrival, Fate, Intake
 from aquarius_lan.net.protocol.exchange.library import Library
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.record_messages import (
@@ -101,7 +101,7 @@ class Fetching:
             self._bad[key] += 1
         elif data:
             self._hand_in(
-                turn, listed, Offer(piece.game, data, piece.age, self._audience.keys(key))
+                turn, listed, Arrival(piece.game, data, piece.age, self._audience.keys(key))
             )
         else:
             turn.whole = False
@@ -137,11 +137,11 @@ class Fetching:
     def _next_question(
         self, turn: _Turn, later: Callable[[bytes], bool]
     ) -> AskPage | AskPiece | None:
-        keys, share = self._audience.keys(turn.key), self._audience.share(turn.key)
+        keys, allowed = self._audience.keys(turn.key), self._audience.allowed(turn.key)
         while turn.games:
             game, fingerprint = listed = turn.games[0]
             new = (turn.key, listed) not in self._seen
-            wanted = self._intake.wants(game, fingerprint, keys, game in share.games) or (
+            wanted = self._intake.wants(game, fingerprint, keys, game in allowed.games) or (
                 self._trials[turn.key] < limits.TRIAL_RECORDS
                 and self._intake.would_try(game, fingerprint, keys)
             )
@@ -181,17 +181,17 @@ class Fetching:
         return turn
 
     def _own(self, key: bytes) -> bytes:
-        return self._audience.share(key).digest
+        return self._audience.allowed(key).digest
 
-    def _hand_in(self, turn: _Turn, listed: Listed, offer: Offer) -> None:
-        def then(outcome: Outcome) -> None:
-            if outcome is Outcome.BAD:
+    def _hand_in(self, turn: _Turn, listed: Listed, arrival: Arrival) -> None:
+        def then(fate: Fate) -> None:
+            if fate is Fate.BAD:
                 self._bad[turn.key] += 1
-            elif outcome is Outcome.TRY_AGAIN:
+            elif fate is Fate.TRY_AGAIN:
                 turn.whole = False
-            elif outcome is Outcome.DONE:
+            elif fate is Fate.DONE:
                 self._seen.add((turn.key, listed))
 
         self._records += 1
-        self._trials[turn.key] += self._intake.would_try(*listed, offer.keys)
-        self._intake.take(offer, then)
+        self._trials[turn.key] += self._intake.would_try(*listed, arrival.keys)
+        self._intake.take(arrival, then)

@@ -23,7 +23,7 @@ from aquarius_lan.net.protocol.exchange.merging import Merged, examine
 from aquarius_lan.net.protocol.late_verdicts import tell_of_change
 
 
-class Offer(NamedTuple):
+class Arrival(NamedTuple):
     game: bytes
     data: bytes
     age: float
@@ -32,7 +32,7 @@ class Offer(NamedTuple):
     """The lasting keys that the sender has proven."""
 
 
-class Outcome(Enum):
+class Fate(Enum):
     DONE = auto()
     BAD = auto()
     DECLINED = auto()
@@ -94,23 +94,23 @@ class Intake:
         same = held is not None and held.conclusive and held.fingerprint == fingerprint
         return not (same or game in self._declined or self._library.shared(self._own_keys, keys))
 
-    def take(self, offer: Offer, then: Callable[[Outcome], None]) -> None:
+    def take(self, arrival: Arrival, then: Callable[[Fate], None]) -> None:
         def examined(held: Held, merged: Merged | None) -> None:
             if merged is None:
-                self._finish(then, Outcome.BAD)
-            elif self._belongs(offer, merged):
-                self._keep(merged, held if held.records else replace(held, age=offer.age), then)
+                self._finish(then, Fate.BAD)
+            elif self._belongs(arrival, merged):
+                self._keep(merged, held if held.records else replace(held, age=arrival.age), then)
             else:
-                self._declined[offer.game] = merged.result
-                self._finish(then, Outcome.DECLINED)
+                self._declined[arrival.game] = merged.result
+                self._finish(then, Fate.DECLINED)
 
         def read(held: Held) -> None:
             self._context.work(
-                lambda: examine(offer.game, held, offer.data), lambda it: examined(held, it)
+                lambda: examine(arrival.game, held, arrival.data), lambda it: examined(held, it)
             )
 
         self.busy = True
-        self._context.emit(ReadRecords(offer.game, read))
+        self._context.emit(ReadRecords(arrival.game, read))
 
     def step(self, own_keys: frozenset[bytes], unfinished: frozenset[bytes]) -> None:
         """Confirm a game that has ended without us.
@@ -127,20 +127,20 @@ class Intake:
                 self._confirm(game, result.fingerprint, ended=result.reason is not None)
                 return
 
-    def _belongs(self, offer: Offer, merged: Merged) -> bool:
+    def _belongs(self, arrival: Arrival, merged: Merged) -> bool:
         library = self._library
-        if offer.game in self._owed or library.get(offer.game) is not None:
+        if arrival.game in self._owed or library.get(arrival.game) is not None:
             return True
-        return library.admits(merged.result, self._own_keys, offer.keys)
+        return library.admits(merged.result, self._own_keys, arrival.keys)
 
     def _confirm(self, game: bytes, fingerprint: bytes, ended: bool) -> None:
-        def then(outcome: Outcome) -> None:
-            if outcome is not Outcome.TRY_AGAIN:
+        def then(fate: Fate) -> None:
+            if fate is not Fate.TRY_AGAIN:
                 self._owed[game] = fingerprint
 
         def examined(held: Held, merged: Merged | None) -> None:
             if merged is None:
-                self._finish(then, Outcome.BAD)
+                self._finish(then, Fate.BAD)
             else:
                 self._keep(merged, held, then)
 
@@ -149,19 +149,19 @@ class Intake:
                 del self._owed[game]
                 self.busy = False
             elif not ended:
-                self._finish(then, Outcome.DONE)
+                self._finish(then, Fate.DONE)
             else:
                 self._context.work(lambda: examine(game, held), lambda it: examined(held, it))
 
         self.busy = True
         self._context.emit(ReadRecords(game, read, retire=True))
 
-    def _keep(self, merged: Merged, held: Held, then: Callable[[Outcome], None]) -> None:
+    def _keep(self, merged: Merged, held: Held, then: Callable[[Fate], None]) -> None:
         result = merged.result
         before = self._library.get(result.game)
         same = before is not None and before.fingerprint == result.fingerprint
         if same and held.records and not merged.confirmed:
-            self._finish(then, Outcome.DONE)
+            self._finish(then, Fate.DONE)
             return
 
         def stored(kept: bool) -> None:
@@ -172,10 +172,10 @@ class Intake:
                 tell_of_change(self._context, known, result)
                 if known is not None and known.verdict is Verdict.PARTIAL:
                     self._completed.append(merged.record)
-            self._finish(then, Outcome.DONE if kept else Outcome.TRY_AGAIN)
+            self._finish(then, Fate.DONE if kept else Fate.TRY_AGAIN)
 
         self._context.emit(KeepRecord(merged.data, result, held, stored, merged.confirmed))
 
-    def _finish(self, then: Callable[[Outcome], None], outcome: Outcome) -> None:
+    def _finish(self, then: Callable[[Fate], None], fate: Fate) -> None:
         self.busy = False
-        then(outcome)
+        then(fate)

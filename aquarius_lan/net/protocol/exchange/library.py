@@ -10,7 +10,7 @@ from aquarius_lan.league.results import Result
 from aquarius_lan.league.scorebook import Scorebook
 
 
-class Group(NamedTuple):
+class TableGroup(NamedTuple):
     table: str
     """The `name_key` of its table."""
     key: bytes
@@ -38,15 +38,15 @@ class Library:
         books = self._books.values()
         return next((book.results[game] for book in books if game in book.results), None)
 
-    def groups_of(self, keys: Collection[bytes]) -> frozenset[Group]:
+    def groups_of(self, keys: Collection[bytes]) -> frozenset[TableGroup]:
         return frozenset(
-            Group(table, group)
+            TableGroup(table, group)
             for table, book in self._books.items()
             for key in keys
             for group in book.groups_of(key)
         )
 
-    def shared(self, ours: Collection[bytes], theirs: Collection[bytes]) -> frozenset[Group]:
+    def shared(self, ours: Collection[bytes], theirs: Collection[bytes]) -> frozenset[TableGroup]:
         return self.groups_of(ours) & self.groups_of(theirs)
 
     def games(self, keys: frozenset[bytes], watched: Collection[bytes]) -> list[Result]:
@@ -61,7 +61,7 @@ class Library:
             for table, book in self._books.items()
             for result in reversed(book.in_order())
             if result.conclusive and result.version > 1
-            if Group(table, book.group_of(result.game) or b"") in groups
+            if TableGroup(table, book.group_of(result.game) or b"") in groups
             or result.game in watched
             or took_part(keys, result)
         ]

@@ -26,7 +26,7 @@ def _per_second(rate: int) -> Allowance:
 
 
 class Serving:
-    """Sends each laptop pages of its own share of our games, and pieces of those records."""
+    """Sends each laptop pages of the games that it may have, and pieces of those records."""
 
     def __init__(self, context: Context, mesh: Mesh, library: Library, audience: Audience) -> None:
         self._context = context
@@ -48,7 +48,7 @@ class Serving:
     def answer(self, key: bytes, ask: AskPage | AskPiece) -> None:
         """Answer within the rate limits.
 
-        An empty piece says that we do not have that record. A game outside the laptop's share gets
+        An empty piece says that we do not have that record. A game that it may not have gets
         the same answer, so that asking for it tells nothing.
         """
         now, known = self._context.now, self._mesh.remotes
@@ -57,13 +57,13 @@ class Serving:
         own = self._answers.setdefault(key, _per_second(limits.ANSWERS_PER_SECOND))
         if not (own.take(now) and self._all_answers.take(now)):
             return
-        share = self._audience.share(key)
+        allowed = self._audience.allowed(key)
         if isinstance(ask, AskPage):
-            games = share.listed[ask.start : ask.start + PAGE_GAMES]
+            games = allowed.listed[ask.start : ask.start + PAGE_GAMES]
             self._mesh.send([key], ListPart(ask.start, games))
             return
         result = self._library.get(ask.game)
-        if result is None or ask.game not in share.games:
+        if result is None or ask.game not in allowed.games:
             self._send(key, ask, b"", 0)
             return
         latest = ask.game, result.fingerprint

@@ -81,7 +81,7 @@ class Absence:
         if rivals.would_stop(state, MotionKind.SKIP, peer):
             return None
         since = max(self._away_since[peer], self._outage_at, self._pause_at)
-        return max(0.0, since + timing.SKIP_AFTER - self._channel.context.now)
+        return max(0.0, timing.SKIP_AFTER - (self._channel.context.now - since))
 
     def wish_skip(self, state: Match, target: int | None) -> None:
         """Wish to skip the whole laptop of the peer `target`, or with None every absent peer.
