@@ -24,7 +24,7 @@ def test_games_names_the_cheat(command):
 def test_standings_give_nobody_a_win_for_it(command):
     code, output, _ = command("standings", "--json")
     players = json.loads(output)["players"]
-    assert code == 0 and [(one["player"], one["wins"]) for one in players] == [("Eve", 0)]
+    assert code == 0 and [(one["player"], one["won"]) for one in players] == [("Eve", 0)]
     assert "Eve" in command("standings")[1]
 
 
