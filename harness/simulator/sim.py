@@ -12,7 +12,7 @@ from aquarius_lan.fair import wire
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.charter import CharterBody, Seat, game_id
 from aquarius_lan.fair.names import name_key
-from aquarius_lan.net.api import events
+from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.commands import Play
 from aquarius_lan.net.api.options import Options
@@ -83,6 +83,9 @@ class Laptop:
         self.address = Address.of("10.0.0.1", 1 + len(sim.laptops))
         self.node = None
         self.honest = True
+        self.serves = False
+        """Whether it can serve browsers, and so take another laptop's guests."""
+        self._door = None
         self.strategy = lambda view: sim.rng.choice(view.legal_moves())
         self.think = 0.0
         self.events = []
@@ -141,7 +144,7 @@ class Laptop:
         entropy = random.Random(self.sim.rng.random()).randbytes
         saved = self._saved()
         self.node = node = Node(self.options, entropy, self.sim.now, saved, self._lobby(saved))
-        self._inbox, self._thinking = [], False
+        self._inbox, self._thinking, self._door = [], False, None
         self._schedule, self._alarm_at = Schedule(), self.sim.now
         if self.exchanges:
             self.open_shelf()
@@ -228,7 +231,17 @@ class Laptop:
         inbox, self._inbox = self._inbox, []
         for method, arguments in inbox:
             getattr(node, method)(*arguments, self.sim.now)
+        self._tend_door()
         self.act()
+
+    def _tend_door(self):
+        """Do as the browsers' server would: it starts once guests are expected."""
+        seats = self.node.lifecycle.lobby.seats
+        wanted = bool(seats.expected) or any(one.guest for one in seats)
+        door = commands.SetDoor(self.address, wanted) if self.serves and seats else None
+        if door != self._door:
+            self._door = door
+            self.node.command(door or commands.SetDoor(None), self.sim.now)
 
     def act(self):
         """Take a step if the schedule has one, and carry out what it asks for."""

@@ -5,5 +5,6 @@ a `status`. `settings` is the table of everything that the players agree on befo
 `setting_values` holds what one table has chosen. Refusals and notices carry a code from `codes` or
 `system_codes`, which the front end puts into words.
 `tables` lists the tables that a person could join, each at an `address`. `reception` is what the
-laptop stores on behalf of the front end that serves browsers.
+laptop stores on behalf of the front end that serves browsers, and `carrying` is what that front end
+must know while guests change laptops.
 """

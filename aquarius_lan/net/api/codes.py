@@ -51,6 +51,8 @@ class CommandError(StrEnum):
     """`player` is out of the game for good."""
     NO_SUCH_WATCHER = auto()
     """No watcher who could take over has the name `player`."""
+    NO_CARRIER = auto()
+    """No other laptop can take this laptop's guests."""
     LEAVING = auto()
     """This laptop is already carrying out a `Leave`."""
     NOBODY_CLAIMS = auto()
@@ -96,6 +98,8 @@ class NoticeCode(StrEnum):
     """The draft has changed, so a person at this laptop must say ready again."""
     KEY_IN_USE = auto()
     """Another laptop here has brought the lasting key of `player`, who gets a spare one."""
+    GUESTS_MOVED = auto()
+    """The guests `players` have moved to the laptop of `name`, which now holds their cards."""
     CLAIMS = auto()
     """`player` says that they have played here before as `name`, with another key."""
     VOUCHED = auto()

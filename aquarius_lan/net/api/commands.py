@@ -12,6 +12,7 @@ from typing import Any
 
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.reception import Reception
 from aquarius_lan.net.api.settings import (
     Setting,
@@ -99,6 +100,16 @@ class KeepReception:
     """
 
     reception: Reception = field(repr=False)
+
+
+@dataclass(frozen=True)
+class SetDoor:
+    """Tell the table where this laptop would serve the guests of a laptop that leaves."""
+
+    address: Address | None
+    """None if it cannot serve browsers."""
+    open: bool = False
+    """Whether the server is running."""
 
 
 @dataclass(frozen=True)
@@ -265,6 +276,8 @@ class Leave:
 
     watcher: str | None = None
     """The watcher who takes over from this laptop. With None, bots play on in its seats."""
+    guests: bool = False
+    """Whether this laptop's guests first move to another. That can be done between games too."""
 
 
 @dataclass(frozen=True)
@@ -283,6 +296,7 @@ Command = (
     | LobbyCommand
     | RenameWatcher
     | KeepReception
+    | SetDoor
     | Play
     | Say
     | TookHint

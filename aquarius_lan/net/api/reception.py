@@ -7,10 +7,13 @@ that file's format.
 
 from __future__ import annotations
 
+from base64 import urlsafe_b64encode
+from hashlib import sha256
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
 
 Port = Annotated[int, Meta(ge=0, lt=1 << 16)]
@@ -27,6 +30,20 @@ class KnownGuest(Struct, frozen=True):
     played: bool = False
     time: float = 0
     """When the guest last joined a table, in Unix seconds."""
+
+    def pass_to(self, laptop: bytes) -> str:
+        """Return the one-use token with which this guest's page could follow them to that laptop.
+
+        It is derived, so that a page can be told it in advance and a restart does not change it. It
+        changes with the guest's device, so a browser that has been replaced cannot follow.
+        """
+        data = wire.digest("pass", self.key, self.token.encode(), laptop)
+        return urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def token_digest(token: str) -> str:
+    """Return what `KnownGuest.token` holds for a browser's token, or for a pass."""
+    return sha256(token.encode()).hexdigest()
 
 
 class Link(Struct, frozen=True):

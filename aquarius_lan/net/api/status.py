@@ -15,6 +15,7 @@ from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.people import Label
 from aquarius_lan.league.standings import Standings
+from aquarius_lan.net.api.carrying import Carrying
 from aquarius_lan.net.api.reception import Reception
 from aquarius_lan.net.api.setting_values import Settings
 from aquarius_lan.net.api.settings import RULES
@@ -270,3 +271,5 @@ class Status:
     """
     reception: Reception | None = field(default=None, repr=False)
     """The value of the last `KeepReception`. It holds secrets, so no viewer is given it."""
+    carrying: Carrying = field(default=Carrying(), repr=False)
+    """It holds secrets too."""

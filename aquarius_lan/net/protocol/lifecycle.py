@@ -198,6 +198,8 @@ class Lifecycle:
         replica = self.replica
         if replica is None or self._projector is None:
             return
+        if not self.in_lobby:
+            self.lobby.seats.follow_keys(replica.state)
         self._replace_removed(replica)
         replica.step()
         self._note_deal(replica)

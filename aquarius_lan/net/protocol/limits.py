@@ -41,6 +41,10 @@ the limits of whoever forwards our answers.
 """
 SEATS_AT_A_LAPTOP = 16
 """The most people and bots that one laptop may bring, whether or not they have a seat."""
+DELEGATIONS = 8
+"""The most laptops for which a guest's key signs when the guest's own laptop leaves."""
+ENTRUSTS_PER_SECOND = 5
+"""How often one laptop may ask us to take its guests, since each guest's keys must be checked."""
 QUEUE = 64
 """The most people who can want a seat at one table."""
 NON_PLAYER_ANSWERS_PER_SECOND = 20

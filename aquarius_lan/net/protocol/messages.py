@@ -13,11 +13,21 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeVar
 from msgspec import Meta, Struct, defstruct
 from msgspec.structs import replace
 
-from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.engine.rules import MAX_SEATS, RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import MAX_SAME, Games, Holder, Name, Owner, Same, SeatNumber
-from aquarius_lan.fair.log.bodies import Succession
+from aquarius_lan.fair.log.agreement import (
+    MAX_SAME,
+    Delegate,
+    Games,
+    Holder,
+    Name,
+    Owner,
+    Person,
+    Same,
+    SeatNumber,
+)
+from aquarius_lan.fair.log.bodies import Request, Succession
 from aquarius_lan.fair.log.charter import Charter, Seat
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.evidence import Evidence
@@ -112,6 +122,8 @@ class Entrant(Packed, frozen=True):
     """Whether this is a guest with no page open, who gets a seat only if nobody awake wants it."""
     claims: Name = ""
     """The name under which this person says that they have played before, with another key."""
+    spare: Person | None = None
+    """The key under which a `Delegate` plays in a game of another group than it was signed for."""
 
 
 class Voucher(Packed, frozen=True):
@@ -265,6 +277,16 @@ class Present(Packed, frozen=True):
     key: Bytes32
     position: Count | None
     """How many people the sender counts ahead of them in the queue. It is None if they sit out."""
+    guest: bool = False
+
+
+class DoorState(Packed, frozen=True):
+    """Where the sender serves browsers, or would if it were handed guests."""
+
+    address: Annotated[str, Meta(max_length=64)]
+    open: bool
+    stays: bool
+    """Whether the sender stays for a rematch, which a script's program may not."""
 
 
 class Heartbeat(Packed, frozen=True, tag=2):
@@ -280,6 +302,9 @@ class Heartbeat(Packed, frozen=True, tag=2):
     progress: GameProgress | None
     echoes: Annotated[tuple[Echo, ...], Meta(max_length=MAX_LAPTOPS)] = ()
     people: Annotated[tuple[Present, ...], Meta(max_length=limits.SEATS_AT_A_LAPTOP)] = ()
+    door: DoorState | None = None
+    carrier: Bytes32 | None = None
+    """The laptop to which the sender is handing its guests, and their positions in the queue."""
 
     def repeats(self, earlier: Heartbeat) -> bool:
         """Whether this heartbeat has no news since the earlier one, except that its sender is
@@ -334,6 +359,38 @@ class ChatLine(Packed, frozen=True, tag=6):
     stamp: Stamp
     name: Name
     text: Annotated[str, Meta(max_length=limits.CHAT_CHARACTERS)] | Announcement
+
+
+Delegations = Annotated[tuple[tuple[Bytes32, Delegate], ...], Meta(max_length=limits.DELEGATIONS)]
+"""One guest's delegations, each with the key of the laptop that it is for."""
+
+
+class Traveller(Packed, frozen=True):
+    """A guest whom a leaving laptop hands on."""
+
+    seat: Seat
+    holder: Person | Delegate
+    """The guest's key as the sender has it, which proves that they are the sender's."""
+    delegations: Delegations
+    """For the receiver, and for the laptops to which it might in turn hand the guest."""
+    token: Bytes32
+    """The SHA-256 of the pass with which the guest's page will come."""
+    sits_out: bool
+    asleep: bool
+
+
+class Entrust(Packed, frozen=True, tag=30):
+    """A laptop that is leaving asks another to take its guests. It is repeated until it is done."""
+
+    guests: Annotated[tuple[Traveller, ...], Meta(max_length=limits.SEATS_AT_A_LAPTOP)]
+
+
+class Welcome(Packed, frozen=True, tag=31):
+    """Answers an `Entrust` once the guests are saved and the sender's server is running."""
+
+    guests: Annotated[tuple[Bytes32, ...], Meta(max_length=limits.SEATS_AT_A_LAPTOP)]
+    requests: Annotated[tuple[Request, ...], Meta(max_length=MAX_SEATS)]
+    """One for each of their seats in the running game."""
 
 
 class Submit(Packed, frozen=True, tag=10):
@@ -481,7 +538,18 @@ class Chartered(Packed, frozen=True, tag=8):
     charter: Charter
 
 
-Message = Heartbeat | Directory | Relay | Bye | ChatLine | InGame | Chartered | ExchangeMessage
+Message = (
+    Heartbeat
+    | Directory
+    | Relay
+    | Bye
+    | ChatLine
+    | InGame
+    | Chartered
+    | Entrust
+    | Welcome
+    | ExchangeMessage
+)
 
 
 def parse(data: bytes) -> Message:

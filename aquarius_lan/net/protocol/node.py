@@ -16,12 +16,15 @@ from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.address import Address
+from aquarius_lan.net.api.carrying import Carrying
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
 from aquarius_lan.net.api.events import Closed
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import Status
 from aquarius_lan.net.protocol import limits, timing
 from aquarius_lan.net.protocol import messages as m
+from aquarius_lan.net.protocol.carrying.giving import Giving
+from aquarius_lan.net.protocol.carrying.receiving import Receiving
 from aquarius_lan.net.protocol.chat import Chat
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import Effect, Send
@@ -69,6 +72,8 @@ class Node:
         self.lifecycle = Lifecycle(context, self._mesh, self.identity, options, lobby)
         if saved is not None:
             self.lifecycle.resume(saved)
+        self._giving = Giving(context, self._mesh, self.identity.key, self.lifecycle)
+        self._receiving = Receiving(context, self._mesh, self.identity, self.lifecycle)
         self._invited: bytes | None = None
         self._heartbeat_at = -timing.HEARTBEAT
         self.last_heartbeat: m.Heartbeat | None = None
@@ -142,6 +147,9 @@ class Node:
 
     def command(self, command: commands.Command, now: float) -> None:
         self._take_news(now)
+        self._obey(command)
+
+    def _obey(self, command: commands.Command) -> None:
         lifecycle, replica = self.lifecycle, self.lifecycle.replica
         match command:
             case commands.Quit():
@@ -156,6 +164,14 @@ class Node:
                 lifecycle.lobby.seats.rename_watcher(name)
             case commands.KeepReception(reception):
                 lifecycle.lobby.reception = reception
+            case commands.SetDoor(address, is_open):
+                door = m.DoorState(str(address), is_open, self._options.stay)
+                self._receiving.door = door if address else None
+            case commands.Leave(watcher, guests=True):
+                successors = _successors(self._attendees(), replica) if replica else {}
+                if watcher is not None and name_key(watcher) not in map(name_key, successors):
+                    raise Refusal(CommandError.NO_SUCH_WATCHER, player=watcher)
+                self._giving.begin(watcher)
             case _ if isinstance(command, commands.SeatCommand) and not lifecycle.in_lobby:
                 lifecycle.lobby.arrange(command)
             case _ if isinstance(command, commands.SeatCommand | commands.LobbyCommand):
@@ -165,8 +181,8 @@ class Node:
             case _ if replica is None:
                 raise Refusal(CommandError.NO_GAME)
             case _:
-                successors = _successors(self._attendees(), replica).items()
-                replica.obey(command, {name_key(name): key for name, key in successors})
+                watchers = _successors(self._attendees(), replica).items()
+                replica.obey(command, {name_key(name): key for name, key in watchers})
 
     @property
     def calm(self) -> bool:
@@ -202,6 +218,8 @@ class Node:
             if only_count:
                 self.lifecycle.count_votes()
             else:
+                self._giving.step(self._obey)
+                self._receiving.step()
                 self.lifecycle.step()
                 self.lifecycle.save_lobby()
                 self._exchange_records()
@@ -259,6 +277,14 @@ class Node:
             waiting=lobby.waiting if lobby else company.waiting(attendees),
             watching_as=next(unseated, None) if not lifecycle.lobby.seats else None,
             reception=lifecycle.lobby.reception,
+            carrying=Carrying(
+                doors=self._giving.doors(),
+                possible=bool(self._giving.carriers()),
+                guests_nearby=self._receiving.guests_nearby,
+                expecting=bool(lifecycle.lobby.seats.expected),
+                arrivals=self._receiving.arrivals(),
+                handed_on=self._giving.handed_on,
+            ),
         )
 
     def listing(self) -> Listing | None:
@@ -330,6 +356,10 @@ class Node:
                 self.lifecycle.on_charter(charter)
             case _ if isinstance(message, ExchangeMessage):
                 self.exchange.receive(sender.key, message)
+            case m.Entrust():
+                self._receiving.on_entrust(sender.key, message)
+            case m.Welcome():
+                self._giving.on_welcome(sender.key, message)
             case m.ChatLine():
                 wanted = sender.heartbeat.name if sender.heartbeat else message.name
                 self._chat.hear(sender, message, self._names_of(sender.key, wanted))
@@ -367,7 +397,8 @@ class Node:
         bid = lifecycle.lobby.bid() if lifecycle.in_lobby else None
         replica = lifecycle.announced
         names = lifecycle.lobby.seats.name, lifecycle.lobby.company.own_people()
-        news = mesh.changes, bid, names, replica and replica.news()
+        carrying = self._receiving.door, lifecycle.lobby.company.carrier
+        news = mesh.changes, bid, names, carrying, replica and replica.news()
         if self._beat_due or (news != self._news_sent and self._extra_beats.take(now)):
             self._news_sent = news
             self.last_heartbeat = self._send_heartbeat(bid, replica.progress() if replica else None)
@@ -380,7 +411,18 @@ class Node:
         echoes = self._context.delays.echoes(stamp, now)
         lobby = self.lifecycle.lobby
         name, people = lobby.seats.name, lobby.company.own_people()
-        heartbeat = m.Heartbeat(stamp, name, age, mesh.hears(), bid, progress, echoes, people)
+        heartbeat = m.Heartbeat(
+            stamp,
+            name,
+            age,
+            mesh.hears(),
+            bid,
+            progress,
+            echoes,
+            people,
+            self._receiving.door,
+            lobby.company.carrier,
+        )
         mesh.heartbeat(heartbeat)
         return heartbeat
 

@@ -19,7 +19,19 @@ from aquarius_lan.fair.names import name_key
 from aquarius_lan.fair.wire import Bytes32, Count, Packed
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.reception import Reception
-from aquarius_lan.net.protocol.messages import Proposals
+from aquarius_lan.net.protocol.messages import Delegations, Proposals
+
+
+class Carried(Packed, frozen=True):
+    """What a laptop keeps of a guest whom another has handed to it, without their lasting key."""
+
+    giver: Bytes32
+    secret: Bytes32
+    """Of the key that we made for the guest, which serves wherever no delegation does."""
+    spare: Person
+    """That key, signed for this laptop."""
+    token: Bytes32
+    delegations: Delegations
 
 
 class Brought(Struct, array_like=True):
@@ -37,6 +49,9 @@ class Brought(Struct, array_like=True):
     key: Bytes32 | None = None
     """The person's lasting key, which stays here even while `holder` has a spare. A bot has none.
     """
+    carried: Carried | None = None
+    going_to: Bytes32 | None = None
+    """The laptop that we have asked to take this guest."""
 
     def __post_init__(self) -> None:
         self.key = self.key or self.person
@@ -52,6 +67,8 @@ class SavedSeats(Packed, frozen=True):
     seats: tuple[Brought, ...]
     removed: tuple[Bytes32, ...]
     """The keys of people who were removed during a game, whose seats must go to bots."""
+    expected: tuple[Brought, ...] = ()
+    """The guests whom we have agreed to take, and whom their laptop has not let go yet."""
 
 
 class SavedProposals(Packed, frozen=True):

@@ -43,6 +43,8 @@ SEEDS_WITHOUT_MAJORITY = 30.0
 GATHER_EVIDENCE = 1.0
 LINGER = 10.0
 LAST_WORDS = 1.0
+FAREWELL = 0.3
+"""How long a leaver stays after its last guest has gone, to tell their pages and the queue."""
 INVITATION = 5.0
 OUTLIER_SLACK = 1.0
 """The most slack that a slow laptop can add to a commit if a majority can do without it."""

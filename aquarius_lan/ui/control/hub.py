@@ -122,7 +122,8 @@ class Hub:
                 self.judged = None
             case events.Judged():
                 self.judged = event
-                if self.leaving:  # The game has ended before our peer was handed on.
+                # The game has ended before our peer was handed on. Guests must still move first.
+                if self.leaving and not any(one.guest for one in status.seats):
                     self._quit()
             case events.Notice(code) if code is NoticeCode.NOT_LEFT:
                 self.leaving = False

@@ -22,15 +22,21 @@ def people_of(game: GameStatus) -> list[int]:
     ]
 
 
-def _others_stay(game: GameStatus, seat: int | None, operator: bool) -> bool:
-    return not operator or any(other != seat for other in people_of(game))
+def others_stay(status: Status, seat: int | None, operator: bool) -> bool:
+    """Whether the program must go on for other people. Guests can go to another laptop instead."""
+    if not operator or status.game is None:
+        return not operator
+    players, guests = status.game.players, {one.player for one in status.seats if one.guest}
+    if not status.carrying.possible and not all(player.mine for player in players):
+        guests = set()  # The game needs this laptop for its guests, and a bot plays on for `seat`.
+    return any(at != seat and players[at].name not in guests for at in people_of(status.game))
 
 
-def outlook(game: GameStatus, seat: int | None, operator: bool) -> LeaveStatus:
-    """For the person in `seat`. `game` is the whole laptop's."""
+def outlook(status: Status, game: GameStatus, seat: int | None, operator: bool) -> LeaveStatus:
+    """For the person in `seat`. `status` and its `game` are the whole laptop's."""
     if game.leave.refusal in (NoLeave.OLD_GAME, NoLeave.NOT_PLAYING):
         return game.leave
-    if not _others_stay(game, seat, operator):
+    if not others_stay(status, seat, operator):
         return game.leave
     return LeaveStatus(NoLeave.NOT_YOUR_SEAT if seat is None else None)
 
@@ -40,16 +46,17 @@ def command_for(
 ) -> commands.Command:
     """Return the command for the person in `seat`. `status` is the whole laptop's."""
     game, lobby = status.game, status.lobby
+    with_guests = commands.Leave(leave.watcher, guests=True) if status.carrying.possible else None
     if game is None or stage_of(status) not in RUNNING:
         if leave.watcher is not None or not (operator or lobby):
             raise Refusal(NoLeave.NOT_PLAYING)
         if not operator:
             return commands.RemoveSeat()
-        here = sum(not one.seat.bot for one in status.seats) or (game and len(people_of(game)))
-        if here and here > 1:
+        own = sum(not (one.seat.bot or one.guest) for one in status.seats)
+        if (own or (len(people_of(game)) if game else 0)) > 1:
             raise Refusal(ScreenError.OTHERS_PLAY_HERE)
-        return commands.Quit()
-    if _others_stay(game, seat, operator):
+        return with_guests or commands.Quit()
+    if others_stay(status, seat, operator):
         if seat is None and operator:
             raise Refusal(ScreenError.OTHERS_PLAY_HERE)
         if seat is None:
@@ -57,11 +64,23 @@ def command_for(
         if leave.watcher is not None:
             raise Refusal(ScreenError.SEAT_STAYS_HERE)
         return commands.HandSeat(seat)
+    if with_guests:
+        return with_guests
     mine = [player.mine for player in game.players]
     # A watcher has no peer to hand on, and the last laptop has nobody to play on for.
     if leave.watcher is None and (all(mine) or not any(mine)):
         return commands.Quit()
+    if any(at != seat for at in people_of(game)):
+        raise Refusal(ScreenError.SEAT_STAYS_HERE)
     return leave
+
+
+def stranding(command: commands.Command, snapshot: Snapshot) -> Refusal | None:
+    """The warning for a `leave` that ends the program although its guests have nowhere to go."""
+    ends = isinstance(command, commands.Quit | commands.Leave)
+    if ends and snapshot.guests and not (isinstance(command, commands.Leave) and command.guests):
+        return Refusal(ScreenError.LEAVE_STOPS_GUESTS, players=snapshot.guests)
+    return None
 
 
 def warning(command: commands.Command, snapshot: Snapshot) -> Refusal | None:

@@ -109,12 +109,12 @@ class Sight:
         showing = seat if cards is Cards.OPEN else None
         visible = None
         if game:
-            leave = leaving.outlook(game, seat, self.operator)
+            leave = leaving.outlook(status, game, seat, self.operator)
             visible = visibility.game_for(game, self._held(game), showing, leave)
         players = game.players if game else ()
         stops_game = game is not None and game.quit_stops_game
         # Only a laptop on which no other person plays can be handed on to a watcher.
-        alone = self.operator and game and people and len(leaving.people_of(game)) == 1
+        alone = people and not leaving.others_stay(status, seat, self.operator)
         return Snapshot(
             table=status.table,
             lobby=lobby,

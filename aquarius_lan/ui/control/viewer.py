@@ -100,7 +100,8 @@ class Viewer(Sight):
                 self.next_table = table
                 self.quit()
             case _:
-                if not sure and request != warned and (warning := self._warning(request, snapshot)):
+                warning = None if sure else self._warning(verb, request, snapshot)
+                if warning and request != warned:
                     self._warned = request
                     raise warning
                 self._send(request)
@@ -168,7 +169,9 @@ class Viewer(Sight):
             raise Refusal(ScreenError.NOT_TAKEABLE)
         self._send(commands.HandSeat(seat, snapshot.seats[0].name, secret))
 
-    def _warning(self, command: commands.Command, snapshot: Snapshot) -> Refusal | None:
+    def _warning(self, verb: str, command: commands.Command, snapshot: Snapshot) -> Refusal | None:
+        if verb == "leave" and (stranding := leaving.stranding(command, snapshot)):
+            return stranding
         if isinstance(command, commands.Quit) and self.quit_warning():
             return Refusal(ScreenError.QUIT_STOPS_GAME, warning=self.quit_warning)
         return leaving.warning(command, snapshot)

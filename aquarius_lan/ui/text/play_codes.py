@@ -130,6 +130,7 @@ REFUSED: Wordings = {
     CommandError.NO_SUCH_WATCHER: N_(
         'Nobody called "{player}" is watching from a laptop of their own.'
     ),
+    CommandError.NO_CARRIER: N_("No other laptop can take your guests."),
     CommandError.LEAVING: N_("Your place is being handed on. Wait a moment."),
     CommandError.NOBODY_TO_NUDGE: N_("The game is not waiting for another person's move."),
     CommandError.NUDGE_TOO_SOON: N_("It has just rung. You can nudge again in {seconds} s."),
@@ -167,6 +168,7 @@ TOLD: Wordings = {
     NoticeCode.KEY_IN_USE: N_(
         "Another laptop here has the same key as {player}, so these games count for a new player."
     ),
+    NoticeCode.GUESTS_MOVED: N_("The laptop of {name} now holds the cards of {players}."),
     NoticeCode.PLAYER_REMOVED: N_("{by} removed {player} from the table."),
     NoticeCode.WANTS_REMOVE: Advised(
         N_("{player} wants to remove {target} ({votes} of {needed})."),

@@ -58,6 +58,7 @@ class ScreenError(StrEnum):
     OTHERS_PLAY_HERE = auto()
     SEAT_STAYS_HERE = auto()
     LEAVE_SHUTS_OUT = auto()  # players
+    LEAVE_STOPS_GUESTS = auto()  # players
     WHO_LEAVES = auto()  # player
     WHO_RESIGNS = auto()  # player
     NO_OWN_BOT = auto()
@@ -207,6 +208,11 @@ SCREEN: Wordings = {
     ScreenError.SEAT_STAYS_HERE: Advised(
         N_("Your seat cannot move to another laptop while other people use this one."),
         N_('With "leave" alone, a bot plays on for you.'),
+        "leave",
+    ),
+    ScreenError.LEAVE_STOPS_GUESTS: Advised(
+        N_("No other laptop can take your guests, so the game will stop for {players}."),
+        N_('Type "leave" again to go.'),
         "leave",
     ),
     ScreenError.LEAVE_SHUTS_OUT: Advised(

@@ -31,7 +31,7 @@ CARRIERS = {"Refusal", "Invalid", "tell", "_tell_once", "because", "convict"}
 NEVER_IN_JSON = {
     *("no_legal_play", "nothing_to_turn", "same_when_turned", "fits_one_way", "no_marked_turn"),
     *("pass_the_laptop", "cards_covered", "quit_stops_game"),
-    *("leave_shuts_out", "who_leaves", "who_resigns"),
+    *("leave_shuts_out", "leave_stops_guests", "who_leaves", "who_resigns"),
     *("operator_only", "not_your_seat", "name_taken"),
     *("laptop_trouble", "not_takeable", "too_many_breaks"),
     *("not_in_tutorial", "lesson_has_no_hint", "not_the_lesson"),

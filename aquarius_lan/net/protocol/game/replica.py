@@ -17,6 +17,7 @@ from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Stale
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.agreement import Person
+from aquarius_lan.fair.log.bodies import Request
 from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.record import Record
@@ -251,6 +252,10 @@ class Replica:
         that watcher's laptop.
         """
         self._controls.obey(self.state, command, watchers)
+
+    def carry(self, request: Request | None) -> None:
+        """Move one of our seats to the laptop that asks for it. None takes all such wishes back."""
+        self._controls.seat_wishes.carry(request)
 
     def receive(self, key: bytes, body: m.GameMessage) -> None:
         channel = self._channel

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import can_seal_to
-from aquarius_lan.fair.log.agreement import Owner, Person
+from aquarius_lan.fair.log.agreement import Delegate, Owner, Person
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.messages import BID_ID_BYTES, MAX_LAPTOPS, Bid, Entrant
@@ -84,5 +84,8 @@ def _sound(entrant: Entrant, laptop: bytes) -> bool:
     """
     seat, holder = entrant.seat, entrant.holder
     if not seat.name or seat.name != clean_name(seat.name):
+        return False
+    spare = entrant.spare
+    if isinstance(holder, Delegate) and not (spare and spare.sits_at(laptop)):
         return False
     return not seat.bot and holder.sits_at(laptop) if isinstance(holder, Person) else seat.bot

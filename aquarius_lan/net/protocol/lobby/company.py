@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from itertools import groupby
 
+from aquarius_lan.bounds import forget_oldest
 from aquarius_lan.fair.log.agreement import Bot, Holder, Person
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.status import OwnSeat
+from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol.links.mesh import Mesh
 from aquarius_lan.net.protocol.lobby.names import unique_name
 from aquarius_lan.net.protocol.lobby.own_seats import OwnSeats
@@ -68,6 +70,10 @@ class Company:
         self.queue = Queue()
         self._own: tuple[Present, ...] | None = None
         self._heard: object = None
+        self.carrier: bytes | None = None
+        """The laptop to which we are handing our guests."""
+        self._moves: dict[bytes, dict[bytes, bytes]] = {}
+        """For each laptop that is handing its guests on, their old tickets and their new ones."""
         self._remembered: dict[bytes, tuple[bytes, ...]] | None = None
         """After a restart, the people of each laptop that we knew before and have not heard again
         yet.
@@ -93,19 +99,38 @@ class Company:
             for key, remote in self._mesh.remotes.items()
             if remote.heartbeat and not remote.left
         }
-        if (own, heard) == self._heard:
+        moving = self._moving()
+        if (own, heard, moving) == self._heard:
             return
-        self._heard, self._own = (own, heard), None
+        self._heard, self._own = (own, heard, moving), None
         wanting = {self._me: tuple(key for _, key, out in own if key and not out)} | {
             laptop: tuple(one.key for one in people if one.position is not None)
             for laptop, people in heard.items()
         }
         if self._remembered is None:
-            self.queue.note(wanting, [key for key in wanting if self._arrivals.found(key)])
+            self.queue.note(wanting, [key for key in wanting if self._arrivals.found(key)], moving)
         else:
             for laptop in heard:
                 self._remembered.pop(laptop, None)
-            self.queue.note(self._remembered | wanting, ())
+            self.queue.note(self._remembered | wanting, (), moving)
+
+    def _moving(self) -> dict[bytes, bytes]:
+        """Return the new ticket for each old one. A laptop can give away only its own."""
+        remotes = self._mesh.remotes
+        carriers = {
+            key: remote.heartbeat.carrier
+            for key, remote in remotes.items()
+            if remote.heartbeat and remote.heartbeat.carrier
+        }
+        if self.carrier:
+            carriers[self._me] = self.carrier
+        self._moves = {key: self._moves.get(key, {}) for key in carriers}
+        for key, moves in self._moves.items():
+            people = self._seats if key == self._me else self._people(key)
+            for guest in (one.key for one in people if one.guest and one.key):
+                moves[ticket(key, guest)] = ticket(carriers[key], guest)
+            forget_oldest(moves, keep=limits.SEATS_AT_A_LAPTOP)
+        return {old: new for moves in self._moves.values() for old, new in moves.items()}
 
     def played(self, match: Match) -> frozenset[bytes]:
         """Move the queue on after a game, and return the tickets of those who waited through it."""
@@ -128,7 +153,9 @@ class Company:
         if self._own is None:
             ahead = self.queue.ahead
             self._own = tuple(
-                Present(one.seat.name, one.person, ahead.get(ticket(self._me, one.person)))
+                Present(
+                    one.seat.name, one.person, ahead.get(ticket(self._me, one.person)), one.guest
+                )
                 for one in self._seats
                 if one.person
             )

@@ -47,10 +47,11 @@ def draw_up(table: str, seating: Seating) -> Draft:
     )
     nonce = wire.digest("nonce", *(bid.nonce for bid in bids))
     past = agreed_past(seating)
+    group = past.group or wire.digest("group", nonce)
     agreement = Agreement(
-        holders=tuple(one.holder for one in players if one.holder),
+        holders=tuple(holder for one in players if (holder := one.holder_in(group))),
         owners=tuple(seating.owners[key] for key in roster),
-        group=past.group or wire.digest("group", nonce),
+        group=group,
         after=past.games if past.goes_on else (),
         earlier=() if past.goes_on else past.games,
         opener=past.opener,

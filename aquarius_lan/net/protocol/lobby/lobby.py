@@ -42,6 +42,7 @@ from aquarius_lan.net.protocol.lobby.continuity import Continuity
 from aquarius_lan.net.protocol.lobby.draft import Draft, draw_up
 from aquarius_lan.net.protocol.lobby.holdups import Holdups
 from aquarius_lan.net.protocol.lobby.own_seats import OwnSeats
+from aquarius_lan.net.protocol.lobby.past import agreed_past
 from aquarius_lan.net.protocol.lobby.proposals import OwnProposals, proposer
 from aquarius_lan.net.protocol.lobby.queue import ticket
 from aquarius_lan.net.protocol.lobby.readiness import Readiness, Rematch, Signatures
@@ -116,6 +117,7 @@ class Lobby:
             self._proposals.keep_clock(played)
             self._continuity.last_game = played.charter.game_id
             self._failed_set_ups = 0
+        self.seats.follow_keys(None)
         self._removals.reopen()
         self._holdups = Holdups(self._context, self._me, self._name_of)
         self._readiness = Readiness()
@@ -217,6 +219,10 @@ class Lobby:
     def waited_for(self, game: bytes) -> bool:
         """Whether we saw that game drafted without a seat for us."""
         return game in self._passed_over
+
+    def rank(self, key: bytes) -> tuple[bool, float]:
+        """Return a sort key that is lower for a laptop that came earlier."""
+        return self._arrivals.rank(key)
 
     def is_regular(self, key: bytes) -> bool:
         """Whether we have seen that laptop play a game here to its end."""
@@ -364,6 +370,10 @@ class Lobby:
     def group(self) -> Group | None:
         return self._continuity.shown(self._seating)
 
+    def next_group(self) -> bytes | None:
+        """Return the id of the group that the next game would go on with, unless it is new."""
+        return agreed_past(self._seating).group
+
     def night(self) -> Night:
         return self._continuity.night(self._seating)
 
@@ -453,6 +463,10 @@ class Lobby:
         """Give a spare key to each of our people whose key an earlier laptop has also brought."""
         kept = [one.holder for one in seating.candidates if one.laptop == self._me]
         for one in self.seats:
+            # A laptop that was stopped while it handed a guest to us lets go once it hears us.
+            giver = seating.bids.get(one.carried.giver) if one.carried else None
+            if giver and any(getattr(it.holder, "key", b"") == one.person for it in giver.entrants):
+                continue
             if not one.sits_out and one.holder not in kept:
                 self.seats.use_spare_key(one)
                 self.company.step()

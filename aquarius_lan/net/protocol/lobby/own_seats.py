@@ -12,7 +12,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.crypto.keys import Identity
-from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Holder, Owner, Person
+from aquarius_lan.fair.log.agreement import STAND_IN, Bot, Delegate, Holder, Owner, Person
 from aquarius_lan.fair.log.charter import CharterBody, Seat
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.names import clean_name, name_key
@@ -39,13 +39,20 @@ class OwnSeats:
         it.
         """
         self._seats: list[Brought] = []
+        self.expected: list[Brought] = []
+        """The guests whom we have agreed to take from a laptop that is leaving."""
         self._secrets: deque[bytes] = deque(maxlen=limits.QUEUE)
         """The secrets of the people who have sat down most recently."""
         for number, seat in enumerate(map(_checked, options.seats)):
             self._seats.append(Brought(str(number), seat, self._holder(seat)))
 
     def saved(self) -> SavedSeats:
-        return SavedSeats(self._asked, tuple(map(copy, self._seats)), self.removed)
+        return SavedSeats(
+            self._asked,
+            tuple(map(copy, self._seats)),
+            self.removed,
+            tuple(map(copy, self.expected)),
+        )
 
     def restore(self, saved: SavedSeats, whatever_the_flags: bool) -> None:
         """Take back the seats of a saved lobby.
@@ -54,6 +61,7 @@ class OwnSeats:
         last time, or if `whatever_the_flags` is set.
         """
         seats, self.removed = [copy(one) for one in saved.seats], saved.removed
+        self.expected = [copy(one) for one in saved.expected]
         # A solo game without guests starts at once. If the saved seats are too few to start it, we
         # use the flags' seats, since the game would otherwise wait in its lobby for ever.
         at_once = self._options.solo and not self._options.invites
@@ -82,7 +90,11 @@ class OwnSeats:
 
     @property
     def entrants(self) -> tuple[Entrant, ...]:
-        return tuple(Entrant(one.seat, one.holder, one.asleep) for one in self if not one.sits_out)
+        return tuple(
+            Entrant(one.seat, one.holder, one.asleep, spare=_spare(one))
+            for one in self
+            if not one.sits_out
+        )
 
     @property
     def owner(self) -> Owner:
@@ -181,6 +193,32 @@ class OwnSeats:
         if one.person:
             self.removed = (*self.removed, one.person)[-limits.QUEUE :]
 
+    def receive(self, guest: Brought) -> None:
+        """Seat an `expected` guest."""
+        self.expected.remove(guest)
+        self._seats.append(guest)
+        self.removed = tuple(key for key in self.removed if key != guest.person)
+
+    def release(self, guest: Brought) -> None:
+        """Forget a guest who has moved to another laptop. Unlike `remove`, it calls in no bot."""
+        self._seats.remove(guest)
+
+    def follow_keys(self, match: Match | None) -> None:
+        """Give each carried guest our own key for them, where their lasting one does not serve.
+
+        That is so if the running game has seated them under ours. It is also so if we have no
+        delegation, as soon as that game no longer knows them by the lasting one.
+        """
+        for one in self:
+            if one.carried is None or one.holder == one.carried.spare:
+                continue
+            held = [holder for _, _, holder in seats_in(match.charter.body)] if match else []
+            held += [it.holder for it in match.holders if it.holder] if match else []
+            playing = any(isinstance(it, Person) and it.key == one.person for it in held)
+            lent = self._identity.key in dict(one.carried.delegations)
+            if one.carried.spare in held or not (lent or playing):
+                one.holder, one.key = one.carried.spare, one.carried.spare.key
+
     def use_spare_key(self, one: Brought) -> None:
         """Give a person a spare key, because another laptop here has brought their lasting one.
 
@@ -198,6 +236,7 @@ class OwnSeats:
         """
         if not self._seats:
             return
+        self.follow_keys(match)
         playing = self._seats_in(match)
         own = self._provably_own(match, playing) if own is None else own
         if not restored:
@@ -211,7 +250,11 @@ class OwnSeats:
                 self._seats[1:] = [one for one in self._seats[1:] if one.key and full]
         for number, (seat, holder) in enumerate(playing):
             key = holder.key if isinstance(holder, Person) else None
-            known = next((one for one in self if key and one.person == key), None)
+            known = next(
+                (one for one in (*self, *self.expected) if key and one.person == key), None
+            )
+            if known is not None and known.carried:
+                continue  # The log has their key as it was signed for the laptop that dealt it in.
             if known is None and own and key == own[0]:
                 known = self._seats[0]
             if known is not None:
@@ -293,6 +336,10 @@ class OwnSeats:
 
     def _person(self, secret: bytes) -> Person:
         return Person.make(Identity(secret), self._identity.key)
+
+
+def _spare(one: Brought) -> Person | None:
+    return one.carried.spare if one.carried and isinstance(one.holder, Delegate) else None
 
 
 def _checked(seat: Seat) -> Seat:

@@ -32,6 +32,7 @@ class Queue:
         """The tickets of each laptop's people, by the laptop's key."""
         self._people: dict[bytes, tuple[bytes, ...]] = {}
         self._sat: frozenset[bytes] = frozenset()
+        self._moving: Mapping[bytes, bytes] = {}
 
     def saved(self) -> SavedQueue:
         groups = tuple(map(tuple, self._groups))
@@ -61,12 +62,20 @@ class Queue:
             ahead |= dict.fromkeys(group, len(ahead))
         return ahead
 
-    def note(self, people: Mapping[bytes, tuple[bytes, ...]], found: Collection[bytes]) -> None:
-        """Add and remove people, so that the queue holds exactly those who want a seat.
+    def note(
+        self,
+        people: Mapping[bytes, tuple[bytes, ...]],
+        found: Collection[bytes],
+        moving: Mapping[bytes, bytes] | None = None,
+    ) -> None:
+        """Add and remove people, so that the queue holds those who want a seat.
 
         `people` has their keys, by laptop. `found` are the laptops that were here before us.
+        `moving` has the old and the new ticket of each guest who changes laptops. The old one keeps
+        its position until the new one comes to take it.
         """
-        if people == self._people:
+        moving = moving or {}
+        if (people, moving) == (self._people, self._moving):
             return
         tickets = {
             laptop: tuple(dict.fromkeys(ticket(laptop, person) for person in keys))
@@ -77,11 +86,28 @@ class Queue:
                 self._groups[0] += held
             else:
                 self._groups += [[one] for one in held if one not in self._tickets.get(laptop, ())]
-        self._people, self._tickets = dict(people), tickets
+        self._people, self._tickets, self._moving = dict(people), tickets, dict(moving)
+        wanted = {one for held in tickets.values() for one in held}
+        for old, new in moving.items():
+            if new in wanted:
+                self._pass_on(old, new)
+            else:
+                wanted.add(old)
         self._groups = [
-            [one for one in self._groups[0] if any(one in held for held in tickets.values())],
-            *self._only((one for held in tickets.values() for one in held), self._groups[1:]),
+            [one for one in self._groups[0] if one in wanted],
+            *self._only(wanted, self._groups[1:]),
         ]
+
+    def _pass_on(self, old: bytes, new: bytes) -> None:
+        """A position is given only if it is the better one, so no laptop can push anyone back."""
+        ahead = self.ahead
+        if old in ahead and ahead[old] < ahead.get(new, 0):
+            self._groups = [
+                [new if one == old else one for one in group if one != new]
+                for group in self._groups
+            ]
+        if old in self._sat:
+            self._sat |= {new}
 
     def played(self, sat: frozenset[bytes]) -> None:
         """Reorder the queue after a game, which the people with the tickets `sat` have played."""

@@ -15,7 +15,7 @@ from functools import cached_property
 from itertools import combinations, permutations
 
 from aquarius_lan.engine.rules import MAX_SEATS
-from aquarius_lan.fair.log.agreement import Holder, Owner, Person
+from aquarius_lan.fair.log.agreement import Delegate, Holder, Owner, Person
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.protocol import limits
@@ -53,6 +53,12 @@ class Attendee:
     holder: Holder | None = None
     """What the charter would record of them. Only those who come from a bid have this."""
     asleep: bool = False
+    spare: Person | None = None
+
+    def holder_in(self, group: bytes) -> Holder | None:
+        """Return what a charter of that group records. A delegation serves in its own alone."""
+        elsewhere = isinstance(self.holder, Delegate) and self.holder.group not in (None, group)
+        return self.spare if elsewhere else self.holder
 
     @property
     def name(self) -> str:
@@ -159,14 +165,21 @@ class Seating:
                 seat, holder = entrant.seat, entrant.holder
                 person = holder.key if isinstance(holder, Person) else None
                 if person is not None:
-                    if person in people:
+                    keys = {person, entrant.spare.key if entrant.spare else person}
+                    if keys & people:
                         continue
-                    people.add(person)
+                    people |= keys
                 name = unique_name(seat.name, names)
                 names.add(name_key(name))
                 candidates.append(
                     Attendee(
-                        key, Seat(name, seat.hair, seat.bot), person, None, holder, entrant.asleep
+                        key,
+                        Seat(name, seat.hair, seat.bot),
+                        person,
+                        None,
+                        holder,
+                        entrant.asleep,
+                        entrant.spare,
                     )
                 )
         return candidates

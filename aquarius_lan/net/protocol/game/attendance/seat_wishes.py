@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.fair.log.bodies import Hold
+from aquarius_lan.fair.log.bodies import Hold, Request
 from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.api.codes import NoticeCode
@@ -25,6 +25,7 @@ class SeatWishes:
         self._resigning: set[int] = set()
         self._holds: dict[int, tuple[Hold, bool]] = {}
         """By seat, its next holder, and whether the last one was removed."""
+        self._carries: dict[int, Request] = {}
 
     def attend(self, seat: int, here: bool) -> None:
         self._here[seat] = here
@@ -36,13 +37,18 @@ class SeatWishes:
         self._holds[hold.seat] = hold, removed
         self._here.pop(hold.seat, None)
 
+    def carry(self, request: Request | None) -> None:
+        """Wish to move a seat to the laptop that asks for it. None takes all such wishes back."""
+        self._carries = self._carries | {request.seat: request} if request else {}
+
     def entry(self, state: Match) -> Entry | None:
-        for seat in sorted({*self._resigning, *self._holds, *self._here}):
+        for seat in sorted({*self._resigning, *self._holds, *self._here, *self._carries}):
             if state.seat_peers[seat] in self._channel.own_peers and (
                 entry := self._entry_for(state, seat)
             ):
                 return entry
             self._resigning.discard(seat)
+            self._carries.pop(seat, None)
             self._here.pop(seat, None)
         return None
 
@@ -62,6 +68,9 @@ class SeatWishes:
                     self._channel.context.tell(NoticeCode.NOT_LEFT, refusal=refusal)
         if seat in self._resigning:
             return signer.resign(state, seat)
+        if seat in self._carries:
+            with suppress(Refusal):
+                return signer.carry(state, self._carries[seat])
         if self._here.get(seat):
             return signer.wake(state, seat)
         if seat in self._here and not rivals.needs_seats(state, [seat]):
