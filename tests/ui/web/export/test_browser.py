@@ -263,3 +263,22 @@ def luminance(colour):
     channels = [int(number) / 255 for number in colour.removeprefix("rgb(")[:-1].split(",")]
     linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+@pytest.mark.extended
+def test_the_board_has_its_size_and_tints_without_what_safari_15_lacks(visit):
+    """A browser treats `cqw` and `color-mix` as it treats any other word that it does not know."""
+
+    def widths():
+        for width in (320, 700, 1024, 1400):
+            page.set_viewport_size({"width": width, "height": 2000})  # The width then decides.
+            yield page.locator("#board").bounding_box()["width"]
+
+    page = visit(report_of(random_game()), bypass_csp=True)
+    before = list(widths())
+    page.evaluate("""() => document.querySelectorAll("style").forEach((sheet) => {
+      sheet.textContent = sheet.textContent.replace(/cqw|color-mix|container-type/g, "unknown");
+    })""")
+    assert list(widths()) == pytest.approx(before, abs=1)
+    tint = page.evaluate("getComputedStyle(document.querySelector('.seat.moved')).backgroundColor")
+    assert tint != "rgba(0, 0, 0, 0)"
