@@ -50,6 +50,7 @@ class Served(logging.Handler):
             keys={"olga": digest("test-person", b"Olga")},
         )
         self._auto = auto
+        self.hosts = (LOOPBACK,)
         self.link = ""
         self._up = threading.Event()
         self._thread = threading.Thread(target=lambda: loop.run(self._run()), daemon=True)
@@ -66,7 +67,7 @@ class Served(logging.Handler):
         self.hub = Hub(lambda listener: Session(self._options, None, listener), autoplay)
         self.operator = Viewer(self.hub, operator=True)
         self.operator.on_change = self._changed
-        reach = Reach(lambda: LOOPBACK, LOOPBACK)
+        reach = Reach(lambda: self.hosts, LOOPBACK)
         self.hub.invitations.build = lambda: Site(self.hub, reach, self._options)
         self.hub.invitations.on_start = self._invite
         await self.operator.run()

@@ -94,6 +94,8 @@ class Snapshot(Status):
     join_addresses: tuple[str, ...] | None = None
     web: str | None = None
     """The invitation's link, while it admits people."""
+    other_hosts: tuple[str, ...] = ()
+    """The addresses that the link could hold instead. Only the operator gets these."""
     takeable: tuple[int, ...] = ()
     """The seats of this laptop's bots that this guest, who watches, could take over."""
     guests: tuple[str, ...] = ()

@@ -20,7 +20,7 @@ from aquarius_lan.net.protocol.links.greeting import GREETING, PROTOCOL_VERSION,
 from aquarius_lan.runtime.discovery.announcer import Announcer, OwnAdvert
 from aquarius_lan.runtime.discovery.mdns import table_tag
 from aquarius_lan.runtime.session import Session
-from aquarius_lan.runtime.transport import listener
+from aquarius_lan.runtime.transport import interfaces, listener
 from aquarius_lan.runtime.transport.links import Transport
 
 HOST = "127.0.0.1"
@@ -190,3 +190,18 @@ class RunningPeer:
     async def play_out(self):
         await until(lambda: self.play() or self.seen(events.Judged))
         return self.seen(events.Judged)[0]
+
+
+def plug_in(monkeypatch, adapters, down=(), routed=None):
+    found = [
+        SimpleNamespace(
+            nice_name=name,
+            index=index,
+            ips=[SimpleNamespace(ip=ip, nice_name=name) for at, ip in adapters if at == name],
+        )
+        for index, name in enumerate(dict(adapters), 1)
+    ]
+    monkeypatch.setattr(interfaces, "_is_ready", lambda _: True)
+    monkeypatch.setattr(interfaces.ifaddr, "get_adapters", lambda: found)
+    monkeypatch.setattr(interfaces, "_disconnected", lambda: set(down))
+    monkeypatch.setattr(interfaces, "_default_source", lambda: routed)

@@ -21,6 +21,8 @@ from aquarius_lan.net.protocol import limits
 
 LOOPBACK = "127.0.0.1"
 MDNS_GROUP = ("224.0.0.251", 5353)
+_ELSEWHERE = ("198.51.100.1", 9)
+"""An address that is kept for examples (RFC 5737), so only the default route leads to it."""
 _SUGGESTIONS = 3
 _SCOPES = 4
 _TRANSLATOR = IPv4Network("192.0.0.0/29")
@@ -35,6 +37,9 @@ _INTERNAL = re.compile(
     r"^(docker|br-|veth|virbr|lxc|lxd|cni|podman|flannel|cali|vmnet|vboxnet|vnic|bridge)"
     r"|^(awdl|llw|anpi)|hyper-v virtual|vmware virtual|virtualbox"
 )
+_HOTSPOT = re.compile(r"wi-fi direct virtual|hosted network virtual|^u?ap\d")
+_MAC_SHARING = "192.168.2.1"
+"""A Mac's address under Internet Sharing. Its virtual machines use bridges of the same names."""
 _TUNNEL = re.compile(
     r"^(u?tun|tap|wg|zt|ppp|ipsec)|virtual|vpn|wireguard|wintun|tailscale|zerotier"
 )
@@ -46,6 +51,8 @@ _WIFI = re.compile(
 class Medium(IntEnum):
     """What kind of network an address is on. Other players are likelier to be on the lower ones."""
 
+    HOTSPOT = auto()
+    """A network that this laptop has opened itself, which nobody does but for other devices."""
     WIFI = auto()
     CABLE = auto()
     SELF_ASSIGNED = auto()
@@ -85,6 +92,11 @@ class Interface:
             return Medium.LOOPBACK
         if self.host in _TRANSLATOR:
             return Medium.INTERNAL
+        if _HOTSPOT.search(name):
+            # Windows lists the adapter also while no hotspot is open.
+            return Medium.INTERNAL if self.host.is_link_local else Medium.HOTSPOT
+        if self.address == _MAC_SHARING and name.startswith("bridge"):
+            return Medium.HOTSPOT
         if _INTERNAL.search(name):
             # A bridge or a virtual switch can contain the real adapter. If it has the default
             # route, we assume that it does.
@@ -161,10 +173,11 @@ def _disconnected() -> set[str]:
 def _default_source() -> str | None:
     """Return the address that the system sends from by default.
 
-    We find it by connecting a UDP socket, which picks a route but sends nothing.
+    We find it by connecting a UDP socket, which picks a route but sends nothing. Multicast would
+    not do, since Windows may route that through a virtual machine's adapter.
     """
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unsent:
-        unsent.connect(MDNS_GROUP)
+        unsent.connect(_ELSEWHERE)
         return str(unsent.getsockname()[0])
     return None
 
@@ -195,13 +208,27 @@ def suggested(found: tuple[Interface, ...]) -> tuple[Interface, ...]:
     connected = [interface for interface in found if interface.connected]
     ordinary = [interface for interface in connected if interface.kind <= Medium.CABLE]
     unusual = [interface for interface in connected if interface.kind <= Medium.TUNNEL]
+    return _shortest(ordinary or unusual)[:_SUGGESTIONS]
+
+
+def for_browsers(only: str | None = None) -> tuple[str, ...]:
+    """Return the addresses that an invitation could hold, the likeliest to reach a phone first.
+
+    No browser opens a link-local IPv6 address, so those are returned only if there is no other.
+    """
+    found = [i for i in interfaces(only) if only or (i.connected and i.kind <= Medium.TUNNEL)]
+    usable = [i for i in found if not Address(i.host, 0).needs_scope]
+    return tuple(interface.address for interface in _shortest(usable or found))
+
+
+def _shortest(found: Iterable[Interface]) -> tuple[Interface, ...]:
+    """An IPv6 address is long to type, so we show it only if the adapter has nothing as good."""
     chosen: list[Interface] = []
-    for one in ordinary or unusual:
-        # An IPv6 address is long to type, so we show it only if the adapter has nothing as good.
+    for one in found:
         others = (o for o in chosen if o.name == one.name and not o.host.is_link_local)
         if one.host.version == 4 or not any(others):
             chosen.append(one)
-    return tuple(chosen[:_SUGGESTIONS])
+    return tuple(chosen)
 
 
 def may_dial(address: Address, interface: str | None) -> bool:

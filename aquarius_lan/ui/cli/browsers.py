@@ -27,7 +27,7 @@ def offer(hub: Hub, args: Namespace, options: Options, network: Network) -> None
     def site() -> Site:
         from aquarius_lan.ui.web.live.site import Reach, Site
 
-        return Site(hub, Reach(lambda: _host(network), network.interface, args.web), options)
+        return Site(hub, Reach(lambda: _hosts(network), network.interface, args.web), options)
 
     def begin() -> None:
         if args.web is None and not args.browser and not _had_guests(hub.status, options):
@@ -58,12 +58,11 @@ def _had_guests(status: Status, options: Options) -> bool:
     return False
 
 
-def _host(network: Network) -> str | None:
-    from aquarius_lan.runtime.transport.interfaces import check_interface, interfaces, suggested
+def _hosts(network: Network) -> tuple[str, ...]:
+    from aquarius_lan.runtime.transport.interfaces import check_interface, for_browsers
 
     check_interface(network.interface)
-    found = interfaces(network.interface)
-    return next((one.address for one in (found if network.interface else suggested(found))), None)
+    return for_browsers(network.interface)
 
 
 def _open(link: str) -> None:

@@ -16,7 +16,11 @@ class SiteLike(Protocol):
     def link(self) -> str | None:
         """The invitation's whole URL, while it admits people."""
 
-    def invite(self, on: bool) -> None:
+    @property
+    def other_hosts(self) -> tuple[str, ...]:
+        """This laptop's further addresses, which the link could hold instead."""
+
+    def invite(self, on: bool, host: str | None = None) -> None:
         """Raises `Refusal`."""
 
     def give(self, name: str) -> None:
@@ -42,6 +46,10 @@ class Invitations:
     @property
     def link(self) -> str | None:
         return self._site.link if self._site else None
+
+    @property
+    def other_hosts(self) -> tuple[str, ...]:
+        return self._site.other_hosts if self._site and self._site.link else ()
 
     def start(self) -> None:
         if not self._started:

@@ -138,6 +138,7 @@ class Sight:
             address=hub.address,
             join_addresses=hub.join_addresses,
             web=hub.invitations.link,
+            other_hosts=hub.invitations.other_hosts if self.operator else (),
             takeable=() if self.operator or people else leaving.takeable(status, seats),
             guests=tuple(one.name for one in status.seats if one.guest and self.operator),
             levels={one.name: one.level for one in seats if lobby and one.level},

@@ -90,8 +90,8 @@ class Viewer(Sight):
         match request:
             case Ask():
                 return request
-            case Invite(on):
-                self._hub.invitations.site().invite(on)
+            case Invite(on, host):
+                self._hub.invitations.site().invite(on, host)
             case Give(name):
                 self._give(name, snapshot)
             case AddBot(level):

@@ -24,11 +24,12 @@ from aquarius_lan.ui.lines.line_mode import LineMode
 from aquarius_lan.ui.lines.pipes import Input, Output
 from aquarius_lan.ui.parsing.names import words_of
 from aquarius_lan.ui.snapshot import player_names
-from aquarius_lan.ui.text import codes, moves, overview, ring, standings, verdict
+from aquarius_lan.ui.text import codes, invitation, moves, overview, ring, standings, verdict
 from aquarius_lan.ui.text import events as event_words
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.refusals import ScreenError
+from aquarius_lan.ui.text.web_codes import WebNotice
 
 _SELF_EVIDENT = (WaitReason.MOVE, *STOPPED, WaitReason.NOTHING)
 _PATIENCE_SECONDS = 1.0
@@ -66,9 +67,15 @@ class PlainMode(LineMode):
         snapshot = self.viewer.snapshot()
         if words := event_words.telling(event, player_names(snapshot)):
             my_turn = snapshot.game is not None and snapshot.game.to_play in snapshot.people
-            rings = my_turn and event_words.calls_player(event) and sys.stdout.isatty()
+            rings = event_words.rings(event, my_turn) and sys.stdout.isatty()
             say(str(words()) + "\a" * rings)
         match event:
+            case events.Notice(code) if code is WebNotice.INVITED:
+                say(
+                    " ".join(
+                        [f"{invitation.heading()}:", *invitation.typed_cures(snapshot.other_hosts)]
+                    )
+                )
             case events.LobbyChanged(lobby):
                 self._show_lobby(lobby)
             case events.Started():

@@ -23,6 +23,7 @@ from aquarius_lan.ui.text import codes, moves, seats
 from aquarius_lan.ui.text.cards import rules_name
 from aquarius_lan.ui.text.lobby import queue, settings_told, way_round
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
+from aquarius_lan.ui.text.web_codes import WebNotice
 from aquarius_lan.ui.text.wording import Advice, Worded
 
 _WAITS = {
@@ -100,10 +101,11 @@ def telling(event: events.Event, players: Sequence[str]) -> Callable[[], str | W
     return None
 
 
-def calls_player(event: events.Event) -> bool:
-    """Whether it rings for the player whose turn it is."""
-    short = isinstance(event, events.Notice) and event.code is NoticeCode.TIME_SHORT
-    return short or isinstance(event, events.Nudged)
+def rings(event: events.Event, my_turn: bool) -> bool:
+    """Whether it calls the player whose turn it is: at this screen, or one who has left theirs."""
+    code = event.code if isinstance(event, events.Notice) else None
+    hurries = code is NoticeCode.TIME_SHORT or isinstance(event, events.Nudged)
+    return (my_turn and hurries) or code is WebNotice.GUEST_CALLED
 
 
 def _started(game: str, players: Sequence[str], rules: RuleSet) -> str:

@@ -73,6 +73,7 @@ class ScreenError(StrEnum):
     NO_SUCH_GUEST = auto()  # name
     NOBODY_ASKS = auto()  # name
     TWO_ASK = auto()  # name
+    NOT_OWN_ADDRESS = auto()  # address, choices
     CANNOT_INVITE = auto()  # port, reason
     LINK_LOCAL = auto()
     NO_NETWORK = auto()
@@ -249,6 +250,9 @@ SCREEN: Wordings = {
     ScreenError.TWO_ASK: partial(
         _with_typed_name,
         N_('More than one device asked to be "{name}". Have the right one ask again.'),
+    ),
+    ScreenError.NOT_OWN_ADDRESS: N_(
+        "The invitation cannot hold {address}. Choose from: {choices}."
     ),
     ScreenError.CANNOT_INVITE: N_(
         "Cannot offer seats on port {port}: {reason}. Choose another with --web PORT."

@@ -91,7 +91,9 @@ DIAGNOSIS: Wordings = {
     Diagnosis.MULTICAST_NOT_RECEIVED: N_("A firewall here drops multicast to {address}."),
     Diagnosis.MDNS_PORT_HELD: N_("Another program keeps UDP port 5353 to itself: {reason}."),
     Diagnosis.NOT_PERMITTED: N_("macOS keeps this terminal off the local network."),
-    Diagnosis.CAN_LISTEN: N_("This laptop can open a port for a table."),
+    Diagnosis.CAN_LISTEN: N_(
+        "This laptop can open a port. Its firewall was not tested: that takes another device."
+    ),
     Diagnosis.CANNOT_LISTEN: N_("This laptop cannot open a port for a table: {reason}."),
     Diagnosis.NO_TABLES: N_("No table is in sight."),
     Diagnosis.TABLE_ANSWERS: N_('The table "{table}" answers at {address}.'),

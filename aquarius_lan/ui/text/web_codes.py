@@ -15,6 +15,7 @@ class WebNotice(StrEnum):
     PORT_CHANGED = auto()  # port (the old one)
     DEVICE_ASKS = auto()  # name
     SEAT_ASKED = auto()  # player (a guest), name (of the bot's seat)
+    GUEST_CALLED = auto()  # player (a guest who is to play, and does not see their page)
     GUESTS_NOT_SAVED = auto()  # path, reason
 
 
@@ -32,5 +33,6 @@ TOLD: Wordings = {
         "give",
         "{name}",
     ),
+    WebNotice.GUEST_CALLED: N_("{player}, it is your turn! Your phone seems to be locked."),
     WebNotice.GUESTS_NOT_SAVED: N_("Cannot use {path}: {reason}. Guests will not be remembered."),
 }

@@ -27,7 +27,7 @@ from aquarius_lan.ui.verbs.parameters import (
     HairLength,
     NewName,
     OneOf,
-    OnOrOff,
+    OnOffOrHost,
     Somebody,
     Successor,
 )
@@ -181,11 +181,13 @@ VERBS: tuple[Verb, ...] = (
     ),
     Verb(
         "invite",
-        lambda _snapshot, on=True: Invite(on),
+        lambda _snapshot, how=True: Invite(True, how) if isinstance(how, str) else Invite(how),
         help=N_("offer seats to phones; admit nobody new"),
-        takes=(OnOrOff("[off]"),),
+        takes=(OnOffOrHost("[off|ADDRESS]"),),
         useful=conditions.own_seats,
-        choices=lambda snapshot: [(), (False,)] if snapshot.web else [()],
+        choices=lambda snapshot: (
+            [(), (False,), *((host,) for host in snapshot.other_hosts)] if snapshot.web else [()]
+        ),
         menu=menu.invite,
     ),
     Verb(

@@ -32,9 +32,9 @@ def admit(_snapshot: Snapshot, name: str) -> MenuEntry:
     return MenuEntry(pgettext("page", "Let {name} back").format(name=name), "back")
 
 
-def invite(_snapshot: Snapshot, on: bool = True) -> MenuEntry | None:
-    """The page has a button of its own for inviting, which also shows the QR code."""
-    return None if on else MenuEntry(pgettext("page", "Admit nobody new"), "close")
+def invite(_snapshot: Snapshot, how: bool | str = True) -> MenuEntry | None:
+    """The page has buttons of its own for inviting, which also show the QR code."""
+    return None if how else MenuEntry(pgettext("page", "Admit nobody new"), "close")
 
 
 def remove(snapshot: Snapshot, name: str) -> MenuEntry | None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from aquarius_lan.engine.refusal import Refusal, brief
+from aquarius_lan.net.api.address import parse_host
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.settings import Setting, Switch, Whole
 from aquarius_lan.ui.parsing import values
@@ -118,6 +119,25 @@ class OnOrOff(Parameter):
 
     def suggestions(self, snapshot: Snapshot) -> Sequence[str]:
         return ON_OFF
+
+
+@dataclass(frozen=True)
+class OnOffOrHost(Parameter):
+    """Whether the address is one of this laptop's is checked when it is used."""
+
+    def read(self, text: str, snapshot: Snapshot) -> bool | str:
+        word = text if parse_host(text) else find_word(text, self.suggestions(snapshot))
+        return word == "on" if word in ON_OFF else word
+
+    def accept(self, value: Argument, snapshot: Snapshot) -> bool | str:
+        if isinstance(value, bool):
+            return value
+        if not isinstance(value, str) or not (host := parse_host(value)):
+            raise _no_choice(value, self.suggestions(snapshot))
+        return str(host)
+
+    def suggestions(self, snapshot: Snapshot) -> Sequence[str]:
+        return (*ON_OFF, *snapshot.other_hosts)
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,7 @@ class AddBot:
 @dataclass(frozen=True)
 class Invite:
     on: bool
+    host: str | None = None
 
 
 @dataclass(frozen=True)

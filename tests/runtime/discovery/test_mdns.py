@@ -15,7 +15,7 @@ from aquarius_lan.runtime.discovery.announcer import Announcer, OwnAdvert
 from aquarius_lan.runtime.discovery.mdns import SERVICE, multicast, table_tag
 from aquarius_lan.runtime.transport import interfaces
 from aquarius_lan.runtime.transport.interfaces import Interface, advertised, suggested
-from tests.runtime.kit import HOST, on_loop, running, until
+from tests.runtime.kit import HOST, on_loop, plug_in, running, until
 
 
 class Ear:
@@ -152,21 +152,6 @@ async def test_without_mdns_it_says_why_and_tries_again(table, monkeypatch):
                 patch.undo()
                 await until(lambda: ada.adverts)
     assert ada.failures[0] == "Address already in use"
-
-
-def plug_in(monkeypatch, adapters, down=(), routed=None):
-    found = [
-        SimpleNamespace(
-            nice_name=name,
-            index=index,
-            ips=[SimpleNamespace(ip=ip, nice_name=name) for at, ip in adapters if at == name],
-        )
-        for index, name in enumerate(dict(adapters), 1)
-    ]
-    monkeypatch.setattr(interfaces, "_is_ready", lambda _: True)
-    monkeypatch.setattr(interfaces.ifaddr, "get_adapters", lambda: found)
-    monkeypatch.setattr(interfaces, "_disconnected", lambda: set(down))
-    monkeypatch.setattr(interfaces, "_default_source", lambda: routed)
 
 
 def test_real_networks_come_first_and_loopback_is_advertised_only_alone(monkeypatch):

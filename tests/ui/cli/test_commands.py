@@ -35,4 +35,6 @@ def test_doctor_ends_with_what_to_try(command):
     assert code in (0, 1) and errors == ""
     facts, advice = text.split("What to try\n")
     assert "127.0.0.1" in facts and "Terminal" in facts
+    for cause in ("firewall was not tested", "mobile data", "keeps its clients apart"):
+        assert cause in facts
     assert "--interface" in advice

@@ -45,7 +45,7 @@ HEADING = """\
 # friend's column, where it is Cy's. MOVE stands for a legal move of that turn. A watcher waits in
 # the lobby while the others deal.
 """
-SITE = SimpleNamespace(link=None, invite=bool, give=str, sent_away=str)
+SITE = SimpleNamespace(link=None, invite=lambda *_: None, give=str, sent_away=str)
 """Whether the browsers' server agrees is for its own tests."""
 
 

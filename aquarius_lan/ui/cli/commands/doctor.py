@@ -10,6 +10,7 @@ from pathlib import Path
 
 from aquarius_lan import loop
 from aquarius_lan.runtime.discovery.doctor import examine
+from aquarius_lan.runtime.transport.interfaces import for_browsers
 from aquarius_lan.ui import streams
 from aquarius_lan.ui.bug_report import write_report
 from aquarius_lan.ui.cli.network import network_of
@@ -17,14 +18,15 @@ from aquarius_lan.ui.cli.progress import note
 from aquarius_lan.ui.errors import ANSWER_IS_NO, SUCCESS
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.streams import say
-from aquarius_lan.ui.text import codes
+from aquarius_lan.ui.text import codes, invitation
 
 _SMALLEST = (80, 24)
 
 
 def run(args: Namespace) -> int:
     note(_("Testing the network. This takes a few seconds."))
-    checkup = loop.run(examine(network_of(args)))
+    network = network_of(args)
+    checkup = loop.run(examine(network))
     lines = [_("Network")]
     for finding in checkup.findings:
         lines.append(_result(finding.problem, codes.sentence(finding.code, finding.details)))
@@ -33,6 +35,8 @@ def run(args: Namespace) -> int:
     for fact, cure in _terminal():
         lines.append(_result(cure is not None, fact))
         advice += [cure] if cure else []
+    lines += ["", invitation.heading()]
+    lines += [f"  {cure}" for cure in invitation.typed_cures(for_browsers(network.interface)[1:])]
     lines += ["", _("What to try")]
     advice = advice or [_('All is well. Run "aquarius-lan" on every laptop.')]
     lines += [f"  {number}. {text}" for number, text in enumerate(advice, 1)]

@@ -103,7 +103,8 @@ class GamePage(Page):
             case events.Started():
                 self._asking.replay = self._asking.reader = None
             case events.Notice(code, details) if code is WebNotice.INVITED:
-                self._asking.reader = InvitationReader(str(details["address"]), self._people)
+                link, others = str(details["address"]), self._viewer.snapshot().other_hosts
+                self._asking.reader = InvitationReader(link, others, self._people)
             case events.Notice(code) if isinstance(code, WebNotice):
                 self._asking.reader = None  # It would hide the news.
             case events.Moved(move=TradeHands() | ShuffleHands()) | events.Ended():

@@ -25,7 +25,7 @@ from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.snapshot import RUNNING, GoalNews, Snapshot, Stage, player_names
 from aquarius_lan.ui.text import ring
-from aquarius_lan.ui.text.events import calls_player, waiting
+from aquarius_lan.ui.text.events import rings, waiting
 
 Screen = LobbyScreen | PlayScreen | EndScreen | None
 """None while the table is being found, or the deck sealed."""
@@ -105,7 +105,7 @@ class Presenter:
             privacy.hide()
         elif isinstance(event, events.Chatted):
             self.log.hear(event)
-        elif self.my_turn and calls_player(event):
+        elif rings(event, self.my_turn):
             self._shell.ring()
         if isinstance(event, events.Moved) and ring.action_of(event.move):
             self._turned_ring = event.number

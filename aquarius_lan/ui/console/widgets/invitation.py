@@ -11,33 +11,37 @@ from aquarius_lan.ui.console.widgets.chrome import KeyHelp, StyledText, Tone, dr
 from aquarius_lan.ui.console.widgets.reader import Reader
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.qr import modules
+from aquarius_lan.ui.text import invitation
 from aquarius_lan.ui.text.phrases import all_of
 
-_MARGINS = (4, 3, 2)
-"""The standard asks for four light modules all round. Cameras make do with two."""
-_WRAPPED_LINK = 36
-"""Columns for a link with an IPv6 address, which is too long to keep on one line."""
+_QUIET_ZONE = 4
+"""The light modules that ISO/IEC 18004 asks for all round."""
+_NARROWEST_TEXT = 36
 
 
 class InvitationReader(Reader):
-    def __init__(self, link: str, players: Callable[[], Sequence[str]]) -> None:
+    def __init__(
+        self, link: str, other_hosts: Sequence[str], players: Callable[[], Sequence[str]]
+    ) -> None:
         super().__init__(_("Invitation"), self._lines)
         self._link = link
+        self._other_hosts = other_hosts
         self._players = players
 
     def _lines(self) -> list[StyledText]:
-        lines = [
-            StyledText(_("Scan the code with a phone on the same Wi-Fi, or open:")),
-            StyledText(self._link, Tone.STRONG),
+        """A small window cuts off the last ones."""
+        lines = [StyledText("")]
+        if players := self._players():
+            text = _("Players: {players}.").format(players=all_of(players))
+            lines += [StyledText(text, Tone.GOOD), StyledText("")]
+        return [
+            *lines,
+            StyledText(f"{invitation.heading()}:"),
+            *(StyledText(cure, Tone.DIM) for cure in invitation.typed_cures(self._other_hosts)),
             StyledText(""),
             StyledText(_("For a television, add #table to the link."), Tone.DIM),
             StyledText(_('"invite off" admits nobody new.'), Tone.DIM),
-            StyledText(""),
         ]
-        if players := self._players():
-            text = _("Players: {players}.").format(players=all_of(players))
-            lines.append(StyledText(text, Tone.GOOD))
-        return lines
 
     @staticmethod
     def keys() -> list[KeyHelp]:
@@ -46,23 +50,34 @@ class InvitationReader(Reader):
     def draw(self, canvas: Canvas, theme: Theme) -> None:
         box = Box(0, 1, canvas.width, canvas.height - 3)
         canvas.cover(box, theme.text)
-        codes = (_code(modules(self._link), margin, theme) for margin in _MARGINS)
-        room = box.width - (_WRAPPED_LINK if "[" in self._link else len(self._link)) - 1
-        code = next((c for c in codes if len(c) <= box.height and len(c[0]) <= room), ())
-        lines, top, left = self._lines(), box.y, 1
-        if code:
-            spare = min(2, (room - len(code[0])) // 2)
-            top += min(1, box.height - len(code))
+        code, top, left, bottom = _code(modules(self._link), theme), box.y, 1, box.bottom
+        room = box.width - len(code[0]) - 1
+        if len(code) > box.height or room < _NARROWEST_TEXT:
+            first = StyledText(_("The code needs a larger window. The link is:"), Tone.NOTE)
+            code = ()
+        else:
+            first = StyledText(
+                _("On the same Wi-Fi, scan the code with the Camera app, or open the link.")
+            )
+            spare = min(2, (room - _NARROWEST_TEXT) // 2)
+            top += box.height - len(code) > 1
             canvas.paste(spare, top, code)
             left += len(code[0]) + 2 * spare
-        else:
-            lines[0] = StyledText(_("The code needs a larger window. The link is:"), Tone.NOTE)
-        beside = Box(left, top + 1, box.width - left, box.bottom - top - 1)
-        draw_lines(canvas, beside, wrapped(theme, lines, beside.width))
+        link = [StyledText(self._link, Tone.STRONG)]
+        # A link on one line can be clicked and copied, so a long one goes under the code.
+        if code and box.width - left < len(self._link) < box.width and top + len(code) < bottom:
+            bottom = top + len(code)
+            draw_lines(
+                canvas, Box(1, bottom, box.width - 1, 1), wrapped(theme, link, box.width - 1)
+            )
+            link = []
+        beside = Box(left, top, box.width - left, bottom - top)
+        draw_lines(canvas, beside, wrapped(theme, [first, *link, *self._lines()], beside.width))
 
 
-def _code(rows: Sequence[str], margin: int, theme: Theme) -> Sprite:
+def _code(rows: Sequence[str], theme: Theme) -> Sprite:
     """Whole cells are painted as background, which no font leaves gaps in."""
+    margin = _QUIET_ZONE
     blank = ["0" * (len(rows) + 2 * margin)] * margin
     rows = [*blank, *("0" * margin + row + "0" * margin for row in rows), *blank]
     # Without colour the code is light on dark or dark on light, as the terminal is.

@@ -2,11 +2,12 @@
 
 A guest with no page open keeps their seat until the table has waited for them for some time, or
 for good if too few would be left to play. A guest who has no seat yet, and no page open, lets those
-who are there sit down first.
+who are there sit down first. A locked phone cannot signal its turn, so the laptop calls its guest.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from weakref import WeakKeyDictionary, WeakSet
@@ -15,18 +16,25 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.status import Availability, WaitReason
 from aquarius_lan.ui.snapshot import Snapshot, Stage
+from aquarius_lan.ui.text.web_codes import WebNotice
 from aquarius_lan.ui.web.live.guests import Guest
 
 GONE_SECONDS = 45.0
+CALL_SECONDS = 2.0
+"""Long enough for a page to reload."""
 
 
 class Attendance:
-    def __init__(self, sat_out: Iterable[str], keep: Callable[[], None]) -> None:
+    def __init__(
+        self, sat_out: Iterable[str], keep: Callable[[], None], tell: Callable[..., None]
+    ) -> None:
         self._keep = keep
+        self._tell = tell
         self.sat_out = set(sat_out)
         """The seat ids of guests who sit out only because the table could not wait for them."""
         self._awaited_since: WeakKeyDictionary[Guest, float] = WeakKeyDictionary()
         self._connected: WeakSet[Guest] = WeakSet()
+        self._call_at: WeakKeyDictionary[Guest, float] = WeakKeyDictionary()
 
     def take(self, guests: Iterable[Guest], now: float) -> None:
         """What the table refuses, as during an outage, is tried again the next time."""
@@ -36,6 +44,7 @@ class Attendance:
         }
         self.sat_out &= {seat.id for snapshot in snapshots.values() for seat in snapshot.seats}
         for guest, snapshot in snapshots.items():
+            self._call(guest, snapshot, now)
             with suppress(Refusal):
                 _mark_asleep(guest, snapshot)
                 if guest.pages:
@@ -47,6 +56,14 @@ class Attendance:
                     self._awaited_since.pop(guest, None)
                 elif now - self._awaited_since.setdefault(guest, now) >= GONE_SECONDS:
                     self._go_on_without(guest, snapshot)
+
+    def _call(self, guest: Guest, snapshot: Snapshot, now: float) -> None:
+        """Once, until they have looked at their page or the turn has passed."""
+        if guest.looking or snapshot.lobby or not _awaited(snapshot, set()):
+            self._call_at.pop(guest, None)
+        elif now >= self._call_at.setdefault(guest, now + CALL_SECONDS):
+            self._call_at[guest] = math.inf
+            self._tell(WebNotice.GUEST_CALLED, player=snapshot.seats[0].name)
 
     def _go_on_without(self, guest: Guest, snapshot: Snapshot) -> None:
         if snapshot.lobby:

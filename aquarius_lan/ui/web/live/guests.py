@@ -40,7 +40,13 @@ class Visitor:
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
         self.pages: list[OpenPage] = []
+        self.hidden = False
+        """A page has said that it is out of sight. A locked phone may stay connected for long."""
         viewer.on_change = self.wake
+
+    @property
+    def looking(self) -> bool:
+        return bool(self.pages) and not self.hidden
 
     def wake(self) -> None:
         for page in self.pages:
@@ -148,7 +154,9 @@ class Guests:
             raise Refusal(PageError.NOT_INVITED)
         if not (name := clean_name(name)):
             raise Refusal(ScreenError.BAD_NAME)
-        if self.named(name):
+        if holder := self.named(name):
+            if not holder.looking:  # Most likely this is them, in a browser that has forgotten.
+                self.ask(guest, name)
             raise Refusal(ScreenError.NAME_TAKEN, name=name)
         before, guest.known = guest.known, replace(guest.known, name=name, time=time.time())
         self._keep()  # The token is saved first, so that no crash leaves a seat without it.

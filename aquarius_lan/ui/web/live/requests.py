@@ -91,6 +91,10 @@ class SawGoalRequest(_Request, tag="saw_goal"):
     pass
 
 
+class HiddenRequest(_Request, kw_only=True):
+    hidden: bool
+
+
 class UncoverRequest(_Request):
     pass
 
@@ -119,6 +123,7 @@ Request = (
     | HintRequest
     | SayRequest
     | SawGoalRequest
+    | HiddenRequest
     | UncoverRequest
     | VerbRequest
     | TypeRequest
@@ -162,6 +167,8 @@ class Requests:
             return {"lines": await self._do(request, visitor, address)}
         elif isinstance(request, SawGoalRequest):
             visitor.viewer.saw_goal()
+        elif isinstance(request, HiddenRequest):
+            visitor.hidden = request.hidden
         elif isinstance(request, UncoverRequest):
             visitor.viewer.take_over()
         return {}

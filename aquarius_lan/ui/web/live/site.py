@@ -78,8 +78,8 @@ def _open_link(host: str, last: Link | None, port: int | None) -> tuple[socket.s
 class Reach:
     """Where guests can reach this laptop."""
 
-    host: Callable[[], str | None]
-    """The address for the link, as it is now."""
+    hosts: Callable[[], tuple[str, ...]]
+    """The addresses that the link could hold just now, the likeliest first."""
     interface: str | None = None
     """None listens on all."""
     port: int | None = None
@@ -93,6 +93,8 @@ class Site:
         self._hub = hub
         self._reach = reach
         self._host = ""
+        self._chosen_host: str | None = None
+        self.other_hosts: tuple[str, ...] = ()
         self._listeners: dict[Admit, tuple[socket.socket, Link]] = {}
         self._serving: dict[Admit, asyncio.Task[None]] = {}
         self._due = asyncio.Event()
@@ -110,7 +112,7 @@ class Site:
             reception = book.reception_of(memory.used, options.fresh)
         self._reception = reception or Reception()
         self._ports = book.guests_port, book.own_port
-        self._attendance = Attendance(self._reception.sat_out, self._keep)
+        self._attendance = Attendance(self._reception.sat_out, self._keep, self._tell)
         self._guests = Guests(
             hub, self._operator.viewer, lambda: memory.book().guests, self._keep, self._tell
         )
@@ -126,9 +128,9 @@ class Site:
         link = self._reception.guests_link
         return _url(self._host, link) if link and self._guests.open else None
 
-    def invite(self, on: bool) -> None:
+    def invite(self, on: bool, host: str | None = None) -> None:
         if on:
-            self._serve_guests()
+            self._serve_guests(host)
         self._guests.open = on
         self._keep()
         if on:
@@ -157,13 +159,17 @@ class Site:
         elif self._returning or by_flag:
             self._serve_guests()
 
-    def _serve_guests(self) -> None:
-        """Raises `Refusal`."""
-        if (host := self._reach.host()) is None:
+    def _serve_guests(self, chosen: str | None = None) -> None:
+        """An address that was once chosen stays while the laptop has it. Raises `Refusal`."""
+        if not (hosts := self._reach.hosts()):
             raise Refusal(ScreenError.NO_NETWORK)
+        if chosen and chosen not in hosts:
+            raise Refusal(ScreenError.NOT_OWN_ADDRESS, address=chosen, choices=", ".join(hosts))
+        self._chosen_host = chosen or self._chosen_host
+        host = next((one for one in hosts if one == self._chosen_host), hosts[0])
         if Address.of(host, 0).needs_scope:
             raise Refusal(ScreenError.LINK_LOCAL)
-        self._host = host
+        self._host, self.other_hosts = host, tuple(one for one in hosts if one != host)
         if self._admit not in self._listeners:
             last = self._reception.guests_link or _renewed(self._ports[0])
             link = self._listen(

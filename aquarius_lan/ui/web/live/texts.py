@@ -2,6 +2,7 @@
 
 from aquarius_lan.engine.cards import ELEMENTS, Action
 from aquarius_lan.ui.i18n import _, pgettext
+from aquarius_lan.ui.text import invitation
 from aquarius_lan.ui.text.cards import action_name, element_name
 
 
@@ -21,12 +22,18 @@ def _joining() -> dict[str, str]:
         "invited": _("{name} invites you to the table {table}."),
         "your_name": pgettext("page", "Your name"),
         "join": pgettext("page", "Join"),
-        "claim": _("That is me, on a new device"),
         "played_before": _("I have played here before"),
         "allow": pgettext("page", "Allow"),
         "invite": pgettext("page", "Invite a friend"),
         "qr": _("The invitation, as a QR code"),
-        "scan": pgettext("page", "Scan to join"),
+        "scan": _("Scan with the Camera app to join"),
+        "cannot_open": invitation.heading(),
+        "cures": " ".join(invitation.cures()),
+        "use_address": _("Use the address {address}"),
+        "forgetful": _(
+            "This browser blocks storage, so after a reload you must ask for your seat by name."
+        ),
+        "stay_awake": _("A locked phone cannot signal your turn. Set a longer screen timeout."),
         "table_screen": _("Open the table screen, for a television"),
     }
 
@@ -120,6 +127,7 @@ def _playing() -> dict[str, str]:
         "hint": pgettext("page", "Hint"),
         "show_all": _("Show the whole table"),
         "seen_goal": _("You know this goal. Hold your own to see it."),
+        "show_goal": _("Show your goal"),
         "hold_goal": _("Hold to see your goal"),
         "new_goal": _("New goal! Hold to see it"),
         "uncover": _("I am {name}: show my cards"),

@@ -1,8 +1,8 @@
-// The player's own cards, and the goal, which shows only while it is held.
+// The player's own cards, and the goal, which shows only while it is held or switched on.
 
 import { BACK, card, goal } from "./art.js";
 import { button } from "./controls.js";
-import { h } from "./dom.js";
+import { find, h } from "./dom.js";
 import { choose, draft, playable, putBack } from "./draft.js";
 import { draggable } from "./drag.js";
 import { ask, request } from "./link.js";
@@ -60,7 +60,10 @@ export function peek(peeking) {
 }
 
 export function goalButton() {
-  if (!state.hand) return null;
+  if (!state.hand) {
+    local.peeking = false; // Or the next person at a shared screen would find theirs open.
+    return null;
+  }
   const { goal: element, goalText, ringText, goalNews } = state.hand;
   /** @param {KeyboardEvent} event */
   const onkey = (event) => {
@@ -85,14 +88,20 @@ export function goalButton() {
         onkeyup: onkey,
         onblur: () => peek(false),
         oncontextmenu: () => false,
-        // A screen reader's press cannot be held, so it opens the goal for long enough to hear.
-        onclick: (/** @type {MouseEvent} */ event) => {
-          if (event.detail) return;
-          peek(true);
-          setTimeout(peek, 2000, false);
-        },
       },
       goal(null),
+    ),
+    // A screen reader's press cannot be held, and cannot be told from a finger's.
+    h(
+      "button.unseen",
+      {
+        id: "goal-switch",
+        type: "button",
+        "aria-pressed": local.peeking,
+        onclick: () => peek(!local.peeking),
+        onblur: () => peek(false),
+      },
+      t("show_goal"),
     ),
     h(
       "div.peek",
@@ -104,4 +113,6 @@ export function goalButton() {
 }
 
 for (const name of ["pointerup", "pointercancel", "blur"])
-  addEventListener(name, () => peek(false));
+  addEventListener(name, ({ target }) => {
+    if (target !== find("#goal-switch")) peek(false);
+  });

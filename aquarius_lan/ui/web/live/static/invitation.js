@@ -1,6 +1,8 @@
 // The invitation as a QR code, for the next friend to scan.
 
+import { button } from "./controls.js";
 import { h } from "./dom.js";
+import { act } from "./link.js";
 import { state } from "./state.js";
 import { t } from "./words.js";
 
@@ -37,8 +39,14 @@ export function invitationSheet() {
     target: "_blank",
     rel: "noopener",
   };
+  const hosts = (state.me.offers.invite ?? []).flat().filter((how) => typeof how === "string");
   return {
     title: t("invite"),
-    body: [invitation(), link && h("a.button", link, t("table_screen"))],
+    body: [
+      invitation(),
+      h("p.soft", {}, h("b", {}, `${t("cannot_open")}: `), t("cures")),
+      hosts.map((address) => button(t("use_address", { address }), () => act("invite", address))),
+      link && h("a.button", link, t("table_screen")),
+    ],
   };
 }

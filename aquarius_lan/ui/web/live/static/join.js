@@ -4,16 +4,19 @@ import { card } from "./art.js";
 import { button, wordmark } from "./controls.js";
 import { find, h } from "./dom.js";
 import { request } from "./link.js";
+import { forgetful } from "./memory.js";
 import { languages } from "./menu.js";
 import { redraw, state } from "./state.js";
 import { t } from "./words.js";
 
-/** @type {{message?: string, claimable?: boolean}} */
+/** @type {{message?: string}} */
 let refusal = {};
 
 /** @param {string} what */
-async function send(what, name = /** @type {HTMLInputElement} */ (find("#name")).value.trim()) {
-  const reply = await request(what, { name });
+async function send(what) {
+  const field = /** @type {HTMLInputElement} */ (find("#name"));
+  if (!field.reportValidity()) return;
+  const reply = await request(what, { name: field.value.trim() });
   refusal = reply.ok ? {} : reply;
   redraw();
 }
@@ -38,7 +41,6 @@ export function joinScreen() {
     event.preventDefault();
     send("join");
   };
-  const claim = () => send("claim", refusal.claimable ? undefined : (me.claimable ?? ""));
   return titleScreen(
     h("p.lead", {}, t("invited", { name: table.laptop, table: table.name })),
     h(
@@ -60,9 +62,11 @@ export function joinScreen() {
         }),
         h("button.button.main", {}, t("join")),
       ),
-      h("p", { id: "refusal", role: "alert" }, me.claiming ?? refusal.message ?? me.removed),
-      (refusal.claimable || me.claimable) && !me.claiming && button(t("claim"), claim),
+      h("p", { id: "refusal", role: "alert" }, refusal.message ?? me.removed),
+      h("p", { id: "claiming", role: "status" }, me.claiming),
+      button(t("played_before"), () => send("claim"), { id: "claim" }),
     ),
+    forgetful() && h("p", { id: "forgetful" }, t("forgetful")),
     h("p.soft", {}, table.trust),
     languages(),
   );

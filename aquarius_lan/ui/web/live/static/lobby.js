@@ -13,6 +13,8 @@ import { ELEMENTS, offered, set, state, wide } from "./state.js";
 import { talk, talkButton, ticker } from "./talk.js";
 import { t } from "./words.js";
 
+const phone = matchMedia("(pointer: coarse)");
+
 /** @typedef {import("./wire.js").Lobby} Lobby */
 
 /** @param {Lobby} lobby */
@@ -56,6 +58,7 @@ export function lobbyScreen(lobby) {
           h("h2", {}, t("aim", { length: lobby.chain })),
           h("p.soft", {}, t("rules", { rules: lobby.rules })),
           lobby.told.length > 0 && h("p.soft", {}, lobby.told.join(" ")),
+          !me.screen && !me.operator && phone.matches && h("p.soft", {}, t("stay_awake")),
           table.group && h("p.soft", { id: "group" }, table.group),
           !me.screen &&
             h(

@@ -63,8 +63,17 @@ function draw() {
     dialog(),
     notices(),
   );
-  document.title = state.legal ? `● ${t("your_turn")} · Aquarius` : "Aquarius";
+  find("#stuck")?.remove();
+  signalTurn(!!state.legal);
   play?.afterDrawing();
+}
+
+/** In the tab's title and icon, and round the edge of the screen. @param {boolean} mine */
+function signalTurn(mine) {
+  document.title = mine ? `● ${t("your_turn")} · Aquarius` : "Aquarius";
+  if (document.body.classList.contains("to-play") === mine) return;
+  document.body.classList.toggle("to-play", mine);
+  find("link[rel=icon]")?.setAttribute("href", mine ? "turn.svg" : "icon.svg");
 }
 
 async function start() {

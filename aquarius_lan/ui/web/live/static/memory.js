@@ -3,6 +3,9 @@
 /** @type {Map<string, string | null>} */
 const fallback = new Map();
 
+/** Whether something could not be stored, such as the token that leads back to the seat. */
+export const forgetful = () => fallback.size > 0;
+
 /** @param {string} key */
 export function recall(key) {
   try {

@@ -3,6 +3,7 @@
 import { isOpen } from "./dialog.js";
 import { announce } from "./dom.js";
 import { fetchPlay, play } from "./later.js";
+import { request } from "./link.js";
 import { teachFirstTimer } from "./primer.js";
 import { chime } from "./sound.js";
 import { redraw, state, toast, wide } from "./state.js";
@@ -18,6 +19,7 @@ export function receive(message) {
   if (message.type === "welcome") {
     wholeLog = true;
     play?.reconnected();
+    tellIfHidden();
   } else if (message.type === "state") update(message);
   else if (message.type === "lines") log(message.lines);
   else if (message.type === "ring") {
@@ -25,6 +27,13 @@ export function receive(message) {
     toast(message.text);
   }
 }
+
+/** The laptop calls a guest who cannot see that it is their turn. */
+function tellIfHidden() {
+  request("hidden", { hidden: document.hidden });
+}
+
+document.addEventListener("visibilitychange", tellIfHidden);
 
 /** @param {import("./wire.js").Line[]} lines */
 function log(lines) {

@@ -1,4 +1,5 @@
-// Chimes, made on the spot. A browser lets a page sound only after a tap, so none is the only sign.
+// Chimes, made on the spot, and vibration. A browser allows both only after a tap, and an iPhone
+// never vibrates, so neither is the only sign.
 
 import { recall, remember } from "./memory.js";
 
@@ -12,8 +13,12 @@ const TUNES = {
   end: [392, 523, 659, 784, 1047],
 };
 
+const CALLS = ["turn", "hurry", "nudge"];
+const BUZZ_MS = [200, 100, 200];
+
 /** @type {AudioContext | undefined} */
 let audio;
+let tapped = false;
 
 export const muted = () => recall("muted") === "yes";
 
@@ -24,9 +29,8 @@ export function toggleSound() {
 
 /** @param {keyof typeof TUNES} name */
 export function chime(name) {
-  if (!audio || muted()) return;
-  if (name === "turn" || name === "nudge") navigator.vibrate?.(80);
-  if (audio.state !== "running") return;
+  if (tapped && CALLS.includes(name)) navigator.vibrate?.(BUZZ_MS);
+  if (audio?.state !== "running" || muted()) return;
   for (const [n, frequency] of TUNES[name].entries()) {
     const start = audio.currentTime + n * 0.11;
     const tone = new OscillatorNode(audio, { type: "triangle", frequency });
@@ -39,8 +43,15 @@ export function chime(name) {
   }
 }
 
-addEventListener("click", () => {
+function allowSound() {
+  tapped = true;
   if (muted() || typeof AudioContext === "undefined") return;
   audio ??= new AudioContext();
   audio.resume().catch(() => {});
+}
+
+for (const name of ["click", "keydown", "touchend"]) addEventListener(name, allowSound);
+// An iPhone stops a page's sound when it locks, and does not always start it again.
+document.addEventListener("visibilitychange", () => {
+  if (tapped && !document.hidden) allowSound();
 });
