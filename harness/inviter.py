@@ -72,7 +72,7 @@ class Inviter:
 
     def link(self, address: str | None = None) -> str:
         """The guests', or the one at another address."""
-        pattern = rf"http://{re.escape(address or self._address)}:\d+/\w+/"
+        pattern = rf"http://{re.escape(address or self._address)}:\d+/#\w{{16}}"
         return until(lambda: re.search(pattern, self.printed), lambda: self.printed)[0]
 
     def type(self, line: str) -> None:

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import base64
 import itertools
 import json
+import re
 import socket
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from http.client import HTTPException, HTTPResponse
 from typing import Any
 from urllib.parse import urlsplit
 
-from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
+from aquarius_lan.ui.web.live.sealing import Handshake
 
 Json = dict[str, Any]
 PATIENCE = 90
+LINK = re.compile(r"http://\S+/#\w{16}")
 
 
 def until(condition: Callable[[], Any]) -> Any:
@@ -27,14 +30,28 @@ def until(condition: Callable[[], Any]) -> Any:
     return met
 
 
-def fetch(link: str, name: str = "", **headers: str) -> tuple[int, dict[str, str], bytes]:
-    """The status, headers and body of a GET."""
-    url = urlsplit(link)
-    fields = {"Host": url.netloc} | {key.replace("_", "-"): text for key, text in headers.items()}
-    lines = [f"GET {url.path}{name} HTTP/1.1", *(f"{key}: {text}" for key, text in fields.items())]
-    head, _, body = exchange(link, "\r\n".join([*lines, "", ""]).encode()).partition(b"\r\n\r\n")
+def request(link: str, name: str = "", body: bytes | None = None, **headers: str) -> bytes:
+    """A GET as a browser would make it, or with a `body` a POST."""
+    host = urlsplit(link).netloc
+    fields = {"Host": host, "Connection": "close"}
+    if body is not None:
+        fields |= {"Origin": f"http://{host}", "Content-Length": str(len(body))}
+    fields |= {key.replace("_", "-"): text for key, text in headers.items()}
+    first = f"{'GET' if body is None else 'POST'} /{name} HTTP/1.1"
+    lines = [first, *(f"{key}: {text}" for key, text in fields.items() if text), "", ""]
+    return "\r\n".join(lines).encode() + (body or b"")
+
+
+def fetch(
+    link: str, name: str = "", body: bytes | None = None, **headers: str
+) -> tuple[int, dict[str, str], bytes]:
+    """The status, headers and body of the answer to a `request`."""
+    answer = exchange(link, request(link, name, body, **headers))
+    if not answer:
+        raise ConnectionError("The laptop hung up.")
+    head, _, content = answer.partition(b"\r\n\r\n")
     status, *answered = head.decode().split("\r\n")
-    return int(status.split()[1]), dict(line.split(": ", 1) for line in answered), body
+    return int(status.split()[1]), dict(line.split(": ", 1) for line in answered), content
 
 
 def dial(link: str) -> socket.socket:
@@ -52,9 +69,67 @@ def exchange(link: str, request: bytes) -> bytes:
     return answer
 
 
-def open_socket(link: str, **settings: Any) -> Any:
-    settings = {"origin": f"http://{urlsplit(link).netloc}", "open_timeout": PATIENCE} | settings
-    return connect(f"ws{link[4:]}socket", sock=dial(link), **settings).__enter__()
+class PageChannel:
+    """A page's end of the sealed channel. Raises `ConnectionError` if the laptop refuses it."""
+
+    def __init__(self, link: str) -> None:
+        self.link = link
+        self.socket = dial(link)
+        self.socket.sendall(request(link, "channel"))
+        self._stream = HTTPResponse(self.socket)
+        self._stream.begin()
+        if self._stream.status != 200:
+            raise ConnectionError(f"status {self._stream.status}")
+        self.socket.settimeout(None)
+        self.name = next(self.lines())
+        handshake = Handshake()
+        self.seal = handshake.seal(self.name, urlsplit(link).fragment.split("#")[0], as_page=True)
+        self._unsent = [handshake.line]
+        self._one_at_a_time = threading.Lock()
+
+    def lines(self) -> Iterator[bytes]:
+        """As they come, still sealed, until the laptop hangs up."""
+        with suppress(OSError, HTTPException):
+            while (line := self._stream.readline()).endswith(b"\n"):
+                if line.strip():
+                    yield line.removeprefix(b"data:").strip()
+
+    def __iter__(self) -> Iterator[Json]:
+        """The laptop's messages. Its beats are answered meanwhile."""
+        for line in self.lines():
+            if message := self.seal.open(line):
+                yield json.loads(message)
+            else:
+                self.send(b"")
+
+    def post(self, *lines: bytes) -> int:
+        """Posts lines as they are, and returns the status, or 0 if the laptop is gone."""
+        body, self._unsent = b"\n".join([self.name, *self._unsent, *lines]), []
+        try:
+            return fetch(self.link, "channel", body)[0]
+        except OSError:
+            return 0
+
+    def send(self, message: str | bytes) -> int:
+        with self._one_at_a_time:
+            return self.post(
+                self.seal.close(message.encode() if isinstance(message, str) else message)
+            )
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)
+        self._stream.close()
+        self.socket.close()
+
+
+def download(link: str, name: str, language: str | None = None) -> bytes | None:
+    """A record, a replay or the standings, if the laptop has one of that name."""
+    channel = PageChannel(link)
+    channel.send(json.dumps({"do": "hello", "file": name, "language": language}))
+    parts = [base64.b64decode(part["data"]) for part in channel if part["type"] == "part"]
+    channel.close()
+    return b"".join(parts) or None
 
 
 def first_move(legal: Json) -> Json | None:
@@ -81,15 +156,20 @@ class Phone:
         self.closed = False
         self._ids = itertools.count(1)
         self._news = threading.Condition()
-        self.socket = open_socket(link)
-        self.socket.send(json.dumps({"do": "hello", "token": token, **hello}))
+        self.channel = PageChannel(link)
+        once = link.partition("#pass=")[2] or None
+        status = self.channel.send(
+            json.dumps({"do": "hello", "token": token, "once": once, **hello})
+        )
+        if status != 204:
+            self.channel.close()
+            raise ConnectionError(f"status {status}")
         threading.Thread(target=self._read, daemon=True).start()
         self.wait(lambda: self.state or self.closed)
 
     def _read(self) -> None:
-        with suppress(ConnectionClosed):
-            for text in self.socket:
-                frame = json.loads(text)
+        with closing(self.channel):
+            for frame in self.channel:
                 with self._news:
                     self.arrivals.append(time.time())
                     self.frames.append(frame)
@@ -121,7 +201,7 @@ class Phone:
 
     def ask(self, do: str, **fields: object) -> Json:
         number = next(self._ids)
-        self.socket.send(json.dumps({"id": number, "do": do, **fields}))
+        self.channel.send(json.dumps({"id": number, "do": do, **fields}))
         reply: Json = self.wait(lambda: [r for r in self.all("reply") if r["id"] == number])[0]
         return reply
 
@@ -160,5 +240,6 @@ class Phone:
         return verdict
 
     def close(self) -> None:
-        self.socket.close_socket()
+        with suppress(OSError):
+            self.channel.socket.shutdown(socket.SHUT_RDWR)
         self.wait(lambda: self.closed)

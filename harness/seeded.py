@@ -39,7 +39,7 @@ def fix_guests(laptop: str = "", patch: Patch = setattr) -> None:
 
 
 def _secrets(seed: str) -> SimpleNamespace:
-    return SimpleNamespace(token_bytes=Random(seed).randbytes, token_urlsafe=secrets.token_urlsafe)
+    return SimpleNamespace(token_bytes=Random(seed).randbytes, token_hex=secrets.token_hex)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any, Self
 from unittest import mock
@@ -25,7 +25,7 @@ from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.web.live import limits
 from aquarius_lan.ui.web.live.site import Reach, Site
-from harness.phone import PATIENCE, Phone, dial, until
+from harness.phone import PATIENCE, PageChannel, Phone, dial, until
 
 LOOPBACK = "127.0.0.1"
 
@@ -117,9 +117,12 @@ class Served(logging.Handler):
 
 
 class BrowserTarget:
-    """Input that starts with `{` is a seated guest's request. Any other goes out as HTTP.
+    """The first byte says what the input is.
 
-    In it, `$L` stands for the link's path, `$H` for its host, and `$G` and `$N` for the turn.
+    `{` starts a seated guest's request. After `!` comes a new channel's first message, which is
+    sealed properly. After `>` comes the body of a POST to a new channel, in which each `$S` is the
+    next properly sealed line. Anything else goes out as HTTP. `$H` stands for the link's host, `$C`
+    for the name of a new channel, and `$G` and `$N` for the turn.
     """
 
     def __init__(self, served: Served) -> None:
@@ -153,30 +156,39 @@ class BrowserTarget:
             '"do": "take", "seat": 0',
             '"do": "saw_goal"',
         ]
-        upgrade = (
-            "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nOrigin: http://$H\r\n"
-        )
-        hello = '{"do":"hello","token":null,"language":"cs","screen":false}'
-        heads = [
-            "GET $L HTTP/1.1\r\nHost: $H\r\nAccept-Encoding: gzip\r\nIf-None-Match: x\r\n\r\n",
-            "GET $Ltexts.json?lang=cs HTTP/1.1\r\nHost: $H\r\nAccept-Language: uk;q=1\r\n\r\n",
-            f"GET $Lsocket HTTP/1.1\r\nHost: $H\r\n{upgrade}\r\n"
-            f"\x81{chr(0x80 | len(hello))}\0\0\0\0{hello}",
+        channels = [
+            '!{"do":"hello","token":null,"language":"cs","screen":true}',
+            f'!{{"do":"hello","token":"{"a" * 64}","once":"{"D" * 43}"}}',
+            '!{"do":"hello","file":"$G.html"}',
+            ">$S",
+            ">$S\n$S\n$S",
         ]
-        texts = [*(f'{{"id": 1, {request}}}' for request in requests), *heads]
+        post = "POST /channel HTTP/1.1\r\nHost: $H\r\nOrigin: http://$H\r\n"
+        heads = [
+            "GET / HTTP/1.1\r\nHost: $H\r\nAccept-Encoding: gzip\r\nIf-None-Match: x\r\n\r\n",
+            "GET /texts.json?lang=cs HTTP/1.1\r\nHost: $H\r\nAccept-Language: uk;q=1\r\n\r\n",
+            "GET /channel HTTP/1.1\r\nHost: $H\r\n\r\n",
+            f"{post}Content-Length: 114\r\n\r\n$C\n{'B' * 43}=\n{'A' * 22}==",
+            f"{post}Content-Type: multipart/form-data\r\nTransfer-Encoding: chunked\r\n\r\n"
+            "2c\r\n$C\r\n0\r\n\r\n",
+        ]
+        texts = [*(f'{{"id": 1, {request}}}' for request in requests), *channels, *heads]
         return [text.encode("latin-1") for text in texts]
 
     def __call__(self, data: bytes) -> None:
         url, game = urlsplit(self._served.link), self._guest["game"]
-        fields = {b"$L": url.path, b"$H": url.netloc, b"$G": game["id"], b"$N": game["number"]}
+        fields = {b"$H": url.netloc, b"$G": game["id"], b"$N": game["number"]}
         for mark, value in fields.items():
             data = data.replace(mark, str(value).encode())
         with self._unlimited:
             if data.startswith(b"{"):
                 self._request(data[: limits.REQUEST_BYTES])
             else:
-                self._http(data)
+                with closing(PageChannel(self._served.link)) as channel:
+                    if data.startswith((b"!", b">")):
+                        self._post(channel, data)
+                    else:
+                        self._http(data.replace(b"$C", channel.name))
         assert not self._served.faults, self._served.faults
         assert not self._other.closed and self._other["me"]["joined"]
         assert self._served.call(self._served.operator.snapshot).web == self._served.link
@@ -184,9 +196,21 @@ class BrowserTarget:
     def _request(self, data: bytes) -> None:
         guest = self._guest
         guest.frames.clear()
-        guest.socket.send(data)
+        guest.channel.send(data)
         answer = guest.wait(lambda: guest.all("reply") or guest.all("beat"))[0]
         assert answer.get("ok", True) or (answer["code"] and answer["message"]), json.dumps(answer)
+
+    def _post(self, channel: PageChannel, data: bytes) -> None:
+        if data.startswith(b"!"):
+            hello = data[1 : limits.REQUEST_BYTES]
+            assert channel.send(hello) == 204
+            assert not hello.strip(b" ") or next(iter(channel))["type"] in ("welcome", "bye")
+            return
+        parts = data[1:].split(b"$S", 20)
+        sealed = [channel.seal.close(b'{"do":"hello"}') for _ in parts[1:]]
+        body = b"".join(part + line for part, line in zip(parts, [*sealed, b""], strict=True))
+        whole = bool(sealed) and body == b"\n".join(sealed)
+        assert channel.post(body) == (204 if whole else 404)
 
     def _http(self, data: bytes) -> None:
         answer = b""

@@ -88,9 +88,12 @@ def invitation(party: Party, program: Program) -> None:
 
 
 def _be_guest(link: str) -> None:
-    for file in (ROOT / "aquarius_lan/ui/web/live/static").iterdir():
+    static = ROOT / "aquarius_lan/ui/web/live/static"
+    for file in [*static.glob("*.*"), *static.glob("vendor/*.js")]:
         joined = file.suffix == ".css"
-        status, _, body = fetch(link, "style.css" if joined else file.name)
+        status, _, body = fetch(
+            link, "style.css" if joined else file.relative_to(static).as_posix()
+        )
         sent, written = body.decode().split(), file.read_text(encoding="utf-8").split()
         whole = " ".join(written) in " ".join(sent) if joined else sent == written
         expect(status == 200 and whole, f"{file.name} as it is")

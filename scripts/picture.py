@@ -126,7 +126,7 @@ def _play_to_the_middle(terminal: Terminal, guest: Guest) -> bool:
 
 def _picture(terminal: Terminal, device: BrowserContext) -> Image.Image | None:
     terminal.see("Players:")
-    tab = Tab(device, re.findall(r"http://\S+/", terminal.text)[0])
+    tab = Tab(device, re.findall(r"http://\S+/#\w+", terminal.text)[0])
     guest = Guest(tab)
     guest.join("Tobin")
     guest.use("#ready")

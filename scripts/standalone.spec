@@ -17,12 +17,12 @@ sys.path.insert(0, str(ROOT))
 
 from aquarius_lan.ui.bug_report import PACKAGES
 
-# Libraries name these, on paths that the program never takes. Without OpenSSL, hashlib uses
-# Python's own hashes, and only code that would use TLS is lost.
+# Libraries name these, on paths that the program never takes. Without `_hashlib`, hashlib uses
+# Python's own hashes. Tornado imports `ssl` although nothing here uses TLS, so that stays.
 UNUSED = """
-    _bz2 _decimal _hashlib _lzma _ssl _uuid ssl
+    _bz2 _decimal _hashlib _lzma _uuid
     _distutils_hack distutils pkg_resources setuptools cffi pycparser
-    Cython IPython PIL gevent hypothesis numpy pygments tornado trio zmq.backend.cffi zmq.green
+    Cython IPython PIL gevent hypothesis numpy pygments trio zmq.backend.cffi zmq.green
     curses doctest pdb pydoc pydoc_data pytest readline sqlite3 tkinter unittest
 """.split()
 

@@ -9,7 +9,6 @@ A solo table on loopback, where a bot plays the laptop's seat and four sockets p
   a game in three languages, after each guest has fetched the art, the replay and the record.
 """
 
-import re
 import statistics
 import tempfile
 import time
@@ -17,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness.lan import Laptop
-from harness.phone import Phone, fetch
+from harness.phone import LINK, Phone, download, fetch
 from harness.players import PATIENCE, PROGRAM, Player, megabytes
 from harness.terminal import Terminal
 
@@ -85,15 +84,12 @@ def _peak() -> float:
             guests = _seat(link)
             list(pool.map(TimedPhone.play_out, guests))
             for guest, language in zip(guests, GUESTS.values(), strict=True):
-                for name in (
-                    f"texts.json?lang={language}",
-                    guest["end"]["replay"],
-                    guest["end"]["record"],
-                ):
-                    assert fetch(link, name)[0] == 200
+                assert fetch(link, f"texts.json?lang={language}")[0] == 200
+                for name in guest["end"]["replay"], guest["end"]["record"]:
+                    assert download(link, name, language)
 
-        console.until(lambda: re.search(r"http://\S+/\w{16}/", console.text))
-        played = pool.submit(play, re.findall(r"http://\S+/", console.text)[0])
+        console.until(lambda: LINK.search(console.text))
+        played = pool.submit(play, LINK.findall(console.text)[0])
         while not played.done():
             console.read(0.02)
         played.result()

@@ -77,6 +77,7 @@ class ScreenError(StrEnum):
     CANNOT_INVITE = auto()  # port, reason
     LINK_LOCAL = auto()
     NO_NETWORK = auto()
+    NO_LIBRARY = auto()
 
     # The tutorial.
     NOT_IN_TUTORIAL = auto()
@@ -256,6 +257,10 @@ SCREEN: Wordings = {
     ),
     ScreenError.CANNOT_INVITE: N_(
         "Cannot offer seats on port {port}: {reason}. Choose another with --web PORT."
+    ),
+    ScreenError.NO_LIBRARY: N_(
+        "This copy was built without TweetNaCl.js, which seals the cards of a browser. Install it "
+        "again while you are connected to the internet."
     ),
     ScreenError.LINK_LOCAL: N_(
         "This laptop has only a link-local IPv6 address, which browsers cannot open. To "

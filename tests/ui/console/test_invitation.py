@@ -42,7 +42,7 @@ def has_quiet_zone(code, rows):
 
 
 def link_on(terminal):
-    return re.search(r"http://[\d.]+:\d+/\w+/", terminal.text)[0]
+    return re.search(r"http://[\d.]+:\d+/#\w+", terminal.text)[0]
 
 
 @pytest.mark.parametrize(

@@ -4,26 +4,22 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import count, islice, takewhile
-
-import msgspec
-from websockets.exceptions import ConnectionClosed
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.control.history import LogLine
 from aquarius_lan.ui.control.tasks import until_first
-from aquarius_lan.ui.i18n import LANGUAGES, language, speaking
+from aquarius_lan.ui.i18n import language
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.events import telling
 from aquarius_lan.ui.text.phrases import clean
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.web.live import limits, requests
+from aquarius_lan.ui.web.live.channel import Channel
 from aquarius_lan.ui.web.live.guests import Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 from aquarius_lan.ui.web.live.requests import HelloRequest, Requests
-from aquarius_lan.ui.web.live.server import Caller
 from aquarius_lan.ui.web.live.state import PageState
 
 LINES = 100
@@ -34,8 +30,10 @@ Admit = Callable[[HelloRequest, str], tuple[Visitor, str | None]]
 
 
 class PageConnection:
-    def __init__(self, caller: Caller, guests: Guests, obeying: Requests) -> None:
-        self._caller = caller
+    def __init__(self, channel: Channel, guests: Guests, obeying: Requests) -> None:
+        self.token: str | None = None
+        """Pages of one browser have the same."""
+        self._channel = channel
         self._guests = guests
         self._requests = obeying
         self._woken = asyncio.Event()
@@ -45,7 +43,6 @@ class PageConnection:
         self._last_line: LogLine | None = None
         self._line_ids = count(1)
         self._ring: Callable[[], object] | None = None
-        self._beat_due = 0.0
 
     def wake(self) -> None:
         self._woken.set()
@@ -54,44 +51,35 @@ class PageConnection:
         if not self._dismissed.done():
             self._dismissed.set_result(why)
 
-    async def run(self, admit: Admit, state: Callable[[Visitor], PageState]) -> None:
-        try:
-            with suppress(ConnectionClosed):
-                hello = await self._hello()
-                asked = hello and hello.language
-                with speaking(asked if asked in LANGUAGES else self._caller.visit.language):
-                    await self._serve(hello, admit, state)
-        except TimeoutError:
-            self._caller.drop()
-
-    async def _hello(self) -> HelloRequest | None:
-        async with asyncio.timeout(limits.OPEN_SECONDS):
-            frame = await self._caller.recv()
-        with suppress(*requests.UNREADABLE):
-            return msgspec.json.decode(frame, type=HelloRequest)
-        return None
-
-    async def _serve(
-        self, hello: HelloRequest | None, admit: Admit, state: Callable[[Visitor], PageState]
+    async def run(
+        self,
+        hello: HelloRequest | None,
+        admit: Admit,
+        state: Callable[[Visitor], PageState],
+        pages: list[PageConnection],
     ) -> None:
+        """`pages` are all that are open, the oldest first. This is one of them while it runs."""
         try:
             if hello is None:
                 raise Refusal(PageError.BAD_HELLO)
-            visitor, token = admit(hello, self._caller.address)
+            visitor, token = admit(hello, self._channel.address)
         except Refusal as refused:
             self.dismiss(refused)
         else:
-            await self._attend(visitor, token, state(visitor))
+            self.token = token or hello.token
+            # The oldest goes: it is most likely a tab that its person has left behind.
+            tabs = [page for page in pages if self.token and page.token == self.token]
+            for page in tabs[: 1 - limits.PAGES_PER_BROWSER]:
+                page.dismiss(Refusal(PageError.TOO_MANY))
+            pages.append(self)
+            try:
+                await self._attend(visitor, token, state(visitor))
+            finally:
+                pages.remove(self)
         if why := self._dismissed.result():
-            await self._send(
+            await self._channel.send(
                 {"type": "bye", "code": codes.public_code(why), "message": codes.refusal(why)}
             )
-        await until_first(self._caller.close(), self._discard())
-
-    async def _discard(self) -> None:
-        """The page's answer to the close stands behind whatever else it has sent."""
-        async for _frame in self._caller:
-            pass
 
     async def _attend(self, visitor: Visitor, token: str | None, state: PageState) -> None:
         def hear(event: events.Event) -> None:
@@ -104,7 +92,7 @@ class PageConnection:
         visitor.pages.append(self)
         visitor.viewer.listeners.append(hear)
         try:
-            await self._send({"type": "welcome", "token": token})
+            await self._channel.send({"type": "welcome", "token": token})
             await until_first(dismissal(), self._write(visitor, state), self._read(visitor))
         finally:
             visitor.pages.remove(self)
@@ -116,12 +104,8 @@ class PageConnection:
                 await asyncio.sleep(0)  # Listing the legal moves takes longest, so it goes last.
             self._woken.clear()
             for message in () if self._dismissed.done() else self._news(visitor, state):
-                await self._send(message)
-            try:
-                async with asyncio.timeout_at(self._beat_due):
-                    await self._woken.wait()
-            except TimeoutError:
-                await self._send(_BEAT)
+                await self._channel.send(message)
+            await self._woken.wait()
 
     def _news(self, visitor: Visitor, state: PageState) -> list[Json]:
         before, self._sent = self._sent, state.now()
@@ -147,22 +131,22 @@ class PageConnection:
 
     async def _read(self, visitor: Visitor) -> None:
         while True:
-            frame = await self._caller.recv()
+            frame = await self._channel.receive()
             if not self._throttle.allows():
                 self.dismiss(Refusal(PageError.TOO_FAST))
             if self._dismissed.done():
                 return
-            await self._send(await self._reply(frame, visitor))
+            await self._channel.send(await self._reply(frame, visitor))
             await asyncio.sleep(0)  # Frames that are waiting would else keep other pages out.
 
-    async def _reply(self, frame: str | bytes, visitor: Visitor) -> Json:
+    async def _reply(self, frame: bytes, visitor: Visitor) -> Json:
         reply: Json = {"type": "reply", "id": requests.id_of(frame)}
         visitor.viewer.language = language()
         try:
             request = requests.read(frame)
             if isinstance(request, requests.PingRequest):
                 return _BEAT
-            answer = await self._requests.obey(request, visitor, self._caller.address)
+            answer = await self._requests.obey(request, visitor, self._channel.address)
         except Refusal as refused:
             if refused.code is ScreenError.NAME_TAKEN:
                 reply["claimable"] = bool(self._guests.named(refused.details["name"]))
@@ -171,9 +155,3 @@ class PageConnection:
             return {**reply, "ok": False, "code": codes.public_code(refused), "message": message}
         visitor.wake()
         return {**reply, "ok": True, **answer}
-
-    async def _send(self, message: Json) -> None:
-        """Raises `TimeoutError` for a page that does not read."""
-        self._beat_due = asyncio.get_running_loop().time() + limits.BEAT_SECONDS
-        async with asyncio.timeout(limits.SEND_SECONDS):
-            await self._caller.send(msgspec.json.encode(message), text=True)

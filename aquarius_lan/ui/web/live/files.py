@@ -1,115 +1,79 @@
-"""What a page can fetch: itself, its words and art, the standings, and the latest game."""
+"""The standings, and the latest game's record and replay. Each takes a channel of its own."""
 
 from __future__ import annotations
 
 import asyncio
+import base64
 import secrets
 from collections.abc import Callable
-from functools import cache, partial
-from http import HTTPStatus
-from importlib.resources import files
-
-import msgspec
-from websockets.http11 import Response
+from functools import partial
 
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.ui.control.viewer import Viewer
-from aquarius_lan.ui.i18n import LANGUAGE_NAMES, _, speaking
+from aquarius_lan.ui.i18n import _, language
 from aquarius_lan.ui.snapshot import Snapshot
-from aquarius_lan.ui.text.phrases import short_id
-from aquarius_lan.ui.web import art
-from aquarius_lan.ui.web.live.responses import Document, refused
-from aquarius_lan.ui.web.live.server import Visit
-from aquarius_lan.ui.web.live.texts import texts
+from aquarius_lan.ui.web.live.channel import Channel
 
-_KINDS = {"html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}
-_STYLES = ("base.css", "screens.css", "game.css", "board.css")
-"""Sent as one, since each request costs a phone more than its bytes."""
 _STANDINGS = f"standings-{secrets.token_hex(8)}.html"
 """Like a game's id, it is known only to those who were let in."""
+_PART_BYTES = 24_000
+"""In base64, this just fits one of the sizes to which messages are padded."""
 
 
-def record_link(report: Report) -> str:
+def record_name(report: Report) -> str:
     return f"{report.game}.aquarius"
 
 
-def replay_link(report: Report, language: str) -> str:
-    return f"{report.game}.html?lang={language}"
+def replay_name(report: Report) -> str:
+    return f"{report.game}.html"
 
 
-def standings_link(language: str) -> str:
-    return f"{_STANDINGS}?lang={language}"
+def standings_name() -> str:
+    return _STANDINGS
 
 
 class Files:
     def __init__(self, spectator: Viewer) -> None:
         self._spectator = spectator
-        self._made: dict[tuple[str, str], asyncio.Future[Document | None]] = {}
+        self._made: dict[tuple[str, str], asyncio.Future[bytes | None]] = {}
         """Each is made once, however many ask."""
         self._made_from: tuple[object, ...] = ()
 
-    async def answer(self, visit: Visit) -> Response:
-        document = _fixed(visit.name, visit.language) or await self._of_table(visit)
-        if document is None:
-            return refused(HTTPStatus.NOT_FOUND, _("There is no such page at this table."))
-        return document.answer(visit.request)
+    async def send(self, name: str, channel: Channel) -> None:
+        """In parts, so that a slow link never looks like a dead one."""
+        if not (content := await self._content(name)):
+            why = _("There is no such page at this table.")
+            await channel.send({"type": "bye", "code": "no_such_file", "message": why})
+            return
+        for at in range(0, len(content), _PART_BYTES):
+            part = base64.b64encode(content[at : at + _PART_BYTES]).decode()
+            last = at + _PART_BYTES >= len(content)
+            await channel.send({"type": "part", "data": part, "last": last})
 
-    async def _of_table(self, visit: Visit) -> Document | None:
+    async def _content(self, name: str) -> bytes | None:
         snapshot = self._spectator.snapshot()
-        makers: dict[str, Callable[[], Document | None]] = {
-            _STANDINGS: partial(_standings, snapshot)
-        }
+        makers: dict[str, Callable[[], bytes | None]] = {_STANDINGS: partial(_standings, snapshot)}
         if report := snapshot.judged and snapshot.judged.report:
-            makers[record_link(report)] = partial(self._record, report)
-            makers[f"{report.game}.html"] = partial(_replay, report)
-        if visit.name not in makers:
+            makers[record_name(report)] = self._spectator.record
+            makers[replay_name(report)] = partial(_replay, report)
+        if name not in makers:
             return None
         if self._made_from != (sources := (*makers, snapshot.standings, snapshot.night)):
             self._made_from, self._made = sources, {}
-        key = visit.name, visit.language
+        key = name, language()
         if key not in self._made:
-            self._made[key] = asyncio.ensure_future(asyncio.to_thread(makers[visit.name]))
+            self._made[key] = asyncio.ensure_future(asyncio.to_thread(makers[name]))
         return await asyncio.shield(self._made[key])
 
-    def _record(self, report: Report) -> Document | None:
-        name = f"aquarius-{short_id(report.game or '')}.aquarius"
-        record = self._spectator.record()
-        return Document.of("application/octet-stream", record, saved_as=name) if record else None
 
-
-def _standings(snapshot: Snapshot) -> Document:
+def _standings(snapshot: Snapshot) -> bytes:
     from aquarius_lan.ui.web.export.standings_page import render_standings
 
     page = render_standings(snapshot.table, snapshot.standings, None, snapshot.night, current=True)
-    return Document.of("text/html", page, own_policy=True)
+    return page.encode()
 
 
-def _replay(report: Report) -> Document:
+def _replay(report: Report) -> bytes:
     from aquarius_lan.ui.web.export.page import render_page
 
-    return Document.of("text/html", render_page(report), own_policy=True)
-
-
-def _fixed(name: str, language: str) -> Document | None:
-    return _worded(language) if name == "texts.json" else _static().get(name or "index.html")
-
-
-@cache
-def _static() -> dict[str, Document]:
-    """A request only ever picks from these, so no path of its own reaches the disk."""
-    folder = files(__package__).joinpath("static")
-    style = "".join(folder.joinpath(name).read_text(encoding="utf-8") for name in _STYLES)
-    return {"style.css": Document.of("text/css", style)} | {
-        file.name: Document.of(kind, file.read_text(encoding="utf-8"))
-        for file in folder.iterdir()
-        if (kind := _KINDS.get(file.name.rpartition(".")[2]))
-    }
-
-
-@cache
-def _worded(language: str) -> Document:
-    """With the art, since action cards bear their names."""
-    with speaking(language):
-        words = {"language": language, "languages": LANGUAGE_NAMES, "texts": texts()}
-        worded = msgspec.json.encode({**words, "art": art.library()}).decode()
-    return Document.of("application/json", worded)
+    return render_page(report).encode()

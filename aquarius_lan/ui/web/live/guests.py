@@ -23,8 +23,19 @@ from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
 
-_TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+_LASTING = re.compile(r"[0-9a-f]{64}")
+"""The form of a token that has only ever travelled sealed. Any other serves once: a pass, or a
+token that version 0.2 sent in clear text."""
 _REMOVED_KEPT = 50
+
+
+def new_pass() -> str:
+    """A token for one use. It leads to the `KnownGuest` who has its `digest`."""
+    return secrets.token_hex(16)
+
+
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 class OpenPage(Protocol):
@@ -128,24 +139,42 @@ class Guests:
                 if not (guest := self._with_key(known)).present:
                     guest.sit()
 
-    def admit(self, token: str | None) -> tuple[Guest, str]:
-        """The guest whom a page's token leads to, and the token that it should keep."""
-        new = token is None or not _TOKEN.fullmatch(token)
-        token = secrets.token_urlsafe(32) if token is None or new else token
-        digest = hashlib.sha256(token.encode()).hexdigest()
-        guest = next((guest for guest in self._here if guest.known.token == digest), None)
+    def admit(self, token: str | None, once: str | None = None) -> tuple[Guest, str]:
+        """The guest whom a page's tokens lead to, and the token that it should keep.
+
+        The page chooses the token that replaces `once`, so that a lost answer loses no seat.
+        """
+        if token is None or not _LASTING.fullmatch(token):
+            token, once = secrets.token_hex(32), once or token
+        lasting = digest(token)
+        shown = [digest(once), lasting] if once else [lasting]
+        known = self._known_by(shown)
+        guest = next((one for one in self._here if known and one.known.key == known.key), None)
         if not self.open and not (guest and guest.present):
-            raise (
-                Refusal(PageError.REMOVED)
-                if digest in self.removed
-                else Refusal(PageError.NOT_INVITED)
-            )
-        if guest is None:
-            here = {one.known.key for one in self._here}
-            earlier = (g for g in (() if new else self._stored()) if g.key not in here)
-            known = next((g for g in earlier if g.token == digest), None)
-            guest = self._add(known or KnownGuest(secrets.token_bytes(32), digest))
+            removed = any(one in self.removed for one in shown)
+            raise Refusal(PageError.REMOVED if removed else PageError.NOT_INVITED)
+        guest = guest or self._add(known or KnownGuest(secrets.token_bytes(32), lasting))
+        if guest.known.token != lasting:
+            self._replace_token(guest, lasting)
         return guest, token
+
+    def _known_by(self, digests: list[str]) -> KnownGuest | None:
+        """By the first of these that anybody has. The file is read only for one who is not here."""
+        here = {guest.known.key: guest.known for guest in self._here}
+        for wanted in digests:
+            if found := next((g for g in here.values() if g.token == wanted), None) or next(
+                (g for g in self._stored() if g.token == wanted and g.key not in here), None
+            ):
+                return found
+        return None
+
+    def _replace_token(self, guest: Guest, lasting: str) -> None:
+        for other in self._here:
+            if other.known.token == lasting:  # A token leads to one guest.
+                other.known = replace(other.known, token="")
+                other.dismiss(None)
+        guest.known = replace(guest.known, token=lasting, time=time.time())
+        self._keep()
 
     def join(self, guest: Guest, name: str) -> None:
         if guest.present:

@@ -12,17 +12,20 @@ CONNECTIONS = 128
 CONNECTIONS_PER_ADDRESS = 48
 PAGES = 48
 PAGES_PER_ADDRESS = 24
-PAGES_PER_GUEST = 4
+PAGES_PER_BROWSER = 4
+"""A browser opens six connections to one host. Each page holds one, and two are left to ask by."""
 
 HEAD_BYTES = 16_384
+BODY_BYTES = 65_536
+UNPARSED_BYTES = 262_144
 REQUEST_BYTES = 4096
-UNREAD_BYTES = 1 << 20
 
 OPEN_SECONDS = 20.0
-"""For a whole HTTP exchange, and again for a page's hello."""
+"""For a request's head, and again for its body."""
 SEND_SECONDS = 15.0
 BEAT_SECONDS = 5.0
-PING_SECONDS = 10.0
+SILENT_SECONDS = 15.0
+"""For a page's hello, and for its answer to each beat."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ TALK = Rate(0.25, 4)
 JOINS = Rate(0.5, 24)
 """From one address, since a new token costs nothing."""
 HTTP = Rate(50, 400)
-WRONG_LINKS = Rate(0.2, 10)
+"""From one address. What an open page posts counts against its own rates instead."""
 BYTES = Rate(32_768, 262_144)
 
 

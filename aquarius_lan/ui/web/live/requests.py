@@ -32,8 +32,12 @@ def _tag(class_name: str) -> str:
 
 class HelloRequest(Struct, tag_field="do", tag="hello"):
     token: str | None = None
+    once: str | None = None
+    """A token for one use. The guest whom it leads to is known by `token` from now on."""
     language: str | None = None
     screen: bool = False
+    file: str | None = None
+    """The channel is only to bring this file."""
 
 
 class Numbered(Struct):
@@ -138,6 +142,13 @@ def read(frame: str | bytes) -> Request:
     except UNREADABLE as error:
         raise Refusal(PageError.BAD_REQUEST, cause=str(error)) from None
     return request
+
+
+def hello_in(frame: bytes) -> HelloRequest | None:
+    try:
+        return msgspec.json.decode(frame, type=HelloRequest)
+    except UNREADABLE:
+        return None
 
 
 def id_of(frame: str | bytes) -> int | None:

@@ -1,41 +1,40 @@
-"""Listens, and lets through only well-formed requests that have a right link and keep the limits.
+"""Listens, hands out the page's files, and carries each page's channel by plain requests.
 
-Whatever is refused here learns nothing of the table.
+`GET /channel` is an event stream of the laptop's lines, and the page posts its own to the same
+path, one request at a time. Nothing that is served outside a channel tells of the table.
 """
 
 from __future__ import annotations
 
 import asyncio
-import hmac
 import logging
 import socket
 import sys
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from http import HTTPStatus
+from types import TracebackType
 from typing import Any, cast
-from urllib.parse import parse_qs
 
-from websockets.asyncio.server import ServerConnection, serve
-from websockets.http11 import Request, Response
-from websockets.server import ServerProtocol
+from tornado.http1connection import HTTP1Connection, HTTP1ServerConnection
+from tornado.httpserver import HTTPServer
+from tornado.iostream import IOStream, StreamClosedError
+from tornado.web import Application, HTTPError, RequestHandler
 
 from aquarius_lan.net.api.address import Address
+from aquarius_lan.ui.control.tasks import until_first
 from aquarius_lan.ui.i18n import _, browser_language, speaking
-from aquarius_lan.ui.web.live import limits
-from aquarius_lan.ui.web.live.responses import refused
+from aquarius_lan.ui.web.live import assets, limits
+from aquarius_lan.ui.web.live.channel import Channel
 
 LOOPBACK = "127.0.0.1"
-_SOCKET = "socket"
-_CLOSE_SECONDS = 10.0
 
 _log = logging.getLogger(__name__)
-# The library's own log would hold links, and through them the secret.
-_SILENT = logging.Logger(__name__)
-_SILENT.disabled = True
+# The library would print what strangers send over the console.
+logging.getLogger("tornado").addHandler(logging.NullHandler())
+logging.getLogger("tornado").propagate = False
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -57,179 +56,196 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-@dataclass(frozen=True)
-class Visit:
-    """A request that has passed."""
+@dataclass
+class _Caller:
+    """One TCP connection."""
 
-    request: Request
-    name: str
-    """What follows the secret in the path."""
-    language: str
+    address: str
+    own: Address
+    channel: Channel | None = None
 
-
-class Caller(ServerConnection):
-    """One TCP connection. The library alone would take any number, and any amount from each."""
-
-    visit: Visit
-
-    def __init__(self, callers: list[Caller], *args: Any, **settings: Any) -> None:
-        super().__init__(*args, **settings)
-        self.address = ""
-        self.upgraded = False
-        self._callers = callers
-        self._head: bytes | None = b""
-        """None once it has been handed on."""
-        self._throttle = limits.BrowserLimiter(limits.BYTES)
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        # Else the second of two small messages waits for the first to be acknowledged.
-        with suppress(OSError):
-            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.address = (transport.get_extra_info("peername") or [""])[0]
-        self._callers.append(self)
-        counts = Counter(caller.address for caller in self._callers)
-        if (
-            len(self._callers) > limits.CONNECTIONS
-            or counts[self.address] > limits.CONNECTIONS_PER_ADDRESS
-        ):
-            # The oldest idler of the greediest address goes, so that idlers lock nobody out.
-            idlers = (caller for caller in self._callers if not caller.upgraded)
-            max(idlers, key=lambda caller: counts[caller.address]).drop()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._forget()
-        super().connection_lost(exc)
-
-    def drop(self) -> None:
-        self._forget()
-        self.transport.abort()
-
-    def data_received(self, data: bytes) -> None:
-        # Each ping is answered, read or not.
-        unread = self.upgraded and self.transport.get_write_buffer_size() > limits.UNREAD_BYTES
-        if unread or not self._throttle.allows(amount=len(data)):
-            self.drop()
-        elif self._head is None:
-            super().data_received(data)
-        else:
-            self._read_head(self._head + data)
-
-    def _read_head(self, head: bytes) -> None:
-        """The library would hang up on a malformed request without a word."""
-        self._head = head
-        end = head.find(b"\r\n\r\n", 0, limits.HEAD_BYTES)
-        if not b"GET ".startswith(head[:4]):
-            self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, _("Only GET over plain HTTP is served."))
-        elif end < 0 and len(head) >= limits.HEAD_BYTES:
-            self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, _("The request is too long."))
-        elif end >= 0 or b"\n\n" in head:
-            trial = ServerProtocol(logger=_SILENT)
-            trial.receive_data(head[: end + 4] if end >= 0 else head)
-            if trial.events_received():
-                self._head = None
-                super().data_received(head)
-            else:
-                self._refuse(HTTPStatus.BAD_REQUEST, _("That is not a well-formed request."))
-
-    def _refuse(self, status: HTTPStatus, text: str) -> None:
-        self.transport.write(refused(status, text).serialize())
-        self.transport.close()
-
-    def _forget(self) -> None:
-        if self in self._callers:
-            self._callers.remove(self)
+    @property
+    def is_page(self) -> bool:
+        return self.channel is not None and self.channel.proven
 
 
-class Server:
-    def __init__(
-        self,
-        secret: str,
-        answer: Callable[[Visit], Awaitable[Response]],
-        converse: Callable[[Caller], Awaitable[None]],
+class Server(HTTPServer):
+    """The library alone would take any number of connections."""
+
+    def initialize(  # type: ignore[override]
+        self, secret: str, converse: Callable[[Channel], Coroutine[None, None, None]]
     ) -> None:
-        self._secret = secret
-        self._answer = answer
-        self._converse = converse
-        self._callers: list[Caller] = []
-        self._requests = limits.BrowserLimiter(limits.HTTP)
-        self._wrong_links = limits.BrowserLimiter(limits.WRONG_LINKS)
+        self.secret = secret
+        self.converse = converse
+        self.callers: dict[IOStream, _Caller] = {}
+        """The one that has been quiet for longest is first."""
+        self.requests = limits.BrowserLimiter(limits.HTTP)
+        ours = {"server": self}
+        super().initialize(
+            Application(
+                [("/channel", _ChannelHandler, ours)],
+                default_handler_class=_AssetHandler,
+                default_handler_args=ours,
+                log_function=lambda _handler: None,
+            ),
+            max_header_size=limits.HEAD_BYTES,
+            max_body_size=limits.BODY_BYTES,
+            max_buffer_size=limits.UNPARSED_BYTES,
+            idle_connection_timeout=limits.OPEN_SECONDS,
+            body_timeout=limits.OPEN_SECONDS,
+        )
 
     async def serve(self, listener: socket.socket) -> None:
         """Until it is cancelled. Then it hangs up on everybody."""
-        server = await serve(
-            self._handle,
-            sock=listener,
-            process_request=self._check,
-            create_connection=cast("type[Caller]", partial(Caller, self._callers)),
-            server_header=None,
-            compression=None,
-            open_timeout=limits.OPEN_SECONDS,
-            close_timeout=_CLOSE_SECONDS,
-            ping_interval=limits.PING_SECONDS,
-            ping_timeout=limits.PING_SECONDS,
-            max_size=limits.REQUEST_BYTES,
-            logger=_SILENT,
-        )
+        listener.setblocking(False)
+        self.add_socket(listener)
         try:
             await asyncio.Future()
         finally:
-            server.server.close()
-            for caller in tuple(self._callers):
-                caller.drop()
+            self.stop()
+            await self.close_all_connections()
 
-    async def _handle(self, connection: ServerConnection) -> None:
-        try:
-            await self._converse(cast(Caller, connection))
-        except Exception as error:  # noqa: BLE001 - the library would swallow it.
-            _report(error)
+    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
+        self.callers[stream] = _Caller(address[0], Address.of(*stream.socket.getsockname()[:2]))
+        super().handle_stream(stream, address)
+        counts = Counter(caller.address for caller in self.callers.values())
+        if (
+            counts.total() > limits.CONNECTIONS
+            or counts[address[0]] > limits.CONNECTIONS_PER_ADDRESS
+        ):
+            # The oldest idler of the greediest address goes, so that idlers lock nobody out.
+            idlers = (one for one, caller in self.callers.items() if not caller.is_page)
+            idler = max(idlers, key=lambda one: counts[self.callers[one].address])
+            del self.callers[idler]
+            idler.close()
 
-    async def _check(self, connection: ServerConnection, request: Request) -> Response | None:
-        path, _mark, query = request.path.partition("?")
-        wishes = [*parse_qs(query).get("lang", ()), *request.headers.get_all("Accept-Language")]
-        language = browser_language(wishes)
-        try:
-            with speaking(language):
-                return await self._respond(cast(Caller, connection), request, path, language)
-        except Exception as error:
-            _report(error)
-            raise
+    def on_close(self, server_conn: object) -> None:
+        super().on_close(server_conn)
+        self.callers.pop(cast(HTTP1ServerConnection, server_conn).stream, None)
 
-    async def _respond(
-        self, caller: Caller, request: Request, path: str, language: str
-    ) -> Response | None:
-        """None lets the socket open."""
-        hosts, origins = request.headers.get_all("Host"), request.headers.get_all("Origin")
-        secret, slash, name = path[1:].partition("/")
-        if not self._requests.allows(caller.address):
-            return _too_many()
+    def has_room_for_a_page(self, address: str) -> bool:
+        pages = [caller.address for caller in self.callers.values() if caller.is_page]
+        return len(pages) < limits.PAGES and pages.count(address) < limits.PAGES_PER_ADDRESS
+
+    def channel(self, name: bytes, address: str) -> Channel | None:
+        """Anyone can overhear a channel's name, so only the address that opened it can use it."""
+        channels = (one.channel for one in self.callers.values() if one.address == address)
+        return next((channel for channel in channels if channel and channel.name == name), None)
+
+
+class _Handler(RequestHandler):
+    def initialize(self, server: Server) -> None:
+        self.server = server
+        self.stream = cast(HTTP1Connection, self.request.connection).stream
+        asked = [wish.decode("latin-1") for wish in self.request.query_arguments.get("lang", ())]
+        self.language = browser_language(
+            [*asked, *self.request.headers.get_list("Accept-Language")]
+        )
+
+    def set_default_headers(self) -> None:
+        self.clear_header("Server")
+        self.set_header("Cache-Control", "private, no-cache")
+        self.set_header("Content-Security-Policy", assets.NOTHING)
+        self.set_header("Cross-Origin-Resource-Policy", "same-origin")
+        self.set_header("Referrer-Policy", "same-origin")
+        self.set_header("X-Content-Type-Options", "nosniff")
+
+    def prepare(self) -> None:
+        if self.stream not in self.server.callers:  # It has been dropped meanwhile.
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS)
+        self.caller = self.server.callers[self.stream] = self.server.callers.pop(self.stream)
+        hosts, origins = map(self.request.headers.get_list, ("Host", "Origin"))
         # Under any other name, a foreign site that points it here could read the answers.
-        if len(hosts) != 1 or hosts[0] not in _own_names(Address.of(*caller.local_address[:2])):
-            return refused(HTTPStatus.MISDIRECTED_REQUEST, _("Use the invitation's own address."))
-        if (origins or name == _SOCKET) and origins != [f"http://{hosts[0]}"]:
-            return refused(HTTPStatus.FORBIDDEN, _("Only the table's own page may ask that."))
-        if not path.startswith("/") or not hmac.compare_digest(secret, self._secret):
-            if not self._wrong_links.allows(caller.address):
-                return _too_many()
-            text = _("This link is wrong or has expired. Scan the code on the laptop again.")
-            return refused(HTTPStatus.NOT_FOUND, text)
-        if not slash:
-            moved = refused(HTTPStatus.TEMPORARY_REDIRECT, "")
-            moved.headers["Location"] = f"/{secret}/"
-            return moved
-        caller.visit = Visit(request, name, language)
-        if name != _SOCKET:
-            return await self._answer(caller.visit)
-        pages = [other.address for other in self._callers if other.upgraded]
-        if len(pages) >= limits.PAGES or pages.count(caller.address) >= limits.PAGES_PER_ADDRESS:
-            return _too_many()
-        caller.upgraded = True
-        return None
+        if len(hosts) != 1 or hosts[0] not in _own_names(self.caller.own):
+            raise HTTPError(HTTPStatus.MISDIRECTED_REQUEST)
+        if (origins or self.request.method == "POST") and origins != [f"http://{hosts[0]}"]:
+            raise HTTPError(HTTPStatus.FORBIDDEN)
+
+    def spend(self) -> None:
+        if not self.server.requests.allows(self.caller.address):
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS)
+
+    def write_error(self, status_code: int, **_details: Any) -> None:
+        if status_code == HTTPStatus.TOO_MANY_REQUESTS:
+            self.set_header("Retry-After", "5")
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        # The library refuses a malformed form before it has made the handler whole.
+        with speaking(getattr(self, "language", "en")):
+            self.finish(f"{_why(status_code)}\n")
+
+    def log_exception(
+        self,
+        typ: type[BaseException] | None,
+        value: BaseException | None,
+        tb: TracebackType | None,
+    ) -> None:
+        """A fault of ours costs one page its connection, and never the table its game."""
+        if not isinstance(value, HTTPError):
+            _log.error("a browser's request failed", exc_info=value)
 
 
-def _report(error: Exception) -> None:
-    """A fault of ours costs one page its connection, and never the table its game."""
-    _log.error("a browser's request failed", exc_info=error)
+class _AssetHandler(_Handler):
+    def get(self) -> None:
+        self.spend()
+        if (asset := assets.find(self.request.path, self.language)) is None:
+            raise HTTPError(HTTPStatus.NOT_FOUND)
+        self.set_header("Content-Type", asset.kind)
+        self.set_header("Content-Security-Policy", asset.policy)
+        self.set_header("Vary", "Accept-Encoding, Accept-Language")
+        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+            self.write(asset.packed)
+        else:
+            self.write(asset.unpacked())
+
+
+class _ChannelHandler(_Handler):
+    _channel: Channel | None = None
+
+    async def get(self) -> None:
+        self.spend()
+        address = self.caller.address
+        if not self.server.has_room_for_a_page(address):
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS)
+        channel = Channel(self.server.secret, address, self.language, self._write)
+        self._channel = self.caller.channel = channel
+        self.set_header("Content-Type", "text/event-stream")
+        self.set_header("Cache-Control", "no-store")
+        # Else the second of two small messages waits for the first to be acknowledged.
+        self.stream.set_nodelay(True)
+        try:
+            with suppress(StreamClosedError, TimeoutError):
+                await self._write(channel.name)
+                await until_first(
+                    channel.until_ended(), channel.watch(), self.server.converse(channel)
+                )
+        finally:
+            channel.end()
+            self.finish()  # A browser may drop the last words of a stream that breaks off.
+            self.stream.close()
+
+    def post(self) -> None:
+        """The first line names the channel. An open page has limits of its own."""
+        name, _newline, lines = self.request.body.partition(b"\n")
+        channel = self.server.channel(name, self.caller.address)
+        if channel is None or channel.ended:
+            self.spend()
+            raise HTTPError(HTTPStatus.GONE)
+        if not channel.proven and not self.server.has_room_for_a_page(channel.address):
+            channel.end()
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS)
+        channel.take(lines)
+        if channel.ended:
+            raise HTTPError(HTTPStatus.BAD_REQUEST if channel.proven else HTTPStatus.NOT_FOUND)
+        self.set_status(HTTPStatus.NO_CONTENT)
+
+    def on_connection_close(self) -> None:
+        if self._channel:
+            self._channel.end()
+
+    async def _write(self, line: bytes) -> None:
+        self.write(b"data:" + line + b"\n\n")
+        await asyncio.shield(self.flush())  # The library cannot bear its future being cancelled.
 
 
 def _own_names(own: Address) -> Iterable[str]:
@@ -237,7 +253,17 @@ def _own_names(own: Address) -> Iterable[str]:
         yield name.removesuffix(":80")
 
 
-def _too_many() -> Response:
-    response = refused(HTTPStatus.TOO_MANY_REQUESTS, _("Too many requests. Wait a moment."))
-    response.headers["Retry-After"] = "5"
-    return response
+def _why(status: int) -> str:
+    match status:
+        case HTTPStatus.NOT_FOUND | HTTPStatus.GONE:
+            return _("This link is wrong or has expired. Scan the code on the laptop again.")
+        case HTTPStatus.MISDIRECTED_REQUEST:
+            return _("Use the invitation's own address.")
+        case HTTPStatus.FORBIDDEN:
+            return _("Only the table's own page may ask that.")
+        case HTTPStatus.TOO_MANY_REQUESTS:
+            return _("Too many requests. Wait a moment.")
+        case HTTPStatus.BAD_REQUEST | HTTPStatus.METHOD_NOT_ALLOWED:
+            return _("That is not a well-formed request.")
+        case _:
+            return HTTPStatus(status).phrase

@@ -21,16 +21,18 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.reception import Link, Reception
 from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
+from aquarius_lan.ui.i18n import LANGUAGES, speaking
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
-from aquarius_lan.ui.web.live import limits
+from aquarius_lan.ui.web.live import assets, links
 from aquarius_lan.ui.web.live.attendance import Attendance
+from aquarius_lan.ui.web.live.channel import Channel
 from aquarius_lan.ui.web.live.connection import Admit, PageConnection
 from aquarius_lan.ui.web.live.files import Files
 from aquarius_lan.ui.web.live.guests import Guests, Visitor
 from aquarius_lan.ui.web.live.memory import Memory
-from aquarius_lan.ui.web.live.requests import HelloRequest, Requests
-from aquarius_lan.ui.web.live.server import LOOPBACK, Caller, Server, listen
+from aquarius_lan.ui.web.live.requests import HelloRequest, Requests, hello_in
+from aquarius_lan.ui.web.live.server import LOOPBACK, Server, listen
 from aquarius_lan.ui.web.live.state import PageState
 
 _ROUND_SECONDS = 0.5
@@ -40,30 +42,20 @@ _GOODBYE_SECONDS = 0.3
 _PORTS = range(20_000, 30_000)
 """Below those that systems hand to outgoing connections, so it is still free at a restart."""
 _TRIES = 20
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-"""Those that can be read off a screen and typed into a television."""
-_LENGTH = 16
-"""79 bits. The longest IPv4 link then just fits beside its QR code in 80 columns."""
-
-
-def _new_secret() -> str:
-    return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
 
 
 def _renewed(port: int | None) -> Link | None:
     """A new night's link has last night's port, for which browsers keep their tokens."""
-    return Link(port, _new_secret()) if port else None
-
-
-def _url(host: str, link: Link) -> str:
-    return f"http://{Address.of(host, link.port)}/{link.secret}/"
+    return Link(port, links.new_secret()) if port else None
 
 
 def _open_link(host: str, last: Link | None, port: int | None) -> tuple[socket.socket, Link]:
     """On `port`, or else where `last` was, or else anywhere. Raises `Refusal`."""
+    if not assets.has_library():
+        raise Refusal(ScreenError.NO_LIBRARY)
     spares = (secrets.choice(_PORTS) for _ in range(_TRIES))
     *firsts, final = [port] if port else [*([last.port] if last else []), *spares]
-    secret = last.secret if last else _new_secret()
+    secret = last.secret if last else links.new_secret()
     for candidate in firsts:
         with suppress(OSError):
             return listen(host, candidate), Link(candidate, secret)
@@ -109,7 +101,10 @@ class Site:
         if reception is None:
             memory.used = book.old_invitation(hub.status.table, (options.name, self._laptop()))
         if memory.used:
-            reception = book.reception_of(memory.used, options.fresh)
+            # The secrets of those links have travelled in clear text.
+            old = book.reception_of(memory.used, options.fresh)
+            renewed = [link and _renewed(link.port) for link in (old.guests_link, old.own_link)]
+            reception = replace(old, guests_link=renewed[0], own_link=renewed[1])
         self._reception = reception or Reception()
         self._ports = book.guests_port, book.own_port
         self._attendance = Attendance(self._reception.sat_out, self._keep, self._tell)
@@ -121,12 +116,13 @@ class Site:
             self._guests.seat_again(self._reception.guests)
         self._returning = any(self._guests)
         self._requests = Requests(self._guests)
+        self._pages: list[PageConnection] = []
         self._files = Files(self._screen.viewer)
 
     @property
     def link(self) -> str | None:
         link = self._reception.guests_link
-        return _url(self._host, link) if link and self._guests.open else None
+        return links.url(self._host, link) if link and self._guests.open else None
 
     def invite(self, on: bool, host: str | None = None) -> None:
         if on:
@@ -183,8 +179,8 @@ class Site:
         link = self._listen(self._admit_operator, LOOPBACK, last, None)
         self._reception = replace(self._reception, own_link=link)
         self._keep()
-        self._tell(WebNotice.OWN_PAGE, address=_url(LOOPBACK, link))
-        return _url(LOOPBACK, link)
+        self._tell(WebNotice.OWN_PAGE, address=links.url(LOOPBACK, link))
+        return links.url(LOOPBACK, link)
 
     def give(self, name: str) -> None:
         self._guests.give(name)
@@ -214,7 +210,7 @@ class Site:
         self._keep()
         for admit, (listener, link) in self._listeners.items():
             if admit not in self._serving:
-                server = Server(link.secret, self._files.answer, partial(self._converse, admit))
+                server = Server(link.secret, partial(self._converse, admit))
                 self._serving[admit] = asyncio.create_task(server.serve(listener))
 
     def _keep(self) -> None:
@@ -251,12 +247,19 @@ class Site:
         self._due.set()
         return link
 
-    async def _converse(self, admit: Admit, caller: Caller) -> None:
-        state = partial(PageState, guests=self._guests, laptop=self._laptop)
-        try:
-            await PageConnection(caller, self._guests, self._requests).run(admit, state)
-        finally:
-            self._due.set()
+    async def _converse(self, admit: Admit, channel: Channel) -> None:
+        hello = hello_in(await channel.receive())
+        asked = hello and hello.language
+        with speaking(asked if asked in LANGUAGES else channel.language):
+            if hello and hello.file is not None:
+                await self._files.send(hello.file, channel)
+                return
+            state = partial(PageState, guests=self._guests, laptop=self._laptop)
+            page = PageConnection(channel, self._guests, self._requests)
+            try:
+                await page.run(hello, admit, state, self._pages)
+            finally:
+                self._due.set()
 
     def _admit(self, hello: HelloRequest, address: str) -> tuple[Visitor, str | None]:
         if hello.screen:
@@ -265,12 +268,8 @@ class Site:
             self._screen_addresses.add(address)
             self._televisions.append(Visitor(Viewer(self._hub, outsider=True)))
             return self._televisions[-1], None
-        guest, token = self._guests.admit(hello.token)
-        # The oldest goes: it is most likely a socket that a locked phone left behind.
-        for page in guest.pages[: 1 - limits.PAGES_PER_GUEST]:
-            page.dismiss(Refusal(PageError.TOO_MANY))
         self._due.set()
-        return guest, token
+        return self._guests.admit(hello.token, hello.once)
 
     def _admit_operator(self, hello: HelloRequest, _address: str) -> tuple[Visitor, None]:
         return self._screen if hello.screen else self._operator, None

@@ -127,8 +127,7 @@ class PageState:
     def _table(self, snapshot: Snapshot) -> Json:
         operator, night = self._visitor.viewer.operator, snapshot.night
         trust = _(
-            "The laptop of {laptop} holds your cards, so a changed program there could see them, "
-            "as could someone who records this Wi-Fi."
+            "The laptop of {laptop} holds your cards, so a changed program there could see them."
         )
         return {
             "name": snapshot.table,
@@ -364,8 +363,8 @@ def _end(game: GameStatus, night: Night) -> Json | None:
             for panel in options.panels(public.table.chain(goal), goal)
         ],
         "verdict": report and _verdict(report),
-        "record": report and files.record_link(report),
-        "replay": report and files.replay_link(report, language()),
+        "record": report and files.record_name(report),
+        "replay": report and files.replay_name(report),
     }
 
 
@@ -394,5 +393,5 @@ def _standings(table: Standings) -> Json:
             for one in table.players
         ],
         "notes": " ".join(standings.notes(table)),
-        "page": files.standings_link(language()) if table.games else None,
+        "page": files.standings_name() if table.games else None,
     }

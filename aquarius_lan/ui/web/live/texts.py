@@ -17,6 +17,7 @@ def _joining() -> dict[str, str]:
     return {
         "connecting": _("Looking for the table…"),
         "reconnecting": _("The laptop is out of reach. Trying again…"),
+        "wrong_link": _("This link is wrong or has expired. Scan the code on the laptop again."),
         "offline": _("The laptop is out of reach. Try again in a moment."),
         "try_again": pgettext("page", "Try again"),
         "invited": _("{name} invites you to the table {table}."),

@@ -13,7 +13,7 @@ from aquarius_lan.net.api.events import Notice
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.i18n import LANGUAGES
 from aquarius_lan.ui.web.live import attendance, limits
-from harness.phone import fetch, first_move, until
+from harness.phone import download, first_move, until
 from harness.served import Served
 from harness.toy_crypto import toy_crypto
 from tests.ui.kit import refused_with
@@ -360,13 +360,12 @@ def test_after_a_game_come_the_record_the_replay_the_standings_and_a_rematch(ser
     ada = served.phone().join("Ada")
     served.start(ada)
     first = ada["game"]["id"]
-    assert fetch(served.link, f"{first}.aquarius")[0] == 404
+    assert download(served.link, f"{first}.aquarius") is None
     assert play_out(ada) == ["VERIFIED"]
-    _status, headers, record = fetch(served.link, ada["end"]["record"])
-    assert headers["Content-Disposition"].startswith("attachment")
-    assert audit_files([record]).game == first
-    assert b"VERIFIED" in fetch(served.link, ada["end"]["replay"])[2]
-    assert b"Ada" in fetch(served.link, ada.wait(lambda: ada["standings"]["page"]))[2]
+    assert audit_files([download(served.link, ada["end"]["record"])]).game == first
+    assert b"VERIFIED" in download(served.link, ada["end"]["replay"])
+    assert b'lang="cs"' in download(served.link, ada["end"]["replay"], "cs")
+    assert b"Ada" in download(served.link, ada.wait(lambda: ada["standings"]["page"]))
     ada.wait(lambda: ada["lobby"] and not ada["me"]["first"])
     served.start(ada)
     assert ada["game"]["id"] != first

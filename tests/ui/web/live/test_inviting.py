@@ -9,11 +9,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from harness.phone import Phone, fetch, until
+from harness.phone import LINK, Phone, fetch, until
 from tests.ui.kit import run
 from tests.ui.web.live.kit import play_out
 
-LINK = re.compile(r"http://\S+/")
 JSON = ("--json", "--name", "Olga", "--auto", "easy")
 
 
@@ -21,7 +20,7 @@ def test_nothing_of_the_server_is_loaded_before_an_invitation():
     played = run("play", "--solo", *JSON, "--chain", "3", PYTHONPROFILEIMPORTTIME="1")
     assert json.loads(played.stdout.splitlines()[0]).get("web", None) is None
     assert b"aquarius_lan.ui.control.hub" in played.stderr
-    assert not re.search(rb"websockets|segno|web\.live", played.stderr)
+    assert not re.search(rb"tornado|segno|web\.live", played.stderr)
 
 
 def test_json_and_plain_give_the_link(talk):
@@ -56,10 +55,11 @@ def test_browser_opens_the_operator_s_own_page(talk, monkeypatch, tmp_path):
     assert own["me"]["operator"]
     own.type("invite")
     invitation = own.wait(lambda: own["invitation"])["url"]
-    assert fetch(f"http://{urlsplit(invitation).netloc}{urlsplit(link).path}")[0] == 404
+    with pytest.raises(ConnectionError, match="404"):
+        Phone(f"http://{urlsplit(invitation).netloc}/#{urlsplit(link).fragment}")
     guest = Phone(invitation)
     assert play_out(own) == ["VERIFIED"]
-    assert urlsplit(link).path not in json.dumps(guest.frames)
+    assert urlsplit(link).fragment not in json.dumps(guest.frames)
     own.type("quit")
     assert program.line("VERIFIED")
     assert program.exit_code() == 0

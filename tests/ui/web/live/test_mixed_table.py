@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness.phone import Phone
+from harness.phone import LINK, Phone
 from tests.ui.web.live.kit import play_out, player
 
 terminals = pytest.importorskip("harness.terminal")
@@ -23,7 +23,7 @@ def test_all_play_to_the_end_and_hear_of_a_new_device_in_their_own_language(talk
     with terminals.Terminal(*flags, size=(120, 40), env=env) as olga, ThreadPoolExecutor() as pool:
         olga.see("Players:", "Enter: close")
         assert "Enter: ready" not in olga.text
-        ada = Phone(re.search(r"http://\S+/", olga.text)[0], language="cs").join("Ada")
+        ada = Phone(LINK.search(olga.text)[0], language="cs").join("Ada")
         tobin = Phone(lobby["web"]).join("Tobin")
         for phone in ada, tobin:
             phone.wait(lambda phone=phone: len(phone["lobby"]["players"]) == 5)

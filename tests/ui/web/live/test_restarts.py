@@ -176,7 +176,9 @@ def test_a_game_with_a_guest_that_version_0_2_left_goes_on(talk, lost):
     start = talk("play", "--solo", "--web", "--json", "--name", "Ines").event("start")
     assert (start["you"], sorted(start["players"])) == (["Ada"], ["Ada", "Dana"])
     if not lost:
-        assert start["web"].endswith(f"/{old.guests_link.secret}/")
+        assert old.guests_link.secret not in start["web"]
         dana = Phone(start["web"], "D" * 43)
         dana.wait(lambda: dana["hand"] and player(dana, "Dana")["mine"])
         assert dana["table"]["waiting"] == ["Wren"]
+        assert not Phone(start["web"], "D" * 43)["me"]["joined"]
+        assert Phone(start["web"], dana.token)["me"]["name"] == "Dana"

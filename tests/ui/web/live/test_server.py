@@ -8,17 +8,13 @@ from random import Random
 from urllib.parse import urlsplit
 
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from tornado.iostream import IOStream
 
-from aquarius_lan.ui.web.live import limits, server
-from harness.phone import dial, exchange, fetch, open_socket, until
+from aquarius_lan.ui.web.live import limits
+from harness.phone import PageChannel, Phone, dial, exchange, fetch, until
 from harness.served import BrowserTarget, Served
 from harness.toy_crypto import toy_crypto
 from tests.ui.web.live.kit import play_out
-
-
-def root_of(link):
-    return f"http://{urlsplit(link).netloc}/"
 
 
 def test_the_page_comes_packed_under_a_strict_policy(served):
@@ -29,20 +25,18 @@ def test_the_page_comes_packed_under_a_strict_policy(served):
     assert policy.startswith("default-src 'none'; script-src 'self'; style-src 'self';")
     assert "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy
-    assert fetch(served.link, If_None_Match=headers["ETag"])[::2] == (304, b"")
-    assert fetch(served.link[:-1])[1]["Location"] == urlsplit(served.link).path
+    assert fetch(served.link, Accept_Encoding="gzip", If_None_Match=headers["Etag"])[0] == 304
 
 
 def test_a_small_message_is_not_held_back_to_be_sent_with_the_next(served, monkeypatch):
-    options, receive = [], server.Caller.data_received
+    options, write = [], IOStream.write
 
-    def noting(caller, data):
-        accepted = caller.transport.get_extra_info("socket")
-        options.append(accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
-        receive(caller, data)
+    def noting(stream, data):
+        options.append(stream.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
+        return write(stream, data)
 
-    monkeypatch.setattr(server.Caller, "data_received", noting)
-    fetch(served.link)
+    monkeypatch.setattr(IOStream, "write", noting)
+    PageChannel(served.link).close()
     assert options and all(options)
 
 
@@ -58,18 +52,9 @@ def test_each_browser_has_its_own_language(served):
     assert len({phone.ask("type", line="quit")["message"] for phone in phones}) == 3
 
 
-def test_without_the_secret_nothing_is_shown_and_tries_run_out(served):
-    root = root_of(served.link)
-    answers = [fetch(root, name) for name in ("", "texts.json", "x/", *["a" * 16 + "/"] * 20)]
-    assert [status for status, _, _ in answers[:10]] == [404] * 10
-    assert 429 in [status for status, _, _ in answers]
-    assert not any(b"friday" in body or b"Olga" in body for _, _, body in answers)
-    with pytest.raises(InvalidStatus):
-        open_socket(f"{root}{'a' * 16}/")
-    assert served.phone().join("Ada")
-
-
-@pytest.mark.parametrize("name", ["../files.py", "%2e%2e/files.py", "/etc/passwd", "static/", "\0"])
+@pytest.mark.parametrize(
+    "name", ["../files.py", "%2e%2e/files.py", "/etc/passwd", "static/", "vendor/"]
+)
 def test_no_path_reaches_the_disk(served, name):
     assert fetch(served.link, name)[0] == 404
 
@@ -78,44 +63,39 @@ def test_a_foreign_name_or_page_is_refused(served):
     port = urlsplit(served.link).port
     assert fetch(served.link, Host=f"rebound.example:{port}")[0] == 421
     assert fetch(served.link, Origin="http://other.example")[0] == 403
-    for origin in ("http://other.example", f"http://127.0.0.1:{port + 1}", "null", None):
-        with pytest.raises(InvalidStatus, match="403"):
-            open_socket(served.link, origin=origin)
+    for origin in ("http://other.example", f"http://127.0.0.1:{port + 1}", "null", ""):
+        assert fetch(served.link, "channel", b"", Origin=origin)[0] == 403
+    assert fetch(served.link, "channel", Origin="http://other.example")[0] == 403
 
 
-def test_malformed_http_is_told_why(served):
-    for request, status in {
-        b"POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\n": 405,
-        b"\x16\x03\x01\x02\x00": 405,
-        b"GET /\r\n\r\n": 400,
-        b"GET / HTTP/1.1\r\nno colon\r\n\r\n": 400,
-        b"GET / HTTP/1.1\r\n\r\n": 421,
-        b"GET /".ljust(limits.HEAD_BYTES, b"a"): 431,
-    }.items():
-        assert exchange(served.link, request).startswith(b"HTTP/1.1 %d" % status), request[:30]
+def test_malformed_http_is_refused(served):
+    for request in b"GET /\r\n\r\n", b"GET / HTTP/1.1\r\nno colon\r\n\r\n":
+        assert exchange(served.link, request).startswith(b"HTTP/1.1 400"), request
+    assert exchange(served.link, b"GET /".ljust(limits.HEAD_BYTES + 1, b"a")) == b""
+    assert fetch(served.link, body=b"")[0] == 405
+    assert fetch(served.link, "channel", b"", Content_Length=f"{limits.BODY_BYTES + 1}")[0] == 400
+    assert fetch(served.link, "channel", b"no such channel")[0] == 410
 
 
 def test_an_unreadable_request_is_refused_and_the_page_stays(served):
     phone = served.phone().join("Ada")
-    for frame in ("", "[", "[]", '{"do": "fly"}', '{"do": "join", "name": 5}', b"\xff", "[" * 4000):
+    for frame in ("[", "[]", '{"do": "fly"}', '{"do": "join", "name": 5}', b"\xff", "[" * 4000):
         phone.frames.clear()
-        phone.socket.send(frame)
+        phone.channel.send(frame)
         assert phone.wait(lambda: phone.all("reply"))[0]["code"] == "bad_request"
     assert phone.ask("take", seat=-1)["code"] == "bad_request"
-    with open_socket(served.link) as stranger:
-        stranger.send('{"do": "join", "name": "Eve"}')
-        assert json.loads(stranger.recv())["code"] == "bad_hello"
+    stranger = PageChannel(served.link)
+    stranger.send('{"do": "join", "name": "Eve"}')
+    assert [message["code"] for message in stranger] == ["bad_hello"]
 
 
 def test_too_much_closes_only_that_page(served):
     calm, big, fast = served.phone().join("Ada"), served.phone(), served.phone()
-    big.socket.send(" " * (limits.REQUEST_BYTES + 1))
+    assert big.channel.send("x" * (limits.REQUEST_BYTES + 1)) == 400
     big.wait(lambda: big.closed)
-    assert big.socket.close_code == 1009
-    with suppress(ConnectionClosed):
-        while not fast.all("bye"):
-            fast.socket.send('{"do": "ping"}')
-    assert fast.wait(lambda: fast.closed)
+    for _ in range(2):
+        fast.channel.post(*(fast.channel.seal.close(b'{"do": "ping"}') for _ in range(50)))
+    assert fast.wait(lambda: fast.closed and fast.all("bye"))[0]["code"] == "too_fast"
     calm.do("say", text="still here")
 
 
@@ -141,30 +121,40 @@ def test_idle_connections_lock_nobody_out(served):
 
 def test_pages_are_limited(served):
     first = served.phone().join("Ada")
-    for _ in range(limits.PAGES_PER_GUEST):
-        served.phone(first.token)
+    for tab in range(limits.PAGES_PER_BROWSER):
+        served.phone(first.token, screen=tab % 2 == 0)
     assert first.wait(lambda: first.closed and first.all("bye"))[0]["code"] == "too_many"
-    with pytest.raises(InvalidStatus, match="429"):
+    with pytest.raises(ConnectionError, match="429"):
         for _ in range(limits.PAGES_PER_ADDRESS):
             served.phone(screen=True)
+
+
+def test_a_page_that_answers_no_beat_is_closed_and_one_that_does_stays(served, monkeypatch):
+    monkeypatch.setattr(limits, "BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(limits, "SILENT_SECONDS", 1.5)
+    awake, asleep = Phone(served.link), PageChannel(served.link)
+    asleep.send('{"do": "hello"}')
+    assert b"" in map(asleep.seal.open, list(asleep.lines()))
+    awake.join("Ada")
 
 
 @pytest.mark.extended
 def test_a_page_that_does_not_read_holds_up_nobody_and_is_closed(served, monkeypatch):
     monkeypatch.setattr(limits.BrowserLimiter, "allows", lambda *_, **__: True)
     monkeypatch.setattr(limits, "SEND_SECONDS", 2.0)
+    monkeypatch.setattr(limits, "SILENT_SECONDS", 1000.0)
     ada = served.phone().join("Ada")
-    deaf = open_socket(served.link, max_queue=1)
+    deaf = PageChannel(served.link)
     deaf.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     deaf.send('{"do": "hello"}')
     served.start(ada)
     site = served.hub.invitations.site()
     until(lambda: len(served.call(list, site._guests)) == 2)
-    for _ in range(3000):
-        deaf.send('{"do": "type", "line": "rules"}')
+    for _ in range(60):
+        deaf.post(*(deaf.seal.close(b'{"do": "type", "line": "rules"}') for _ in range(50)))
     assert play_out(ada) == ["VERIFIED"]
     until(lambda: len(served.call(list, site._guests)) == 1)
-    deaf.close_socket()
+    deaf.close()
 
 
 def mutated(example, others, rng):

@@ -50,11 +50,12 @@ def test_a_whole_game_by_touch_and_then_a_rematch(invite, visit):
     assert winner in told_since(laptop, 0, r" wins?\b")
     assert len(mira.read(".won .panel")) >= 4
     with mira.screen.page.expect_download() as download:
-        mira.use("a[download]")
+        mira.use("#record")
     assert download.value.suggested_filename.endswith(".aquarius")
+    assert download.value.path().stat().st_size > 1000
     with mira.screen.page.expect_popup() as replay:
         mira.use(".ending a[target]")
-    replay.value.wait_for_selector("#slider")
+    replay.value.frame_locator("iframe").locator("#slider").wait_for()
     replay.value.close()
 
     mira.use("#rematch")

@@ -7,16 +7,20 @@ from tests.ui.web.page.kit import BOT, PLAIN_DECK, seated
 
 pytestmark = pytest.mark.extended
 
-# Keeps every socket where the test can reach it.
-SOCKETS = """
-window.sockets = [];
-window.WebSocket = class extends WebSocket {
-  constructor(url) { super(url); sockets.push(this); }
+# Keeps every stream where the test can reach it.
+STREAMS = """
+window.streams = [];
+window.EventSource = class extends EventSource {
+  constructor(url) {
+    super(url);
+    streams.push(this);
+    this.heard = 0;
+    this.addEventListener("message", () => this.heard++);
+  }
 };"""
-# As after a locked screen: the socket looks open, and carries nothing.
+# As after a locked screen: the stream looks open, and carries nothing.
 DEADEN = """() => {
-  const socket = sockets[sockets.length - 1];
-  socket.send = socket.onmessage = () => {};
+  streams[streams.length - 1].onmessage = () => {};
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
 
@@ -67,18 +71,18 @@ def test_a_page_that_could_not_fetch_the_game_gets_it_once_it_can(laptop, visit)
     assert place(mira)[0] == ["Mira"]
 
 
-def test_a_dropped_socket_a_dead_one_and_a_restart_of_the_laptop_lose_nothing(laptop, visit):
+def test_a_dropped_stream_a_dead_one_and_a_restart_of_the_laptop_lose_nothing(laptop, visit):
     mira = seated(visit(laptop.link()))
-    mira.screen.page.add_init_script(SOCKETS)
+    mira.screen.page.add_init_script(STREAMS)
     mira.screen.page.reload()
     before = place(mira)
 
     def connected_anew(how):
-        count = mira.screen.run("() => sockets.length")
+        count = mira.screen.run("() => streams.length")
         mira.screen.run(how)
-        until(lambda: mira.screen.run("(n) => sockets.slice(n).pop()?.readyState == 1", count))
+        until(lambda: mira.screen.run("(n) => streams.slice(n).pop()?.heard > 2", count))
 
-    connected_anew("() => sockets[sockets.length - 1].close()")
+    connected_anew("() => streams[streams.length - 1].onerror()")
     assert place(mira) == before
     connected_anew(DEADEN)
     mira.play()

@@ -39,7 +39,7 @@ def needed_by(name):
 
 def test_the_modules_of_the_lobby_and_of_a_game_are_each_asked_for_at_once():
     parts = (STATIC / "index.html").read_text(encoding="utf-8").split("<template")
-    first, later = (set(re.findall(r'"([\w]+\.js)"', part)) for part in parts)
+    first, later = (set(re.findall(r'"(\w+\.js)"', part)) for part in parts)
     assert first == needed_by("main.js")
     assert later == needed_by("play.js") - first
-    assert first | later == SCRIPTS.keys() - {"wire.js"}
+    assert first | later | needed_by("view.js") == SCRIPTS.keys() - {"wire.js"}

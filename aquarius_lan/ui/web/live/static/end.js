@@ -1,13 +1,29 @@
 // The result: who won and with what, that the game was fair, and what to do next.
 
+import { viewLink } from "./address.js";
 import { goal } from "./art.js";
 import { button, icon } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
+import { fetchFile } from "./files.js";
 import { act } from "./link.js";
 import { fairness, standings } from "./sheets.js";
-import { ELEMENTS, offered, set, state } from "./state.js";
+import { ELEMENTS, offered, set, state, toast } from "./state.js";
 import { t } from "./words.js";
+
+/**
+ * @param {string} record
+ * @param {string} game
+ */
+async function save(record, game) {
+  try {
+    const href = await fetchFile(record, "application/octet-stream");
+    const download = `aquarius-${game.slice(0, 16)}.aquarius`;
+    Object.assign(document.createElement("a"), { href, download }).click();
+  } catch (error) {
+    toast(/** @type {Error} */ (error).message);
+  }
+}
 
 /**
  * @param {import("./wire.js").Game} game
@@ -83,12 +99,12 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
         replay &&
           h(
             "a.button",
-            { href: replay, target: "_blank", rel: "noopener" },
+            { href: viewLink(replay), target: "_blank", rel: "noopener" },
             icon("play"),
             t("replay"),
           ),
         button(t("standings"), () => openDialog(standings), { id: "standings", icon: "cup" }),
-        record && h("a.button", { href: record, download: "" }, icon("save"), t("record")),
+        record && button(t("record"), () => save(record, game.id), { id: "record", icon: "save" }),
       ),
   );
 }

@@ -1,20 +1,20 @@
-// The socket to the laptop. A phone that sleeps loses it, at times without being told, so silence
-// counts as a close, and waking up asks for a sign of life.
+// The page's connection to the laptop. A phone that sleeps loses it, at times without being told, so
+// silence counts as a close, and waking up asks for a sign of life.
 
+import { address } from "./address.js";
+import { Channel } from "./channel.js";
 import { recall, remember } from "./memory.js";
 import { local, set, toast } from "./state.js";
 import { t, words } from "./words.js";
 
 /** @typedef {{ok: boolean, code?: string, message?: string} & Record<string, any>} Reply */
 
-const SILENCE_MS = 12_000;
 const ANSWER_MS = 1500;
-const OPENING_MS = 5000;
 const RETRIES_MS = [0, 300, 700, 1500, 2500];
 const FINAL = ["not_invited", "removed", "replaced", "bad_hello"];
 
-/** @type {WebSocket | null} */
-let socket = null;
+/** @type {Channel | null} */
+let channel = null;
 /** @type {(message: any) => void} */
 let receive = () => {};
 /** @type {Map<number, (reply: Reply) => void>} */
@@ -22,51 +22,61 @@ const waiting = new Map();
 let lastId = 0;
 let failures = 0;
 let timer = 0;
+let welcomed = false;
+/** The laptop has closed this page as one tab too many. It returns when somebody turns to it. */
+let resting = false;
 
-/** A cookie outlives a change of the laptop's port, which local storage does not. */
+/** Moves a token for one use into storage: a link's pass, or what version 0.2 has left here. */
+function collectOneUseToken() {
+  const cookie = document.cookie.match(/(?:^|; )aquarius=([^;]*)/);
+  if (cookie) document.cookie = "aquarius=; path=/; max-age=0";
+  const stored = recall("token");
+  const lasting = stored && /^[0-9a-f]{64}$/.test(stored);
+  const once = address.pass ?? (lasting ? null : stored || cookie?.[1]);
+  if (once) remember("once", once);
+  if (!lasting) remember("token", "");
+  if (address.pass) history.replaceState(history.state, "", `#${address.secret}`);
+}
+
+/** The page makes its own, so that all its tabs have the same from their first word. */
 function token() {
-  return recall("token") || document.cookie.match(/(?:^|; )aquarius=([^;]+)/)?.[1] || null;
+  if (!recall("token")) {
+    const bytes = [...crypto.getRandomValues(new Uint8Array(32))];
+    remember("token", bytes.map((byte) => byte.toString(16).padStart(2, "0")).join(""));
+  }
+  return recall("token");
 }
 
-/** @param {string} value */
-function keepToken(value) {
-  remember("token", value);
-  document.cookie = `aquarius=${value}; path=/; max-age=${365 * 86400}; SameSite=Strict`;
-}
+collectOneUseToken();
 
-function dial() {
-  const address = new URL("socket", location.href);
-  address.protocol = address.protocol.replace("http", "ws");
-  return new WebSocket(address);
-}
-
-/** @type {WebSocket | null} The first one opens while the page's words are on their way. */
-let early = dial();
+/** @type {Channel | null} The first one opens while the page's words are on their way. */
+let early = new Channel();
 
 /** @param {(message: any) => void} [listener] */
 export function connect(listener = receive) {
   receive = listener;
   hangUp();
-  const opened = (socket = early && early.readyState <= WebSocket.OPEN ? early : dial());
+  channel = early && !early.closed ? early : new Channel();
   early = null;
-  const screen = location.hash === "#table";
-  const hello = { do: "hello", token: screen ? null : token(), language: words.language };
-  const greet = () => opened.send(JSON.stringify(screen ? { ...hello, screen } : hello));
-  if (opened.readyState === WebSocket.OPEN) greet();
-  else opened.onopen = greet;
-  opened.onmessage = (event) => hear(JSON.parse(event.data));
-  opened.onclose = retry;
-  after(OPENING_MS, retry);
+  resting = false;
+  channel.onmessage = hear;
+  channel.onclose = (wrongLink) => {
+    if (wrongLink) set({ farewell: t("wrong_link") });
+    retry();
+  };
+  const { screen } = address;
+  const once = recall("once") || null;
+  channel.send({ do: "hello", token: token(), once, language: words.language, screen });
 }
 
 /** @param {any} message */
 function hear(message) {
-  after(SILENCE_MS, retry);
   if (message.type === "reply") {
     waiting.get(message.id)?.(message);
     waiting.delete(message.id);
   } else if (message.type === "bye") {
-    if (message.code === "replaced") keepToken("");
+    if (message.code === "replaced") remember("token", "");
+    resting = message.code === "too_many";
     failures = RETRIES_MS.length;
     set(
       FINAL.includes(message.code) ? { farewell: message.message } : { trouble: message.message },
@@ -74,48 +84,38 @@ function hear(message) {
     retry();
   } else {
     if (message.type === "welcome") {
+      welcomed = true;
       failures = 0;
       local.trouble = "";
-      if (message.token) keepToken(message.token);
+      if (message.token) remember("once", "");
     }
     receive(message);
   }
 }
 
-/**
- * @param {number} delay
- * @param {() => void} action
- */
-function after(delay, action) {
-  clearTimeout(timer);
-  timer = setTimeout(action, delay);
-}
-
 function hangUp() {
   clearTimeout(timer);
-  if (socket) {
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
-    socket = null;
-  }
+  channel?.close();
+  channel = null;
+  welcomed = false;
   for (const answer of waiting.values()) answer(offline());
   waiting.clear();
 }
 
 function retry() {
   hangUp();
-  if (local.farewell) return;
+  if (local.farewell || resting) return;
   // The first failure is usually mended before anybody could read about it.
   if (failures > 0 && !local.trouble) set({ trouble: t("reconnecting") });
-  after(RETRIES_MS[Math.min(failures++, RETRIES_MS.length - 1)], () => connect());
+  timer = setTimeout(() => connect(), RETRIES_MS[Math.min(failures++, RETRIES_MS.length - 1)]);
 }
 
 function wake() {
   if (document.hidden || local.farewell || !words.language) return;
-  if (!socket) connect();
-  else if (socket.readyState === WebSocket.OPEN) {
-    socket.send(JSON.stringify({ do: "ping" }));
-    after(ANSWER_MS, retry);
+  if (!channel) connect();
+  else if (welcomed) {
+    channel.send({ do: "ping" });
+    channel.expect(ANSWER_MS);
   }
 }
 
@@ -127,8 +127,8 @@ const offline = () => ({ ok: false, code: "offline", message: t("offline") });
  * @returns {Promise<Reply>}
  */
 export function request(what, fields = {}) {
-  if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve(offline());
-  socket.send(JSON.stringify({ id: ++lastId, do: what, ...fields }));
+  if (!channel || !welcomed) return Promise.resolve(offline());
+  channel.send({ id: ++lastId, do: what, ...fields });
   return new Promise((resolve) => waiting.set(lastId, resolve));
 }
 
@@ -157,4 +157,5 @@ export async function act(verb, ...given) {
 document.addEventListener("visibilitychange", wake);
 addEventListener("pageshow", wake);
 addEventListener("online", wake);
+for (const sign of ["focus", "pointerdown"]) addEventListener(sign, () => resting && wake());
 addEventListener("pagehide", hangUp);

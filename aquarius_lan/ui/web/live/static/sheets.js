@@ -1,5 +1,6 @@
 // What can be looked up or asked in a sheet.
 
+import { viewLink } from "./address.js";
 import { avatar, button, icon } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { find, h } from "./dom.js";
@@ -88,7 +89,12 @@ export function standings() {
       !tonight.length && !players.length && h("p.soft", {}, t("no_games")),
       page &&
         players.length > 0 &&
-        h("a.button", { href: page, target: "_blank", rel: "noopener" }, icon("cup"), t("plotted")),
+        h(
+          "a.button",
+          { href: viewLink(page), target: "_blank", rel: "noopener" },
+          icon("cup"),
+          t("plotted"),
+        ),
     ],
   };
 }
