@@ -153,7 +153,7 @@ class BrowserTarget:
             '"do": "verb", "verb": "name", "arguments": [null, 1.5, true]',
             '"do": "join", "name": "Wren"',
             '"do": "claim", "name": "Tobin"',
-            '"do": "take", "seat": 0',
+            '"do": "verb", "verb": "take", "arguments": ["Ada"]',
             '"do": "saw_goal"',
         ]
         channels = [

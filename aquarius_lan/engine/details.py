@@ -40,6 +40,11 @@ class Details(TypedDict, total=False):
     signed: int
     spares: int
     votes: int
+    voter: bool
+    laptop: str
+    digits: str
+    returns: bool
+    back: bool
 
     # People by name, and a seat by its number in the order of turns.
     by: str | None

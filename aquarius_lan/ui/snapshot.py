@@ -97,7 +97,7 @@ class Snapshot(Status):
     other_hosts: tuple[str, ...] = ()
     """The addresses that the link could hold instead. Only the operator gets these."""
     takeable: tuple[int, ...] = ()
-    """The seats of this laptop's bots that this guest, who watches, could take over."""
+    """The seats that the person at this screen, who has none, could ask for."""
     guests: tuple[str, ...] = ()
     """The names of this laptop's guests. Only the operator, who can remove them, gets these."""
     levels: Mapping[str, str] = field(default_factory=dict)

@@ -77,7 +77,7 @@ class Invariants:
             or getattr(message, "game", None) not in (None, peer.channel.game_id)
         ):
             return
-        if isinstance(body, m.Submit | m.Propose) and body.entry.author in peer.channel.own_peers:
+        if isinstance(body, m.Submit | m.Propose) and body.entry.author in peer.channel.authors:
             self._check_entry(peer, body.entry)
         if isinstance(body, m.Propose | m.Accept | m.GameProgress):
             for vote in body.votes if isinstance(body, m.GameProgress) else [body.vote]:
@@ -138,7 +138,7 @@ class Invariants:
             for laptop in self._sim.laptops
             if not laptop.honest and member.seats[0].name == laptop.name
         }
-        holders = self._holders[state.hash] | cheats
+        holders = {one for one in self._holders[state.hash] if one < state.charter.body.n} | cheats
         return len(holders) >= state.charter.body.quorum and state.present <= holders
 
     def _check_accusations(self, peer):

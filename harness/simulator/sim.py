@@ -335,7 +335,7 @@ class Laptop:
 
     def _own_turn(self):
         need = self.peer and self.peer.head.need
-        return need and need.seat is not None and need.peer in self.peer.channel.own_peers
+        return need and need.seat is not None and need.peer in self.peer.channel.authors
 
     def _move(self, node):
         if self.node is not node:

@@ -13,6 +13,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.fair.crypto.keys import Identity
+from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.wire import digest
 from aquarius_lan.league.results import Participant
 from aquarius_lan.net.api import commands, events
@@ -442,9 +443,7 @@ class Storm:
     def _own_seats(self, laptop):
         peer = laptop.peer
         return (
-            [seat for at in peer.channel.own_peers for seat in peer.head.seats_of(at)]
-            if peer
-            else []
+            [seat for at in peer.channel.authors for seat in peer.head.seats_of(at)] if peer else []
         )
 
     def _rest(self, laptop, seconds):
@@ -490,6 +489,30 @@ class Storm:
         self.laptops.append(watcher)
         self._disturb_handover(seconds)
 
+    def _taken_seat(self, seconds):
+        """A laptop dies, and its person asks for the seat on a new laptop or as another's guest."""
+        sim, rng, victim = self.sim, self.rng, self.rng.choice(self.laptops)
+        if not (seats := self._own_seats(victim)):
+            return
+        holding = victim.peer.head.holders[rng.choice(seats)]
+        name, guest = holding.name or "Newcomer", None
+        self._stop(victim, seconds + rng.choice([2.6, 3.5, 6]))
+        if rng.random() < 0.6:
+            asker = sim.watcher(f"W{len(self.laptops)}")
+            self.laptops.append(asker)
+            self._type(commands.RenameWatcher(name), [asker] * rng.randrange(2))
+        else:
+            asker, guest = rng.choice(self.laptops), f"guest {rng.randrange(1000)}"
+            self._type(commands.AddSeat(Seat(name), guest, rng.randbytes(32), guest=True), [asker])
+        sim.run(2.5)
+        self._type(commands.TakeSeat(holding.player, guest), [asker])
+        sim.run(0.05)
+        self._type(commands.GiveSeat(holding.name or holding.player), self.laptops)
+        self._disturb_handover(seconds)
+        if rng.random() < 0.4:  # And the first laptop wants it back.
+            self._later(6 + seconds, self._type, commands.TakeSeat(holding.player), [victim])
+            self._later(6.1 + seconds, self._type, commands.GiveSeat(name), self.laptops)
+
     def _disturb_handover(self, seconds):
         """A handover takes a few trips, and most other faults would come after it."""
         self.sim.run(self.rng.uniform(0, 0.03))
@@ -501,7 +524,7 @@ class Storm:
         *(_dropped_link, _dropped_link, _bad_weather, _bad_weather, _quit, _skip, _pause),
         *(_churn, _churn, _ambush, _ambush, _poor_wifi, _lost_proposal, _stale_proposal),
         *(_one_seat, _one_seat, _leave, _leave, _leave_to_a_watcher, _leave_to_a_watcher),
-        *(_restored_backup, _restored_backup, _clock_vote, _removed_guest),
+        *(_restored_backup, _restored_backup, _clock_vote, _removed_guest, _taken_seat),
     )
 
     def _calm_down(self):
@@ -537,6 +560,7 @@ class Storm:
         started = [laptop.name for laptop in self.laptops if laptop.options.seats]
         invariants.require(owners == started, f"the laptops are named {owners}")
         self.counts["owners who sat out"] += "P0" not in report.players
+        self.counts["seats moved"] += sum(holding.moved for holding in report.holdings)
         self.counts["guests removed"] += sum(holding.removed for holding in report.holdings)
         self.counts["clocks changed"] += max(
             len(laptop.seen(NoticeCode.CLOCK_CHANGED)) for laptop in self.laptops

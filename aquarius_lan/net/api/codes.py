@@ -68,6 +68,18 @@ class CommandError(StrEnum):
     """The claimant has sat at one table with `name`."""
     NO_LASTING_KEY = auto()
     """This laptop cannot sign for `player`, who plays with a key for tonight only."""
+    NO_VOTE = auto()
+    """This laptop was given a seat during the game, and no vote came with it."""
+    TWO_LAPTOPS = auto()
+    """No seat can move, since the table has two laptops and that of `players` is away."""
+    TOO_FEW_VOTERS = auto()
+    """No seat can move until some of the laptops of `players` are back."""
+    SEAT_ASKED_FOR = auto()
+    """Somebody else at this laptop has just asked for the seat of `player`."""
+    NO_SUCH_REQUEST = auto()
+    """No request for a seat goes by `name`."""
+    SEVERAL_ASK = auto()
+    """More than one request for a seat goes by `name`."""
     NOBODY_TO_NUDGE = auto()
     NUDGE_TOO_SOON = auto()
     """The next nudge is allowed in `seconds` seconds."""
@@ -160,6 +172,19 @@ class NoticeCode(StrEnum):
     """`player` wants to end the game, which has `votes` of the `needed` votes."""
     WANTS_CLOCK = auto()
     """`player` wants `seconds` for a turn, or 0 for no clock, with `votes` of the `needed`."""
+    SEAT_ASKED = auto()
+    """`player` asks for the seat of `name`. `SeatRequest` explains `returns`, `laptop`, `digits`
+    and `needed`. `voter` says whether this laptop has a vote.
+    """
+    WANTS_GIVE = auto()
+    """The request for the seat of `name` has `votes` of the `needed` votes.
+
+    Unless `laptop` is empty, it has that bot's seat, and must agree too.
+    """
+    REQUEST_ENDED = auto()
+    """The request for the seat of `name` has lapsed, or is cancelled because they are `back`."""
+    SEAT_MOVED_AWAY = auto()
+    """The seat of `player` was on this laptop, and is now on that of `laptop`."""
     CLOCK_CHANGED = auto()
     """From now on a turn may take `seconds`. With 0 there is no clock."""
     TOOK_HINT = auto()

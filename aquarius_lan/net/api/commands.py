@@ -268,6 +268,23 @@ class HandSeat:
 
 
 @dataclass(frozen=True)
+class TakeSeat:
+    """Ask for the seat of a bot or of a player who is away, or for one's own seat back."""
+
+    player: str
+    id: str | None = None
+    """The person who asks. None means the laptop's first."""
+
+
+@dataclass(frozen=True)
+class GiveSeat:
+    """Agree to a `TakeSeat`. Unless the seat stays on this laptop, that is a vote."""
+
+    name: str
+    """The request's code, or the name of its seat or of its asker."""
+
+
+@dataclass(frozen=True)
 class Leave:
     """Leave the game for good, and hand this laptop's seats on.
 
@@ -311,6 +328,8 @@ Command = (
     | Attend
     | Resign
     | HandSeat
+    | TakeSeat
+    | GiveSeat
     | Leave
     | Quit
 )

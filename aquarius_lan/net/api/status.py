@@ -12,6 +12,7 @@ from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.roster import Holding
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.people import Label
 from aquarius_lan.league.standings import Standings
@@ -206,6 +207,35 @@ class LeaveStatus:
 
 
 @dataclass(frozen=True)
+class SeatRequest:
+    """Somebody has asked for a seat with `TakeSeat`, and waits for `GiveSeat`."""
+
+    seat: int
+    holder: str
+    """The seat's person, or its own name if a bot has it."""
+    asker: str
+    returns: bool
+    """Whether the asker says that they are the seat's own person, on another device."""
+    laptop: str
+    """The laptop that would see the seat's cards."""
+    keeper: str | None
+    """For a bot's seat, its laptop while that is here and has not agreed, as it must."""
+    digits: str
+    """The short code that is on the asker's screen too."""
+    votes: int
+    needed: int
+    """It is 0 for a bot's seat on the asker's own laptop, where the operator decides alone."""
+    mine: bool
+    seat_id: str | None
+    """The asker's `OwnSeat`, if they are at this laptop and it has any."""
+    given: bool
+    """Whether this laptop has voted for it."""
+
+    def answers_to(self, word: str) -> bool:
+        return name_key(word) in (self.digits, name_key(self.holder), name_key(self.asker))
+
+
+@dataclass(frozen=True)
 class GameStatus:
     game_id: str
     """The game's id, in hex."""
@@ -236,6 +266,9 @@ class GameStatus:
     """The turn's clock. It is None at a table without a clock, and between turns."""
     clock_wishes: tuple[int | None, ...] = ()
     """The clocks that laptops are voting for. `settings` has the one that is in force."""
+    votes: bool = False
+    """Whether this laptop has a vote. That stays when its seats move, and an annex has none."""
+    requests: tuple[SeatRequest, ...] = ()
 
     @property
     def rules(self) -> RuleSet:
@@ -271,5 +304,10 @@ class Status:
     """
     reception: Reception | None = field(default=None, repr=False)
     """The value of the last `KeepReception`. It holds secrets, so no viewer is given it."""
+
+    def goes_by(self, name: str) -> bool:
+        """Whether one of the people in `seats` gave this name, whatever the table calls them."""
+        return any(name_key(one.seat.name) == name_key(name) for one in self.seats)
+
     carrying: Carrying = field(default=Carrying(), repr=False)
     """It holds secrets too."""

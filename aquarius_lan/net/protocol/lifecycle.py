@@ -15,12 +15,13 @@ from aquarius_lan.league.groups import Group
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.results import unaudited
 from aquarius_lan.net.api.codes import NoticeCode
-from aquarius_lan.net.api.commands import HandSeat
+from aquarius_lan.net.api.commands import HandSeat, TakeSeat
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import Discard, SaveLobby
 from aquarius_lan.net.protocol.exchange.exchange import Occupation
+from aquarius_lan.net.protocol.game.attendance.taking import Asker
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.ending.dropout import Dropout
 from aquarius_lan.net.protocol.game.phase import Phase
@@ -86,6 +87,7 @@ class Lifecycle:
         """Go straight into a game that an earlier run of the program saved."""
         charter = saved.record.charter
         replica = Replica.resume(self._channel(charter), False, saved)
+        self.lobby.seats.dealt_keys = replica.dealt_keys
         self.lobby.carry_on(replica.state, saved.secrets.own)
         replica.auto = self._plays_auto(charter)
         self._enter(replica, replica.state.index)
@@ -146,6 +148,14 @@ class Lifecycle:
         seated = (one.holder for one in seats if type(one.holder) is Person)
         return tuple(dict.fromkeys((self._owner, *seated)))
 
+    def take(self, replica: Replica, command: TakeSeat, name: str) -> None:
+        """Ask for a seat for one of our people, whom the table knows by this name."""
+        seats = self.lobby.seats
+        own = seats.get(command.id) if seats else None
+        wanted, person = own.seat.name if own else seats.name, seats.person(command.id)
+        asker = Asker(own.id if own else None, wanted, name, person, seats.owner)
+        replica.take(command.player, asker, self._secrets(None))
+
     def complete(self, record: Record) -> None:
         """Give the game that is still on the screens the heads and seeds that have come since."""
         if self.replica is not None and self.replica.game_id == record.charter.game_id:
@@ -201,7 +211,10 @@ class Lifecycle:
         if not self.in_lobby:
             self.lobby.seats.follow_keys(replica.state)
         self._replace_removed(replica)
+        seats = self.lobby.seats
+        replica.withdraw({*seats.removed, *(it.person for it in seats if it.person and it.asleep)})
         replica.step()
+        self.lobby.seats.dealt_keys = replica.dealt_keys
         self._note_deal(replica)
         self._projector.step()
         self._reserve_links()
@@ -221,6 +234,7 @@ class Lifecycle:
             before = replica.state
             replica.step()
             if replica.state is not before:
+                self.lobby.seats.dealt_keys = replica.dealt_keys
                 self._note_deal(replica)
                 self._projector.step()
                 self._reserve_links()
@@ -244,7 +258,7 @@ class Lifecycle:
 
         The game may refuse for now, so we ask again at every step until the seat has changed hands.
         """
-        removed = self.lobby.seats.removed
+        removed = {replica.dealt_keys.get(key, key) for key in self.lobby.seats.removed}
         for holding in replica.state.holders if removed and replica.phase.running else ():
             if isinstance(holding.holder, Person) and holding.holder.key in removed:
                 with suppress(Refusal):

@@ -33,7 +33,15 @@ from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.parcels import Parcel
 from aquarius_lan.fair.log.statements import Commit, Complaint, Head, Motion, Seed, Statement, Vote
-from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, PeerIndex, Signature
+from aquarius_lan.fair.wire import (
+    MAX_AUTHORS,
+    MAX_PEERS,
+    Bytes32,
+    Count,
+    Packed,
+    PeerIndex,
+    Signature,
+)
 from aquarius_lan.net.api.settings import (
     PROPOSED,
     NamedRules,
@@ -226,6 +234,14 @@ class TimeUsed(Packed, frozen=True):
     seconds: Count
 
 
+class SeatAsk(Packed, frozen=True):
+    """A request for a seat that waits for the voters' word."""
+
+    request: Request
+    nonce: Annotated[bytes, Meta(max_length=8)]
+    """Gives each time of asking a code of its own, and votes of its own."""
+
+
 class GameProgress(Packed, frozen=True, tag=1):
     """Where a player or watcher stands in one game. Others see from it what they must
     send again.
@@ -243,7 +259,7 @@ class GameProgress(Packed, frozen=True, tag=1):
     """The first bytes of the signature of each revealed seed that the sender holds."""
     peers: Annotated[tuple[PeerIndex, ...], Meta(max_length=MAX_PEERS)] = ()
     """The peers for which the sender acts and whose seeds it has saved. It signs once for each."""
-    heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_PEERS)] = ()
+    heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_AUTHORS)] = ()
     votes: Annotated[tuple[Vote, ...], Meta(max_length=MAX_PEERS)] = ()
     complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_PEERS)] = ()
     wants_reports: bool = False
@@ -258,6 +274,9 @@ class GameProgress(Packed, frozen=True, tag=1):
     time_used: TimeUsed | None = None
     recall: Bytes32 | None = None
     """A nonce with which a laptop that has restarted asks the others for a `Reminder`."""
+    asks: Annotated[tuple[SeatAsk, ...], Meta(max_length=MAX_PEERS)] = ()
+    grants: Annotated[tuple[Motion, ...], Meta(max_length=MAX_PEERS * MAX_PEERS)] = ()
+    """The sender's motions for the requests that it has agreed to."""
 
 
 class Echo(Packed, frozen=True):
@@ -278,6 +297,8 @@ class Present(Packed, frozen=True):
     position: Count | None
     """How many people the sender counts ahead of them in the queue. It is None if they sit out."""
     guest: bool = False
+    dealt_key: Bytes32 | None = None
+    """The key under which they play, if they have taken up their seat from another device."""
 
 
 class DoorState(Packed, frozen=True):
@@ -454,7 +475,7 @@ class SealedShares(Packed, frozen=True, tag=18):
 
 class Seeds(Packed, frozen=True, tag=19):
     seeds: Annotated[tuple[Seed, ...], Meta(max_length=2 * MAX_PEERS)]
-    heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_PEERS)]
+    heads: Annotated[tuple[Head, ...], Meta(max_length=MAX_AUTHORS)]
 
 
 class Accuse(Packed, frozen=True, tag=20):

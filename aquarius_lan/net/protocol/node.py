@@ -180,6 +180,8 @@ class Node:
                 lifecycle.lobby.obey(command)
             case _ if replica is None:
                 raise Refusal(CommandError.NO_GAME)
+            case commands.TakeSeat(id=seat_id):
+                lifecycle.take(replica, command, self._speaker(None, seat_id))
             case _:
                 watchers = _successors(self._attendees(), replica).items()
                 replica.obey(command, {name_key(name): key for name, key in watchers})
@@ -258,10 +260,13 @@ class Node:
         unseated = (
             one.name for one in attendees if one.watches and one.laptop == self.identity.key
         )
+        operator = lifecycle.people()[0].key
         return Status(
             table=self._options.table,
             lobby=lobby,
-            game=game_status.game_status(replica, self._context.delays) if replica else None,
+            game=game_status.game_status(replica, self._context.delays, operator)
+            if replica
+            else None,
             night=lifecycle.night(),
             group=lifecycle.lobby.group_status() if lobby else None,
             watchers=tuple(

@@ -135,7 +135,14 @@ class Inherited(Struct, frozen=True, array_like=True, tag="inherited"):
     bequest: bytes
 
 
-NoteBody = Booted | Promised | Voted | Inherited
+class Asked(Struct, frozen=True, array_like=True, tag="asked"):
+    """Who at this laptop asked for a seat, by their key here, and the request's signature."""
+
+    request: bytes
+    person: bytes
+
+
+NoteBody = Booted | Promised | Voted | Inherited | Asked
 """What the notes in a running game's record hold. A promise or vote is for all our peers."""
 
 
@@ -147,6 +154,7 @@ class Notes:
     promised: Promised | None = None
     voted: Voted | None = None
     inherited: tuple[Inherited, ...] = ()
+    asked: tuple[Asked, ...] = ()
 
     @classmethod
     def of(cls, record: Record) -> Notes:
@@ -157,6 +165,7 @@ class Notes:
             next((body for body in bodies if isinstance(body, Promised)), None),
             next((body for body in bodies if isinstance(body, Voted)), None),
             tuple(body for body in bodies if isinstance(body, Inherited)),
+            tuple(body for body in reversed(bodies) if isinstance(body, Asked)),
         )
 
 

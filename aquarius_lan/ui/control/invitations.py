@@ -24,7 +24,7 @@ class SiteLike(Protocol):
         """Raises `Refusal`."""
 
     def give(self, name: str) -> None:
-        """Agree to a guest's request for a bot's seat, or for a new device. Raises `Refusal`."""
+        """Agree to a guest's request for a new device. Raises `Refusal`."""
 
     def sent_away(self, seat_id: str) -> None:
         """The operator has removed this guest, who is to be told."""

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import takewhile
-
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import NoLeave
 from aquarius_lan.net.api import commands
-from aquarius_lan.net.api.status import Availability, GameStatus, LeaveStatus, OwnSeat, Status
+from aquarius_lan.net.api.status import Availability, GameStatus, LeaveStatus, Status
 from aquarius_lan.ui.snapshot import RUNNING, Snapshot, stage_of
 from aquarius_lan.ui.text.refusals import ScreenError
 
@@ -94,31 +91,3 @@ def warning(command: commands.Command, snapshot: Snapshot) -> Refusal | None:
         case commands.Resign(seat) if game and snapshot.shared:
             return Refusal(ScreenError.WHO_RESIGNS, player=game.players[seat].person)
     return None
-
-
-def takeable(status: Status, seats: Sequence[OwnSeat]) -> tuple[int, ...]:
-    """The bots' seats that a guest who watches may ask for. `status` is the whole laptop's.
-
-    Someone who has held a seat has seen its cards, and can only have that one back. The other
-    guests come in the order of the queue, passing over those who have no page open.
-    """
-    game = status.game
-    if not seats or game is None or stage_of(status) not in RUNNING:
-        return ()
-    free = tuple(
-        seat
-        for seat, player in enumerate(game.players)
-        if player.mine and player.bot and player.presence is Availability.HERE
-    )
-    name = seats[0].name
-    if held := _seats_held_by(game, name):
-        return tuple(seat for seat in free if held == {seat})
-    awake = {one.name for one in status.seats if one.guest and not one.asleep}
-    ahead = takewhile(lambda other: other != name, status.waiting)
-    rivals = sum(other in awake and not _seats_held_by(game, other) for other in ahead)
-    return free if rivals < len(free) else ()
-
-
-def _seats_held_by(game: GameStatus, name: str) -> set[int]:
-    dealt = {seat for seat, player in enumerate(game.players) if player.name == name}
-    return dealt | {change.seat for change in game.changes if change.name == name}

@@ -14,6 +14,7 @@ from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.handover import Cards, HandOver, UnseenGoals
 from aquarius_lan.ui.control.history import LogLine
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.takeable import takeable
 from aquarius_lan.ui.i18n import language as current_language
 from aquarius_lan.ui.i18n import speaking
 from aquarius_lan.ui.snapshot import Snapshot, Stage, player_names, stage_of
@@ -110,7 +111,9 @@ class Sight:
         visible = None
         if game:
             leave = leaving.outlook(status, game, seat, self.operator)
-            visible = visibility.game_for(game, self._held(game), showing, leave)
+            askers = {one.id for one in seats} if seats or not self.operator else {None}
+            visible = visibility.game_for(game, self._held(game), showing, leave, askers)
+        asking = visible is not None and any(request.mine for request in visible.requests)
         players = game.players if game else ()
         stops_game = game is not None and game.quit_stops_game
         # Only a laptop on which no other person plays can be handed on to a watcher.
@@ -126,7 +129,7 @@ class Sight:
             successors=status.successors if alone else (),
             offering=offers_of,
             operator=self.operator,
-            votes=self.operator and any(one.mine and one.holding for one in players),
+            votes=self.operator and game is not None and game.votes,
             needed=self.operator and stops_game and not all(one.mine for one in players),
             elsewhere=self._elsewhere(status),
             people=people,
@@ -139,7 +142,7 @@ class Sight:
             join_addresses=hub.join_addresses,
             web=hub.invitations.link,
             other_hosts=hub.invitations.other_hosts if self.operator else (),
-            takeable=() if self.operator or people else leaving.takeable(status, seats),
+            takeable=() if people or asking else takeable(status, seats, self.operator),
             guests=tuple(one.name for one in status.seats if one.guest and self.operator),
             levels={one.name: one.level for one in seats if lobby and one.level},
             group=status.group,

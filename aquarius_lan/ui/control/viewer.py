@@ -13,13 +13,14 @@ from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
+from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.ui.control import leaving
 from aquarius_lan.ui.control.autoplay_options import new_bot
 from aquarius_lan.ui.control.sight import Sight
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.i18n import speaking
 from aquarius_lan.ui.parsing.notation import write_move
-from aquarius_lan.ui.snapshot import Argument, Snapshot, player_names
+from aquarius_lan.ui.snapshot import RUNNING, Argument, Snapshot, player_names
 from aquarius_lan.ui.text import hints
 from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.phrases import short_id
@@ -162,13 +163,6 @@ class Viewer(Sight):
             return judged.record.read_bytes() if judged and judged.record else None
         return None
 
-    def take_seat(self, seat: int, secret: bytes) -> None:
-        """A guest takes over from a bot, once the operator has agreed. `secret` is their key's."""
-        snapshot = self.snapshot()
-        if seat not in snapshot.takeable:
-            raise Refusal(ScreenError.NOT_TAKEABLE)
-        self._send(commands.HandSeat(seat, snapshot.seats[0].name, secret))
-
     def _warning(self, verb: str, command: commands.Command, snapshot: Snapshot) -> Refusal | None:
         if verb == "leave" and (stranding := leaving.stranding(command, snapshot)):
             return stranding
@@ -187,11 +181,20 @@ class Viewer(Sight):
 
     def _give(self, name: str, snapshot: Snapshot) -> None:
         """A guest whose earlier key this laptop holds gets that back, and needs no voucher."""
+        if snapshot.game and any(request.answers_to(name) for request in snapshot.game.requests):
+            self._send(commands.GiveSeat(name))
+            return
         claims = snapshot.lobby.claims if snapshot.lobby else ()
         claimed = any(name_key(name) in map(name_key, claim) for claim in claims)
         try:
             self._hub.invitations.site().give(name)
         except Refusal as refusal:
+            if (
+                refusal.code is ScreenError.NOBODY_ASKS
+                and not snapshot.web
+                and snapshot.stage in RUNNING
+            ):
+                raise Refusal(CommandError.NO_SUCH_REQUEST, name=name) from None
             if not claimed or refusal.code not in _NO_DEVICE_ASKS:
                 raise
             self._send(commands.Vouch(name))
@@ -214,6 +217,11 @@ class Viewer(Sight):
                 # With no seat, the session would speak under the name of the laptop's first player.
                 named = self.operator or snapshot.seats
                 return commands.Say(text, None if named else snapshot.dealt_seat())
+            case commands.TakeSeat(player) if not self.operator and (game := self._hub.status.game):
+                own_bots = (at for at, it in enumerate(game.players) if it.mine and it.bot)
+                seat = player_names(snapshot).index(player)
+                if seat in own_bots and seat not in snapshot.takeable:
+                    raise Refusal(ScreenError.NOT_TAKEABLE)
             case commands.Leave():
                 status, seat_left = self._hub.status, snapshot.seat
                 return leaving.command_for(command, status, seat_left, self.operator)

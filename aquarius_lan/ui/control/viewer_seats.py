@@ -57,8 +57,9 @@ class ViewerSeats:
         if player.mine and player.bot:
             return user.operator
         if player.mine and player.holding and not self._seats:
-            # This laptop came to watch, and inherited a peer. The log names it after its heir.
-            return user.operator and player.holding.name == player.holding.laptop
+            # This laptop came to watch. It asked for the seat, or is named after it as an heir.
+            holding = player.holding
+            return user.operator and (holding.moved or holding.name == holding.laptop)
         return player.mine and any(one.player == player.name for one in self.seats_of(user))
 
     def is_guest(self, name: str) -> bool:
@@ -86,6 +87,8 @@ class ViewerSeats:
             case commands.RemoveSeat(seat_id):
                 self._remove(self._own(user, seat_id))
             case commands.SitOut(seat_id) | commands.MarkAsleep(seat_id) | commands.Claim(seat_id):
+                self._session.command(replace(command, id=self._own(user, seat_id).id))
+            case commands.TakeSeat(id=seat_id) if self._seats or not user.operator:
                 self._session.command(replace(command, id=self._own(user, seat_id).id))
             case commands.Ready() if not user.operator:
                 self._own(user, None)

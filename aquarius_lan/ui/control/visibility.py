@@ -47,9 +47,16 @@ def lobby_for(lobby: LobbyStatus, held: Collection[str]) -> LobbyStatus:
 
 
 def game_for(
-    game: GameStatus, held: Collection[int], showing: int | None, leave: LeaveStatus
+    game: GameStatus,
+    held: Collection[int],
+    showing: int | None,
+    leave: LeaveStatus,
+    askers: Collection[str | None],
 ) -> GameStatus:
-    """`held` are the viewer's seats, and `showing` is the one whose cards it may see just now."""
+    """`held` are the viewer's seats, and `showing` is the one whose cards it may see just now.
+
+    `askers` are the ids under which its people would ask for a seat.
+    """
     return GameStatus(
         game_id=game.game_id,
         settings=game.settings,
@@ -70,6 +77,10 @@ def game_for(
         leave=leave,
         clock=game.clock,
         clock_wishes=game.clock_wishes,
+        votes=game.votes,
+        requests=tuple(
+            replace(it, mine=it.mine and it.seat_id in askers, seat_id=None) for it in game.requests
+        ),
     )
 
 

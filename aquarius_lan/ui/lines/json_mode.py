@@ -10,6 +10,7 @@ from aquarius_lan.engine.moves import move_to_json
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import table_to_json
 from aquarius_lan.net.api import events
+from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.setting_values import Settings
 from aquarius_lan.net.api.settings import SETTINGS, Plain
 from aquarius_lan.net.api.status import LobbyStatus
@@ -25,6 +26,7 @@ from aquarius_lan.ui.text.events import waiting
 from aquarius_lan.ui.text.phrases import clean
 from aquarius_lan.ui.verbs.verb import Topic
 
+_OF_REQUEST = ("name", "laptop", "digits")
 _DISK_TROUBLE = (IoNotice.CANNOT_SAVE, IoNotice.RECORD_NOT_SAVED)
 
 
@@ -96,7 +98,9 @@ class JsonMode(LineMode):
                 self._emit("verdict", **verdict.to_json(report), record=record and str(record))
             case events.Notice(code, details):
                 message = codes.sentence(code, details, players)
-                self._emit("notice", code=code, player=details.get("player"), message=message)
+                more = {key: details[key] for key in _OF_REQUEST if code is NoticeCode.SEAT_ASKED}
+                about = details.get("player")
+                self._emit("notice", code=code, player=about, message=message, **more)
                 if code in _DISK_TROUBLE:
                     # The game stands still until a person acts, so tell that person too.
                     warn(message)

@@ -8,7 +8,7 @@ from aquarius_lan.engine.rules import MAX_SEATS
 from aquarius_lan.net.api.settings import (
     SETTINGS,
 )
-from aquarius_lan.net.api.status import LobbyStatus, Status
+from aquarius_lan.net.api.status import Availability, LobbyStatus, Status
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text.phrases import all_of, clean
 from aquarius_lan.ui.text.settings import SETTING_WORDS
@@ -56,10 +56,37 @@ def behind_deal(lobby: LobbyStatus | None) -> str:
     return _("A game is being dealt here, and you queue for the next.") + " " + way_round()
 
 
+def seat_in_sight(status: Status) -> Worded | None:
+    """The code of this screen's request for a seat, or else the way to its person's own seat."""
+    if (game := status.game) is None or game.ending:
+        return None
+    for request in game.requests:
+        if request.mine:
+            text = (
+                _('Your code is {digits}. Show it to the others, who then type "give {name}".')
+                if request.needed
+                else _('Ask {laptop} to type "give {name}".')
+            )
+            laptop, name = clean(request.laptop), clean(request.holder)
+            return Worded(text.format(digits=request.digits, laptop=laptop, name=name))
+    for player in () if any(one.mine and not one.bot for one in game.players) else game.players:
+        if player.bot or not player.holding or not status.goes_by(player.person):
+            continue
+        away = player.presence not in (Availability.HERE, Availability.RESIGNED)
+        if away or player.holding.moved:
+            name, laptop = clean(player.person), clean(player.holding.laptop)
+            text = _("{name} is away.") if away else _("{name} plays on the laptop of {laptop}.")
+            advice = _('If that is you, type "take {name}" to play on here.').format(name=name)
+            return Worded(text.format(name=name, laptop=laptop), Advice("take", advice, name))
+    return None
+
+
 def promise(status: Status) -> Worded:
     """What is in store for the first person at this screen who has no seat. Empty if all have."""
     if held := behind_deal(status.lobby):
         return Worded(held)
+    if about_a_seat := seat_in_sight(status):
+        return about_a_seat
     people = [one for one in status.seats if not one.seat.bot]
     if waiting := [one.name for one in people if one.name in status.waiting]:
         ahead = status.waiting.index(waiting[0])

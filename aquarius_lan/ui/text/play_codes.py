@@ -5,6 +5,9 @@ A code with several sentences has a function that picks one by its details.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from aquarius_lan.bots.advice import Reason
 from aquarius_lan.engine.refusal import MoveError
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
@@ -114,6 +117,21 @@ REFUSED: Wordings = {
     CommandError.EMPTY_CHAT: N_('Type your message after "say".'),
     CommandError.CHAT_TOO_LONG: N_("That message is too long. The limit in characters is {most}."),
     CommandError.CHAT_TOO_FAST: N_("That is too many messages at once. Wait a moment."),
+    CommandError.NO_VOTE: N_("This laptop got its seat during the game, and has no vote in it."),
+    CommandError.TWO_LAPTOPS: N_(
+        "This table has only two laptops, so there is no majority without that of {players}. "
+        "No seat can move until it is back."
+    ),
+    CommandError.TOO_FEW_VOTERS: N_("Too few laptops are here to move a seat. Missing: {players}."),
+    CommandError.SEAT_ASKED_FOR: N_(
+        "Somebody else at this laptop has just asked for the seat of {player}."
+    ),
+    CommandError.NO_SUCH_REQUEST: N_('No request for a seat goes by "{name}".'),
+    CommandError.SEVERAL_ASK: Advised(
+        N_('More than one request goes by "{name}".'),
+        N_('Type "give" and the code that is on the right person\'s screen.'),
+        "give",
+    ),
     CommandError.NOBODY_CLAIMS: N_('No one player has asked for the games of "{player}".'),
     CommandError.OWN_CLAIM: N_("Somebody else who has played with you must agree to that."),
     CommandError.NOT_PLAYED_WITH: N_('You have played with no other "{player}" at this table.'),
@@ -157,6 +175,28 @@ FATAL: Wordings = {
     TableError.REMOVED: N_('The players removed you from "{table}". Choose another with --table.'),
     TableError.SAVE_DAMAGED: N_("The saved game {game} is damaged. Start another with --new."),
 }
+
+
+def _seat_asked(details: Mapping[str, Any]) -> str | Advised:
+    if not details.get("needed"):
+        asks, agree = (
+            N_("{player} asks to take over from {name}."),
+            N_('To agree, type "give {name}".'),
+        )
+        return Advised(asks, agree, "give", "{name}")
+    if details.get("returns"):
+        asks = N_(
+            "{name} asks to play on from another device, with the code {digits}. "
+            "The laptop of {laptop} would see those cards."
+        )
+    else:
+        asks = N_(
+            "{player} asks to take over from {name}, with the code {digits}. "
+            "The laptop of {laptop} would see those cards."
+        )
+    agree = N_('If the screen of {player} shows that code, type "give {name}".')
+    return Advised(asks, agree, "give", "{name}") if details.get("voter") else asks
+
 
 TOLD: Wordings = {
     NoticeCode.OTHER_VERSION: either(
@@ -283,6 +323,20 @@ TOLD: Wordings = {
     ),
     NoticeCode.CLOCK_CHANGED: either(
         "seconds", N_("From now on, a turn may take {seconds} s."), N_("The clock is off.")
+    ),
+    NoticeCode.SEAT_ASKED: _seat_asked,
+    NoticeCode.WANTS_GIVE: either(
+        "laptop",
+        N_("Giving the seat of {name}: {votes} of {needed}. The laptop of {laptop} must agree."),
+        N_("Giving the seat of {name}: {votes} of {needed}."),
+    ),
+    NoticeCode.REQUEST_ENDED: either(
+        "back",
+        N_("{name} is back, so the request for that seat is cancelled."),
+        N_("The request for the seat of {name} has lapsed."),
+    ),
+    NoticeCode.SEAT_MOVED_AWAY: N_(
+        "The seat of {player} has moved to the laptop of {laptop}, and is no longer played here."
     ),
     NoticeCode.CLAIMS: Advised(
         N_("{player} says that they have played here before, as {name}."),

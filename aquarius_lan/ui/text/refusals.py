@@ -189,9 +189,7 @@ SCREEN: Wordings = {
     ScreenError.ONLY_WITH_SEAT: N_(
         'Only a laptop that plays can invite. Start with "aquarius-lan play".'
     ),
-    ScreenError.NOT_TAKEABLE: N_(
-        "Only a seat that a bot plays on this laptop can be taken, by the next in the queue."
-    ),
+    ScreenError.NOT_TAKEABLE: N_("A bot's seat on this laptop goes to the next in the queue."),
     ScreenError.TOO_MANY_BREAKS: N_(
         "A guest can call only {most} breaks in a game. Ask the person at the laptop."
     ),

@@ -14,7 +14,6 @@ class WebNotice(StrEnum):
     OWN_PAGE = auto()  # address (the link)
     PORT_CHANGED = auto()  # port (the old one)
     DEVICE_ASKS = auto()  # name
-    SEAT_ASKED = auto()  # player (a guest), name (of the bot's seat)
     GUEST_CALLED = auto()  # player (a guest who is to play, and does not see their page)
     GUESTS_NOT_SAVED = auto()  # path, reason
 
@@ -26,12 +25,6 @@ TOLD: Wordings = {
     WebNotice.PORT_CHANGED: N_("Port {port} is taken, so pages that are open need the new link."),
     WebNotice.DEVICE_ASKS: Advised(
         N_("A new device asks to be {name}."), N_('To agree, type "give {name}".'), "give", "{name}"
-    ),
-    WebNotice.SEAT_ASKED: Advised(
-        N_("{player} asks to take over from {name}."),
-        N_('To agree, type "give {name}".'),
-        "give",
-        "{name}",
     ),
     WebNotice.GUEST_CALLED: N_("{player}, it is your turn! Your phone seems to be locked."),
     WebNotice.GUESTS_NOT_SAVED: N_("Cannot use {path}: {reason}. Guests will not be remembered."),

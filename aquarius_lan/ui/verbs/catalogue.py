@@ -191,11 +191,25 @@ VERBS: tuple[Verb, ...] = (
         menu=menu.invite,
     ),
     Verb(
+        "take",
+        making.take,
+        help=N_("ask for the seat of a bot, or of a player who is away"),
+        takes=(
+            Somebody("NAME", conditions.seat_names, example="NAME", completes=conditions.takeable),
+        ),
+        who=Role.PERSON,
+        when=RUNNING,
+        useful=conditions.takeable,
+        choices=lambda snapshot: [(name,) for name in conditions.takeable(snapshot)],
+        menu=menu.take,
+        costly=True,
+    ),
+    Verb(
         "give",
         lambda _snapshot, name: Give(name),
-        help=N_("agree to a request for a bot's seat, a new device or earlier games"),
-        takes=(FreeText("NAME", example="NAME", completes=lambda snapshot: snapshot.guests),),
-        useful=conditions.own_seats,
+        help=N_("agree to a request for a seat, a new device or earlier games"),
+        takes=(FreeText("NAME", example="NAME", completes=conditions.askers),),
+        useful=lambda snapshot: conditions.own_seats(snapshot) or snapshot.votes,
     ),
     Verb(
         "remove",

@@ -156,6 +156,15 @@ def other_players(snapshot: Snapshot) -> list[str]:
     return [player.person for player in _players(snapshot) if not player.mine]
 
 
+def takeable(snapshot: Snapshot) -> list[str]:
+    return [_players(snapshot)[seat].person for seat in snapshot.takeable]
+
+
+def askers(snapshot: Snapshot) -> list[str]:
+    requests = snapshot.game.requests if snapshot.game else ()
+    return [*(request.holder for request in requests), *snapshot.guests]
+
+
 def names_for_leave(snapshot: Snapshot) -> list[str]:
     """A watcher takes over. Where people share a screen, a name can also say which of them goes."""
     return [*snapshot.watchers, *(people_playing(snapshot) if snapshot.shared else ())]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from aquarius_lan.fair.log.charter import Seat
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.settings import CLOCK, RULES, SETTINGS, Plain, Setting
 from aquarius_lan.net.api.status import OwnSeat
@@ -24,6 +25,13 @@ def say(snapshot: Snapshot, text: str = "") -> commands.Say:
 
 def skip(snapshot: Snapshot, name: str | None = None) -> commands.Skip:
     return commands.Skip(None if name is None else seats_by_any_name(snapshot)[name])
+
+
+def take(snapshot: Snapshot, name: str) -> commands.TakeSeat:
+    """At a shared screen it is for whoever has that name, or else the first who has no seat."""
+    people = [one for one in snapshot.seats if not one.seat.bot]
+    people.sort(key=lambda one: (one.player is not None, name_key(one.seat.name) != name_key(name)))
+    return commands.TakeSeat(seats_by_any_name(snapshot)[name], people[0].id if people else None)
 
 
 def resign(snapshot: Snapshot, name: str | None = None) -> commands.Resign:

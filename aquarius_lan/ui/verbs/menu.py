@@ -32,6 +32,12 @@ def admit(_snapshot: Snapshot, name: str) -> MenuEntry:
     return MenuEntry(pgettext("page", "Let {name} back").format(name=name), "back")
 
 
+def take(snapshot: Snapshot, name: str) -> MenuEntry:
+    if snapshot.goes_by(name):
+        return MenuEntry(pgettext("page", "Play on as {name}").format(name=name), "seat")
+    return MenuEntry(pgettext("page", "Take over from {name}").format(name=name), "seat")
+
+
 def invite(_snapshot: Snapshot, how: bool | str = True) -> MenuEntry | None:
     """The page has buttons of its own for inviting, which also show the QR code."""
     return None if how else MenuEntry(pgettext("page", "Admit nobody new"), "close")

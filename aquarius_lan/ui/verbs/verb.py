@@ -56,7 +56,7 @@ class Invite:
 
 @dataclass(frozen=True)
 class Give:
-    """The operator agrees to a request: for a bot's seat, a new device, or earlier games."""
+    """The operator agrees to a request: for a seat, a new device, or earlier games."""
 
     name: str
 

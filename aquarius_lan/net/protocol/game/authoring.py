@@ -18,6 +18,7 @@ from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.attendance.absence import Absence
 from aquarius_lan.net.protocol.game.attendance.leaving import Leaving
 from aquarius_lan.net.protocol.game.attendance.seat_wishes import SeatWishes
+from aquarius_lan.net.protocol.game.attendance.taking import Taking
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
 from aquarius_lan.net.protocol.game.consensus.ordering import Ordering
@@ -57,6 +58,7 @@ class Authoring:
         absence: Absence,
         leaving: Leaving,
         seat_wishes: SeatWishes,
+        taking: Taking,
     ) -> None:
         self._channel = channel
         self._ledger = ledger
@@ -66,6 +68,7 @@ class Authoring:
         self._absence = absence
         self._leaving = leaving
         self._seat_wishes = seat_wishes
+        self._taking = taking
         self._mixing = Mixing(channel)
         self.intent: Intent | None = None
         self.quitting = False
@@ -84,7 +87,7 @@ class Authoring:
         if (
             need.step is not Step.MOVE
             or need.peer is None
-            or need.peer not in self._channel.own_peers
+            or need.peer not in self._channel.authors
         ):
             return None
         if self.quitting or self._ledger.catching_up or self._channel.recalling:
@@ -98,7 +101,7 @@ class Authoring:
     def advance(self) -> bool:
         """Submit our next entry, and return whether there was a new one to submit."""
         self._review_intent()
-        if not self._channel.own_peers or self._ledger.catching_up:
+        if not self._channel.authors or self._ledger.catching_up:
             return False
         pending = self._ordering.own_entry
         entry = self._next_entry(self._ledger.state, pending)
@@ -121,7 +124,8 @@ class Authoring:
             if signer.peer not in state.present | state.expelled:
                 return signer.back(state)
         return (
-            self._absence.entry(state)
+            self._taking.entry(state)
+            or self._absence.entry(state)
             or self._seat_wishes.entry(state)
             or self._leaving.entry(state)
             or self._needed(state)
@@ -135,14 +139,14 @@ class Authoring:
         # back, so they wait until the current state is settled.
         if self._settling.settled is not state:
             return None
-        if need.step is Step.OPEN:
+        if need.step is Step.OPEN and channel.own_peers:
             patient = channel.context.now - self._ledger.moved_at < channel.context.waits.retry
             return (
                 None
                 if patient and not self._ordering.hosting
                 else channel.active_signers[0].opening(state)
             )
-        if need.peer is None or need.peer not in channel.own_peers:
+        if need.peer is None or need.peer not in channel.authors:
             return None
         signer, intent = channel.signers[need.peer], self.intent
         if need.step is Step.ANSWER:
@@ -155,10 +159,11 @@ class Authoring:
         intent, state = self.intent, self._ledger.state
         if intent is None or (game := state.game) is None:
             return
+        moved = state.seat_peers[intent.seat] not in self._channel.authors
         if game.number > intent.number:
             turn = game.history[intent.number - 1]
             dropped = (turn.seat, turn.move) != (intent.seat, intent.move)
-        elif state.end or game.turn != intent.seat or intent.seat in game.dormant:
+        elif state.end or game.turn != intent.seat or intent.seat in game.dormant or moved:
             dropped = True
         elif intent.ran_out not in (None, state.clock):
             dropped = False  # The clock has changed, so the person may choose after all.

@@ -36,6 +36,9 @@ class GameChannel:
 
     A peer is one vote in the charter. This laptop usually acts for one peer. It acts for none if it
     is a watcher, and for several once other laptops have left and handed theirs to it.
+
+    An annex has a number after those of the peers, under which it holds seats and signs for them.
+    It has no vote, so it is in none of `peers_of`, `own_peers`, `others` and `progress_of`.
     """
 
     def __init__(self, context: Context, mesh: Mesh, identity: Identity, charter: Charter) -> None:
@@ -81,19 +84,31 @@ class GameChannel:
     def active_signers(self) -> list[Signer]:
         return [self.signers[peer] for peer in self.own_peers]
 
+    @property
+    def author_signers(self) -> list[Signer]:
+        return [self.signers[number] for number in self.authors]
+
+    def numbers_of(self, key: bytes) -> tuple[int, ...]:
+        """Return the peers and the annexes that a laptop acts for now."""
+        annexes = (number for number in self.annexes if self.keys[number] == key)
+        return (*self.peers_of.get(key, ()), *annexes)
+
     def follow(self, state: Match) -> None:
         """Take note of a newly committed state, in which peers may have changed laptops."""
         if (state.roster, state.presence.gone) == (self.roster, self._gone):
             return
-        before, was_playing = self.keys, self.identity.key in self.peers_of
+        before, was_playing = self.keys, self.numbers_of(self.identity.key)
         self.rosters.append(state.roster)
         self._gone = state.presence.gone
+        for number in state.roster.peers_of(self.identity.key):
+            if state.roster.is_annex(number) and number not in self.signers:
+                self.signers[number] = Signer.annex(self.identity, state, number)
         self._index_roster()
         for peer, key in enumerate(self.keys):
-            if key != before[peer] or peer in self._gone:
+            if peer >= len(before) or key != before[peer] or peer in self._gone:
                 self.progress_of.pop(peer, None)
                 self._heard[peer] = self.context.now
-        if was_playing and self.identity.key not in self.peers_of:
+        if was_playing and not self.numbers_of(self.identity.key):
             self.parted_at = state.index
 
     def add_signer(self, signer: Signer) -> None:
@@ -115,6 +130,10 @@ class GameChannel:
         self.own_peers = tuple(peer for peer in own if peer in self.signers)
         """The peers that we act for. A peer that the log gives us counts once its seed arrives."""
         self.others = tuple(peer for peer in staying if peer not in own)
+        numbers = range(self.body.n, len(self.keys))
+        self.annexes = tuple(number for number in numbers if number not in self._gone)
+        self.authors = tuple(n for n in self.numbers_of(self.identity.key) if n in self.signers)
+        """The numbers under which we can hold a seat: our peers, and our annex if we are one."""
 
     def listen_anew(self) -> None:
         self.since = self.context.now
@@ -129,13 +148,16 @@ class GameChannel:
             self.progress_of[peer] = progress
             if peer in progress.peers:
                 self._heard[peer] = self.context.now
+        for number in self.annexes:
+            if self.keys[number] == key:
+                self._heard[number] = self.context.now
 
     def silence(self, peer: int) -> float:
         """Return the seconds since this peer last said anything about this game.
 
         Other traffic does not count, because its laptop may be alive and playing another game.
         """
-        if peer in self.own_peers:
+        if peer in self.authors:
             return 0.0
         remote = self._mesh.remotes.get(self.keys[peer])
         if peer in self._gone or (remote is not None and remote.left):
@@ -186,6 +208,9 @@ class GameChannel:
             and self.is_missing(peer)
         ]
 
+    def missing_annexes(self) -> list[int]:
+        return [number for number in self.annexes if self.is_missing(number)]
+
     def has_majority(self) -> bool:
         """Return whether enough peers are in reach to commit an entry."""
         return self._within_reach() >= self.majority
@@ -196,7 +221,7 @@ class GameChannel:
 
     def _within_reach(self) -> int:
         own = len(self.own_peers) if self.stranded else 0
-        return self.body.n - len(self._gone) - len(self.missing()) - own
+        return sum(map(len, self.peers_of.values())) - len(self.missing()) - own
 
     def in_touch(self) -> list[int]:
         """Return the other peers from which a heartbeat has really arrived lately.
@@ -212,7 +237,7 @@ class GameChannel:
     def watchers(self) -> dict[bytes, Heartbeat]:
         """Return the heartbeats of laptops that follow this game but have no peer in our log.
 
-        That includes a laptop that has left for good and has not exited yet.
+        That includes an annex, and a laptop that has left for good and has not exited yet.
         """
         if self._mesh.remotes.keys() <= self.peers_of.keys():
             return {}
@@ -235,7 +260,7 @@ class GameChannel:
         return self._mesh.stamp()
 
     def send(self, peer: int, body: GameMessage) -> None:
-        if peer in self.others:
+        if peer in self.others or (peer in self.annexes and peer not in self.authors):
             self.reply(self.keys[peer], body)
 
     def reply(self, key: bytes, body: GameMessage) -> None:

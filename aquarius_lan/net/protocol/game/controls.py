@@ -26,6 +26,7 @@ from aquarius_lan.net.protocol.game.attendance.absence import Absence
 from aquarius_lan.net.protocol.game.attendance.leaving import Leaving
 from aquarius_lan.net.protocol.game.attendance.nudges import Nudges
 from aquarius_lan.net.protocol.game.attendance.seat_wishes import SeatWishes
+from aquarius_lan.net.protocol.game.attendance.taking import Taking
 from aquarius_lan.net.protocol.game.authoring import Authoring, Intent
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.ending.endgame import Endgame
@@ -42,10 +43,11 @@ class Controls:
     seat_wishes: SeatWishes
     endgame: Endgame
     nudges: Nudges
+    taking: Taking
 
     def obey(self, state: Match, command: commands.Command, watchers: Mapping[str, bytes]) -> None:
-        me, absence, phase = self.channel.first_peer, self.absence, self.endgame.phase
-        if me is None:
+        phase = self.endgame.phase
+        if not self.channel.authors:
             raise Refusal(
                 CommandError.LEAVING if self.leaving.under_way else CommandError.ONLY_WATCHING
             )
@@ -59,22 +61,14 @@ class Controls:
         match command:
             case commands.Play():
                 self._play(state, command)
-            case commands.Pause(seat):
-                absence.breaks.pause(me, seat if seat in range(len(state.players)) else None)
             case commands.Nudge(seat):
                 self.nudges.nudge(state, seat)
-            case commands.Resume():
-                absence.breaks.resume()
-            case commands.Skip(None):
-                absence.wish_skip(state, None)
+            case commands.GiveSeat(word):
+                self.taking.give(state, word)
             case commands.Skip(str(player)):
-                self._skip(state, _named(state, player), player)
+                self._skip(state, named(state, player), player)
             case commands.Admit(player):
-                self._admit(state, _named(state, player), player)
-            case commands.Abandon():
-                absence.wish(MotionKind.ABANDON)
-            case commands.VoteClock(seconds):
-                absence.wish_clock(state, seconds or 0)
+                self._admit(state, named(state, player), player)
             case commands.Attend(seat, here=True):
                 self.seat_wishes.attend(self._own_seat(state, seat), here=True)
             case commands.Attend(seat):
@@ -85,6 +79,27 @@ class Controls:
                 self._hand_seat(state, command)
             case commands.Leave(watcher):
                 self._leave(state, watcher, watchers)
+            case _:
+                self._vote(state, command)
+
+    def _voter(self) -> int:
+        if self.channel.first_peer is None:
+            raise Refusal(CommandError.NO_VOTE)
+        return self.channel.first_peer
+
+    def _vote(self, state: Match, command: commands.Command) -> None:
+        me, absence = self._voter(), self.absence
+        match command:
+            case commands.Pause(seat):
+                absence.breaks.pause(me, seat if seat in range(len(state.players)) else None)
+            case commands.Resume():
+                absence.breaks.resume()
+            case commands.Skip():
+                absence.wish_skip(state, None)
+            case commands.Abandon():
+                absence.wish(MotionKind.ABANDON)
+            case commands.VoteClock(seconds):
+                absence.wish_clock(state, seconds or 0)
 
     def _hopeless(self, state: Match) -> bool:
         """Return whether too few peers remain for a vote to end the game.
@@ -103,7 +118,7 @@ class Controls:
             raise Refusal(CommandError.GAME_WAITS, players=[state.players[s] for s in awaited])
         if need.step is not Step.MOVE or need.seat is None or need.peer is None:
             raise Refusal(CommandError.NOT_YOUR_TURN, player=None)
-        if need.peer not in self.channel.own_peers or need.seat != command.seat:
+        if need.peer not in self.channel.authors or need.seat != command.seat:
             raise Refusal(CommandError.NOT_YOUR_TURN, player=state.players[need.seat])
         if self.authoring.intent is not None:
             raise Refusal(CommandError.MOVE_PENDING)
@@ -125,11 +140,12 @@ class Controls:
         """
         presence, seat = state.presence, holding.seat
         one_seat = state.allows(MotionKind.BENCH, seat) and not state.end
-        if holding.peer in self.channel.own_peers:
+        if holding.peer in self.channel.authors:
             if state.charter.body.agreement is None or state.end:
                 raise Refusal(CommandError.OWN_SEAT, player=player)
             self._rest(state, seat)
             return
+        self._voter()
         laptop = state.roster.beside(holding.peer)
         shared = any(
             other.peer in laptop and other.seat != seat and other.seat not in presence.resigned
@@ -138,7 +154,7 @@ class Controls:
         present = holding.peer in state.present and not self.channel.is_missing(holding.peer)
         if holding.peer in presence.gone:
             raise Refusal(CommandError.HAS_RESIGNED, player=player)
-        if one_seat and shared and present:
+        if one_seat and ((shared and present) or state.roster.is_annex(holding.peer)):
             _check_spare(state, seat)
             self.absence.wish(MotionKind.BENCH, seat)
         else:
@@ -149,7 +165,9 @@ class Controls:
         self.seat_wishes.attend(seat, here=False)
 
     def _admit(self, state: Match, holding: Holding, player: str) -> None:
-        presence, own = state.presence, holding.peer in self.channel.own_peers
+        presence, own = state.presence, holding.peer in self.channel.authors
+        if not (own and holding.seat in presence.resting):
+            self._voter()
         if not own and holding.peer in state.expelled:
             for peer in state.roster.beside(holding.peer):
                 self.absence.wish(MotionKind.ADMIT, peer)
@@ -166,7 +184,7 @@ class Controls:
     def _own_seat(self, state: Match, seat: int) -> int:
         if state.charter.body.agreement is None:
             raise Refusal(NoLeave.OLD_GAME)
-        if not any(seat in state.seats_of(peer) for peer in self.channel.own_peers):
+        if not any(seat in state.seats_of(peer) for peer in self.channel.authors):
             raise Refusal(NoLeave.NOT_YOUR_SEAT)
         if seat in state.presence.resigned:
             raise Refusal(CommandError.HAS_RESIGNED, player=state.players[seat])
@@ -199,7 +217,7 @@ def _check_spare(state: Match, seat: int) -> None:
         raise Refusal(CommandError.WOULD_WAIT, players=(state.players[seat],))
 
 
-def _named(state: Match, player: str) -> Holding:
+def named(state: Match, player: str) -> Holding:
     """Find a seat by its own name, or by the name of the person who holds it now."""
     for holding in state.holders:
         if name_key(player) in (name_key(holding.player), name_key(holding.name or holding.player)):

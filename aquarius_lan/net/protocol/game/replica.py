@@ -14,16 +14,17 @@ from typing import Self
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.fair import wire
-from aquarius_lan.fair.codes import Stale
+from aquarius_lan.fair.codes import NoLeave, Stale
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.bodies import Request
+from aquarius_lan.fair.log.entries import Entry
 from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
-from aquarius_lan.net.api.codes import TableError
+from aquarius_lan.net.api.codes import CommandError, TableError
 from aquarius_lan.net.api.status import LeaveStatus, Waiting
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol import messages as m
@@ -34,6 +35,8 @@ from aquarius_lan.net.protocol.game.attendance.clock import Clock
 from aquarius_lan.net.protocol.game.attendance.leaving import Inheriting, Leaving, taken_names
 from aquarius_lan.net.protocol.game.attendance.nudges import Nudges
 from aquarius_lan.net.protocol.game.attendance.seat_wishes import SeatWishes
+from aquarius_lan.net.protocol.game.attendance.sitters import Sitters
+from aquarius_lan.net.protocol.game.attendance.taking import Asker, Taking
 from aquarius_lan.net.protocol.game.authoring import Authoring
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.game.consensus.accusations import Accusations
@@ -42,7 +45,7 @@ from aquarius_lan.net.protocol.game.consensus.ledger import Ledger
 from aquarius_lan.net.protocol.game.consensus.ordering import Ordering
 from aquarius_lan.net.protocol.game.consensus.recall import Recall
 from aquarius_lan.net.protocol.game.consensus.settling import Settling
-from aquarius_lan.net.protocol.game.controls import Controls
+from aquarius_lan.net.protocol.game.controls import Controls, named
 from aquarius_lan.net.protocol.game.dealing.rounds import Rounds
 from aquarius_lan.net.protocol.game.dealing.sharing import Sharing
 from aquarius_lan.net.protocol.game.ending import dropout
@@ -87,13 +90,15 @@ class Replica:
         self._leaving = leaving = Leaving(channel)
         self._inheriting = Inheriting(channel)
         wishes = SeatWishes(channel)
+        self._taking = taking = Taking(channel, wishes)
+        self._sitters = Sitters(channel, notes.asked)
         self._authoring = Authoring(
-            channel, ledger, ordering, settling, rounds, absence, leaving, wishes
+            channel, ledger, ordering, settling, rounds, absence, leaving, wishes, taking
         )
         self._clock = Clock(channel)
         self._nudges = nudges = Nudges(channel)
         self._controls = Controls(
-            channel, self._authoring, absence, leaving, wishes, endgame, nudges
+            channel, self._authoring, absence, leaving, wishes, endgame, nudges, taking
         )
         self._waits = WaitFinder(channel, ledger, ordering, settling, rounds, absence, endgame)
         self._player_answers = channel.context.per_second(limits.ANSWERS_PER_SECOND)
@@ -162,6 +167,11 @@ class Replica:
         return self.player_keys.union(self._ledger.guides)
 
     @property
+    def dealt_keys(self) -> Mapping[bytes, bytes]:
+        """For each of our people who has taken up a seat here, the key that the log knows."""
+        return self._sitters.dealt_keys(self.states)
+
+    @property
     def stands_still(self) -> bool:
         """Whether nobody has played for so long that others may start a game at this table."""
         return self._ledger.stands_still
@@ -174,13 +184,17 @@ class Replica:
         channel, running = self._channel, self.phase.running
         missing = frozenset(channel.missing() if running else ())
         autos = [peer for peer, progress in channel.progress_of.items() if progress.auto]
+        for key, heartbeat in channel.watchers().items() if channel.annexes else ():
+            autos += (
+                channel.numbers_of(key) if heartbeat.progress and heartbeat.progress.auto else ()
+            )
         return Situation(
             key=channel.identity.key,
-            own_peers=channel.own_peers,
+            own_peers=channel.authors,
             term=self._election.term,
             host=self._election.host,
-            missing=missing,
-            autos=frozenset((*autos, *(channel.own_peers if self.auto else ()))),
+            missing=missing.union(channel.missing_annexes() if running else ()),
+            autos=frozenset((*autos, *(channel.authors if self.auto else ()))),
             watchers=self._watchers(),
             pause=self._waits.pause(),
             on_break=bool(self._absence.breaks.callers),
@@ -190,6 +204,7 @@ class Replica:
             still_for=channel.context.now - self._ledger.moved_at,
             clock=self._clock.status if running else None,
             clock_wishes=frozenset(self._absence.clock_wishes.values()),
+            requests=self._taking.status(self.state) if running else (),
             audit_progress=self._endgame.progress,
             report=self._endgame.report,
         )
@@ -205,7 +220,7 @@ class Replica:
         channel, state, phase = self._channel, self.state, self.phase
         live = phase is Phase.PLAY
         lacks = {
-            slot for signer in channel.active_signers if live for slot in signer.lacking(state)
+            slot for signer in channel.author_signers if live for slot in signer.lacking(state)
         }
         within_reach = len(channel.in_touch()) + len(channel.own_peers)
         expected = (
@@ -231,6 +246,8 @@ class Replica:
             settled=self._settling.index,
             time_used=self._clock.used,
             recall=self._recall.nonce if phase.running else None,
+            asks=self._taking.asks if live else (),
+            grants=self._taking.motions if live else (),
         )
 
     def news(self) -> tuple[object, ...]:
@@ -243,7 +260,7 @@ class Replica:
         standing = channel.game_id, self.state.begun, phase.done, channel.own_peers
         motions = absence.motions if phase is Phase.PLAY else ()
         wishes = self._election.complaints, motions, absence.breaks.latest
-        return standing, self._endgame.seed_ids, wishes
+        return standing, self._endgame.seed_ids, wishes, self._taking.asks, self._taking.motions
 
     def obey(self, command: commands.Command, watchers: Mapping[str, bytes]) -> None:
         """Carry out a command, or raise a `Refusal`.
@@ -256,6 +273,31 @@ class Replica:
     def carry(self, request: Request | None) -> None:
         """Move one of our seats to the laptop that asks for it. None takes all such wishes back."""
         self._controls.seat_wishes.carry(request)
+
+    def take(self, player: str, asker: Asker, secrets: Secrets) -> None:
+        """Ask for a seat for one of our people, or raise a `Refusal`.
+
+        A watcher saves its key and the log first, as it does when it accepts an invitation.
+        """
+        state = self.state
+        if self.phase is not Phase.PLAY or state.end:
+            raise Refusal(CommandError.GAME_OVER if state.begun else CommandError.NO_GAME)
+        holding = named(state, player)
+        if holding.seat in state.presence.resigned:
+            raise Refusal(CommandError.HAS_RESIGNED, player=player)
+        if holding.name and holding.peer in self._channel.authors:
+            raise Refusal(CommandError.OWN_SEAT, player=player)
+        dealt = self.dealt_keys.get(asker.person.key)
+        seats = {it.seat for it in state.holdings if getattr(it.holder, "key", b"") == dealt}
+        if seats - {holding.seat}:
+            raise Refusal(NoLeave.HAS_PLAYED)
+        request = self._taking.ask(state, holding, asker)
+        self._start_saving(secrets)
+        self._sitters.note(request, asker.person.key)
+
+    def withdraw(self, people: Collection[bytes]) -> None:
+        """Stop asking for a seat for the people who have these keys."""
+        self._taking.withdraw(people)
 
     def receive(self, key: bytes, body: m.GameMessage) -> None:
         channel = self._channel
@@ -276,6 +318,10 @@ class Replica:
                 self._inheriting.on_bequest(self.state, body)
             case m.Reached(head) if key in channel.player_keys:
                 self._settling.on_head(head)
+            case m.NudgeCall() if self.phase is Phase.PLAY and channel.numbers_of(key):
+                self._nudges.hear(self.state, channel.numbers_of(key), body)
+            case m.Submit(entry) if channel.own_peers and channel.numbers_of(key):
+                self._on_submit(channel.numbers_of(key), entry)
             case _ if key in channel.peers_of:
                 self._from_player(key, body)
             case m.Log(commits) if key in self._ledger.guides:
@@ -317,11 +363,8 @@ class Replica:
         We save our key and the log before we answer. The log may name our key from then on, and the
         game would need that key even if we crashed.
         """
-        channel = self._channel
         if self.phase is Phase.PLAY and self._inheriting.may_accept(self.state, key, seat):
-            if not channel.saving:
-                channel.create_file(secrets, self._ledger.commits)
-                self._election.save()
+            self._start_saving(secrets)
             self._inheriting.accept(self.state, key, seat, secrets.name, person)
 
     def step(self) -> None:
@@ -336,6 +379,8 @@ class Replica:
             # Our own complaint may have opened a new term in which we are the host.
             if self._election.term != term:
                 self.step()
+        elif self.phase.running:
+            self._ordering.resubmit()
         self._leaving.step(self._settling.settled)
         self._clock.step(self.state, self._turn_held_up)
         self._accusations.step()
@@ -401,7 +446,8 @@ class Replica:
 
     def close(self) -> None:
         """Tidy up as the program ends. A game that can no longer need us is not kept to resume."""
-        channel, accepted_at = self._channel, self._inheriting.accepted_at
+        offers = self._inheriting.accepted_at, self._taking.asked_at
+        channel, accepted_at = self._channel, max(filter(None, offers), default=None)
         if not channel.saving:
             return
         if not self.state.begun:
@@ -410,13 +456,18 @@ class Replica:
             channel.context.emit(Withdraw(self.game_id, record.write(self._endgame.record())))
         elif channel.identity.key not in channel.player_keys and accepted_at is not None:
             lapsed = channel.context.now - accepted_at > channel.context.waits.linger
-            if lapsed and channel.has_quorum():
+            if lapsed and channel.has_quorum() and not self._taking.asks:
                 self.discard()
 
     def discard(self) -> None:
         if self._channel.saving:
             self._channel.close_file()
             self._channel.context.emit(Discard(self.game_id))
+
+    def _start_saving(self, secrets: Secrets) -> None:
+        if not self._channel.saving:
+            self._channel.create_file(secrets, self._ledger.commits)
+            self._election.save()
 
     def _in_play(self) -> bool:
         channel = self._channel
@@ -425,7 +476,7 @@ class Replica:
         )
 
     def _turn_held_up(self) -> bool:
-        ours = self.state.need.peer in self._channel.own_peers
+        ours = self.state.need.peer in self._channel.authors
         stopped = not self.phase.running or self._ledger.catching_up or self._waits.pause()
         return bool(stopped) or (ours and self._authoring.open_turn() is None)
 
@@ -463,9 +514,11 @@ class Replica:
         self._settling.step()
         if self._settling.settled and not self._accusations.suspects:
             self._sharing.release(self._settling.settled)
+        self._sharing.open_early()
         if channel.recalling:
             return False
         self._absence.step(self.state)
+        self._taking.step(self.state)
         return self._authoring.advance()
 
     def _on_progress(self, key: bytes, progress: m.GameProgress) -> None:
@@ -477,19 +530,29 @@ class Replica:
         self._accusations.on_progress(key, progress)
         for head in progress.heads if key in channel.player_keys else ():
             self._settling.on_head(head)
-        if not (peers := channel.peers_of.get(key)):
-            return
+        peers, numbers = channel.peers_of.get(key, ()), channel.numbers_of(key)
         channel.hear(key, progress)
+        if self.phase is Phase.PLAY:
+            self._taking.on_progress(key, peers, progress)
+        if numbers and self.phase.running:
+            self._settling.on_progress(numbers[0], progress)
+            if not self._accusations.suspects:
+                self._sharing.on_request(numbers, progress.lacks)
+        if not peers:
+            return
         self._ledger.note_claim(peers[0], progress.index)
         self._absence.on_progress(self.state, peers, progress)
         if not self.phase.running:
             return
-        self._settling.on_progress(peers[0], progress)
         self._election.on_progress(peers, progress)
         if channel.own_peers:
             self._ordering.on_progress(peers, progress)
-            if not self._accusations.suspects:
-                self._sharing.on_request(peers, progress.lacks)
+
+    def _on_submit(self, numbers: tuple[int, ...], entry: Entry) -> None:
+        if self._rounds.takes(entry):
+            self._rounds.on_part(numbers[0], entry)
+        else:
+            self._ordering.on_submit(numbers, entry)
 
     def _from_player(self, key: bytes, body: m.GameMessage) -> None:
         peers, ordering = self._channel.peers_of[key], self._ordering
@@ -500,8 +563,8 @@ class Replica:
                     # A vote in their log may contradict one that we hold, which would prove a
                     # cheat.
                     ordering.on_vote(vote)
-            case m.NudgeCall() if self.phase is Phase.PLAY:
-                self._nudges.hear(self.state, peers, body)
+            case m.SealedShares(parcel):
+                self._sharing.on_parcel(peers[0], parcel)
             case m.Seeds():
                 self._endgame.on_seeds(body)
             case m.Accuse(evidence):
@@ -514,13 +577,7 @@ class Replica:
                 pass
             case m.TermReport():
                 ordering.on_report(peers, body)
-            case m.Submit(entry) if self._rounds.takes(entry):
-                self._rounds.on_part(peers[0], entry)
-            case m.Submit(entry):
-                ordering.on_submit(peers, entry)
             case m.Propose(vote) if vote.peer in peers:
                 ordering.on_propose(body)
             case m.Accept(vote) if vote.peer in peers:
                 ordering.on_vote(vote)
-            case m.SealedShares(parcel):
-                self._sharing.on_parcel(parcel)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.log.match import Match
-from aquarius_lan.net.api.status import ClockStatus, Waiting
+from aquarius_lan.net.api.status import ClockStatus, SeatRequest, Waiting
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,11 +21,11 @@ class Situation:
     key: bytes
     """The key of this laptop."""
     own_peers: tuple[int, ...]
-    """The peers that this laptop acts for."""
+    """The peers that this laptop acts for, and its number if it is an annex."""
     term: int
     host: int
     missing: frozenset[int]
-    """The peers that have not been heard lately. It is empty once the game has stopped running."""
+    """The peers and annexes not heard lately. It is empty once the game has stopped running."""
     autos: frozenset[int]
     """The peers whose laptops let a bot play their first seat."""
     watchers: Mapping[bytes, str]
@@ -41,6 +41,7 @@ class Situation:
     clock: ClockStatus | None
     clock_wishes: frozenset[int]
     """The seconds for a turn that some peer votes for. 0 stands for no clock."""
+    requests: tuple[SeatRequest, ...]
     audit_progress: float | None
     report: Report | None
 

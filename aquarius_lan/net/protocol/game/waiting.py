@@ -68,7 +68,7 @@ class WaitFinder:
             return Waiting(WaitReason.SEEDS)
         if need.step is Step.RETURN:
             return Waiting(WaitReason.PLAYERS)
-        ours = need.peer in channel.own_peers and need.seat is not None
+        ours = need.peer in channel.authors and need.seat is not None
         if need.peer is None or (ours and channel.signers[need.peer].lacking(state)):
             return Waiting(WaitReason.CARDS, channel.names(self._withholding(state)))
         if need.seat is None:
@@ -77,7 +77,7 @@ class WaitFinder:
         return Waiting(
             WaitReason.MOVE if need.step is Step.MOVE else WaitReason.ANSWER,
             (state.players[need.seat],),
-            None if skip_in is None else math.ceil(skip_in),
+            None if skip_in is None else math.ceil(round(skip_in, 3)),
         )
 
     def _withholding(self, state: Match) -> set[int]:
@@ -85,5 +85,5 @@ class WaitFinder:
         channel = self.channel
         if channel.context.now - self.ledger.played_at <= channel.context.waits.slow:
             return set()
-        late = {peer for signer in channel.active_signers for peer in signer.withholding(state)}
+        late = {peer for signer in channel.author_signers for peer in signer.withholding(state)}
         return late.intersection(channel.others)

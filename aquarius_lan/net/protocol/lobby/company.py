@@ -94,15 +94,16 @@ class Company:
         A laptop that is silent for a moment still counts, so that its people keep their positions.
         """
         own = [(one.seat.name, one.person, one.sits_out) for one in self._seats]
+        dealt_keys = self._seats.dealt_keys
         heard = {
             key: remote.heartbeat.people
             for key, remote in self._mesh.remotes.items()
             if remote.heartbeat and not remote.left
         }
         moving = self._moving()
-        if (own, heard, moving) == self._heard:
+        if (own, heard, moving, dealt_keys) == self._heard:
             return
-        self._heard, self._own = (own, heard, moving), None
+        self._heard, self._own = (own, heard, moving, dealt_keys), None
         wanting = {self._me: tuple(key for _, key, out in own if key and not out)} | {
             laptop: tuple(one.key for one in people if one.position is not None)
             for laptop, people in heard.items()
@@ -140,9 +141,8 @@ class Company:
         people = {one.person for one in self._in_game(match)} | {
             holding.holder.key for holding in match.holdings if isinstance(holding.holder, Person)
         }
-        sat = frozenset(
-            ticket(laptop, key) for laptop in match.roster.known for key in people if key
-        )
+        laptops = match.roster.known.union(one.key for one in match.roster.laptops)
+        sat = frozenset(ticket(laptop, key) for laptop in laptops for key in people if key)
         self.queue.played(sat)
         self._own = None
         return frozenset(self.queue.ahead.keys() - sat)
@@ -154,7 +154,11 @@ class Company:
             ahead = self.queue.ahead
             self._own = tuple(
                 Present(
-                    one.seat.name, one.person, ahead.get(ticket(self._me, one.person)), one.guest
+                    one.seat.name,
+                    one.person,
+                    ahead.get(ticket(self._me, one.person)),
+                    one.guest,
+                    self._seats.dealt_keys.get(one.person),
                 )
                 for one in self._seats
                 if one.person
@@ -194,7 +198,7 @@ class Company:
     def _around(self, match: Match, laptops: dict[bytes, str]) -> list[Attendee]:
         past = [*match.players, *(holding.name for holding in match.holdings if holding.name)]
         named = self._in_game(match)
-        parted = match.roster.known - {one.laptop for one in named}
+        parted = match.roster.known - {one.key for one in match.roster.laptops}
         parted |= {match.roster.laptops[peer].key for peer in match.presence.gone}
         named += self._former(match, named)
         attendees = self._with_others(named, set(map(name_key, past)), laptops)
@@ -203,6 +207,8 @@ class Company:
     def _former(self, match: Match, seated: list[Attendee]) -> list[Attendee]:
         """List the people who have given up a seat, and are still at one of the game's laptops."""
         names = {(it.laptop, _key(it.holder)): it.name for it in match.holdings}
+        in_use = {one.name for one in seated}
+        names = {who: name for who, name in names.items() if name not in in_use}
         sitting = {one.person for one in seated}
         return [
             Attendee(laptop.key, Seat(name), one.key)
@@ -275,11 +281,16 @@ class Company:
             Attendee(
                 laptops[it.peer].key,
                 Seat(it.name or it.player, bot=not it.name),
-                _key(it.holder),
+                self._known_as(laptops[it.peer].key, _key(it.holder)),
                 it.player,
             )
             for it in match.holders
         ]
+
+    def _known_as(self, laptop: bytes, dealt_key: bytes | None) -> bytes | None:
+        """Return the key by which a laptop knows the person who plays there under that key."""
+        people = (one.key for one in self._people(laptop) if one.dealt_key == dealt_key)
+        return dealt_key and next(people, dealt_key)
 
     def _in_version_1(self, match: Match) -> Iterator[Attendee]:
         """List the players of a game whose record is of version 1.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 
@@ -38,6 +38,8 @@ class OwnSeats:
         """The keys of the people who were removed. If one still has a seat in a game, a bot takes
         it.
         """
+        self.dealt_keys: Mapping[bytes, bytes] = {}
+        """For each person who has taken up a seat here, the key that the game's log knows."""
         self._seats: list[Brought] = []
         self.expected: list[Brought] = []
         """The guests whom we have agreed to take from a laptop that is leaving."""
@@ -250,6 +252,8 @@ class OwnSeats:
                 self._seats[1:] = [one for one in self._seats[1:] if one.key and full]
         for number, (seat, holder) in enumerate(playing):
             key = holder.key if isinstance(holder, Person) else None
+            if key and any(self.dealt_keys.get(one.person or b"") == key for one in self):
+                continue
             known = next(
                 (one for one in (*self, *self.expected) if key and one.person == key), None
             )

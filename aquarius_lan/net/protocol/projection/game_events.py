@@ -107,6 +107,13 @@ class EventProjector:
         tell = self._context.tell
         for holding in state.holdings[len(before.holdings) :]:
             self._context.emit(events.SeatChanged(holding, holding.peer in now.peers_in(state)))
+            ours = now.peers_in(state)
+            if (
+                holding.moved
+                and before.seat_peers[holding.seat] in ours
+                and holding.peer not in ours
+            ):
+                tell(NoticeCode.SEAT_MOVED_AWAY, player=holding.player, laptop=holding.laptop)
             if self._turn and self._turn[1] == holding.seat:
                 # The seat's new holder has not been asked to move yet, so the turn is told again.
                 self._turn = None
@@ -118,7 +125,10 @@ class EventProjector:
             if earlier.skipped.isdisjoint(state.roster.beside(peer)):
                 tell(_RESTED[state.entry.kind], player=state.name_of(peer))
         for seat in sorted(presence.benched - earlier.benched):
-            tell(NoticeCode.EXPELLED, player=state.players[seat])
+            silent = (
+                state.roster.is_annex(number := state.seat_peers[seat]) and number in now.missing
+            )
+            tell(NoticeCode.SKIPPED if silent else NoticeCode.EXPELLED, player=state.players[seat])
         for seat in sorted(presence.resting - earlier.resting):
             if state.seat_peers[seat] in now.own_peers:
                 tell(NoticeCode.RESTS, player=state.players[seat])

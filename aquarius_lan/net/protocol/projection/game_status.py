@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.net.api.status import Availability, GameStatus, Outcome, PlayerStatus
@@ -12,13 +13,15 @@ from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.game.situation import Situation
 
 
-def game_status(replica: Replica, delays: Delays) -> GameStatus:
+def game_status(replica: Replica, delays: Delays, operator: bytes) -> GameStatus:
+    """`operator` is the lasting key of whoever runs this laptop."""
+    taken_up = replica.dealt_keys.get(operator)
     state, now = replica.state, replica.situation()
     players = tuple(
         PlayerStatus(
             name=holding.player,
             bot=holding.name is None,
-            auto=holding.peer in now.autos and _is_first(state, holding),
+            auto=holding.peer in now.autos and _is_first(state, holding, taken_up),
             mine=holding.peer in now.own_peers,
             presence=availability(state, now, holding),
             round_trip=delays.round_trip(state.roster.laptops[holding.peer].key),
@@ -45,6 +48,8 @@ def game_status(replica: Replica, delays: Delays) -> GameStatus:
         leave=replica.leave_status(),
         clock=now.clock,
         clock_wishes=tuple(seconds or None for seconds in sorted(now.clock_wishes)),
+        votes=state.begun and any(not state.roster.is_annex(one) for one in now.own_peers),
+        requests=now.requests,
     )
 
 
@@ -68,6 +73,8 @@ def availability(state: Match, now: Situation, holding: Holding) -> Availability
         return Availability.RESIGNED
     if peer in presence.skipped or seat in presence.resting or seat in presence.benched:
         return Availability.DORMANT
+    if state.roster.is_annex(peer):
+        return Availability.AWAY if peer in now.missing else Availability.HERE
     if peer not in presence.present:
         return Availability.AWAY
     return Availability.SILENT if peer in now.missing else Availability.HERE
@@ -80,8 +87,10 @@ def _is_needed(state: Match, now: Situation, holding: Holding) -> bool:
     return rivals.needs_seats(state, [holding.seat])
 
 
-def _is_first(state: Match, holding: Holding) -> bool:
-    """Return whether this is the seat that its laptop is named after."""
+def _is_first(state: Match, holding: Holding, taken_up: bytes | None) -> bool:
+    """Return whether its laptop is named after this seat, or our operator has taken it up."""
+    if isinstance(holding.holder, Person) and holding.holder.key == taken_up:
+        return True
     return (holding.name or holding.player) == state.name_of(holding.peer)
 
 

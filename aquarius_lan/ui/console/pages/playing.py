@@ -250,6 +250,8 @@ class PlayScreen:
             for player in self.game.players
         )
         tone = Tone.NOTE if notice or missing or self._stopped else Tone.DIM
+        if not self.snapshot.people and (own_seat := lobby.seat_in_sight(self.snapshot)):
+            return StyledText(str(own_seat), Tone.NOTE)
         if tone is Tone.DIM and not self.snapshot.people:
             notice = str(lobby.promise(self.snapshot))
         return StyledText(f"{notice} {events.waiting(waiting)}".lstrip(), tone)

@@ -73,9 +73,7 @@ class Guest(Visitor):
         super().__init__(viewer)
         self.known = known
         self.asks_for: str | None = None
-        """The name of the guest whose seat this device asks for, or of the seat that it wants."""
-        self.wants_seat: int | None = None
-        """The bot's seat that this guest has asked to take over."""
+        """The name of the guest whose place this device asks for."""
         self.key_lost = False
         """The saved game knew this seat, but no file had its key. It serves for that game only."""
 
@@ -88,7 +86,7 @@ class Guest(Visitor):
         self.viewer.command(commands.AddSeat(Seat(self.known.name), secret=self.known.key))
 
     def stop_asking(self) -> None:
-        self.asks_for = self.wants_seat = None
+        self.asks_for = None
         self.wake()
 
 
@@ -216,32 +214,18 @@ class Guests:
         if guest.present and self.named(name) in (None, guest):
             guest.viewer.do("claim", name)  # The earlier key may be on another laptop.
         wanted = self._wanted(guest, name)
-        if (guest.asks_for, guest.wants_seat) != (name, None):
-            guest.asks_for, guest.wants_seat = name, None
+        if guest.asks_for != name:
+            guest.asks_for = name
             if wanted or not guest.present:
                 self._tell(WebNotice.DEVICE_ASKS, name=name)
 
-    def ask_for_seat(self, guest: Guest, seat: int) -> None:
-        """A guest who watches asks to take over from a bot, and so to see its cards."""
-        snapshot = guest.viewer.snapshot()
-        if snapshot.game is None or seat not in snapshot.takeable:
-            raise Refusal(ScreenError.NOT_TAKEABLE)
-        if guest.wants_seat != seat:
-            guest.asks_for, guest.wants_seat = snapshot.game.players[seat].name, seat
-            self._tell(WebNotice.SEAT_ASKED, player=snapshot.seats[0].name, name=guest.asks_for)
-
     def give(self, name: str) -> None:
-        """The operator says yes. `name` is what was asked for, or the guest who wants a seat."""
+        """The operator says yes to the device that asks to be the guest with this name."""
         self._drop_lapsed_wishes()
-        asking = [guest for guest in self._here if name_key(name) in _answers_to(guest)]
+        asking = [g for g in self._here if g.asks_for and name_key(g.asks_for) == name_key(name)]
         if not asking:
             raise Refusal(ScreenError.NOBODY_ASKS, name=name)
-        if all(guest.wants_seat is not None for guest in asking):
-            first = min(asking, key=_place_in_queue)
-            assert first.wants_seat is not None
-            first.viewer.take_seat(first.wants_seat, first.known.key)
-            first.stop_asking()
-        elif len(asking) == 1:
+        if len(asking) == 1:
             self._change_device(asking[0], name)
         else:
             for device in asking:
@@ -273,10 +257,7 @@ class Guests:
 
     def _drop_lapsed_wishes(self) -> None:
         for guest in self._here:
-            seat = guest.wants_seat
-            if seat is None and guest.asks_for and self._claim_is_over(guest, guest.asks_for):
-                guest.stop_asking()
-            if seat is not None and seat not in guest.viewer.snapshot().takeable:
+            if guest.asks_for and self._claim_is_over(guest, guest.asks_for):
                 guest.stop_asking()
 
     def _claim_is_over(self, guest: Guest, name: str) -> bool:
@@ -332,16 +313,3 @@ def _check_free(device: Guest) -> None:
     snapshot = device.viewer.snapshot()
     if snapshot.lobby is None and any(own.player for own in snapshot.seats):
         raise Refusal(CommandError.NOT_IN_LOBBY)
-
-
-def _answers_to(guest: Guest) -> set[str]:
-    """The names that `give` accepts for this guest's request."""
-    names = [guest.asks_for] if guest.asks_for else []
-    if guest.wants_seat is not None:
-        names += [one.name for one in guest.viewer.snapshot().seats]
-    return set(map(name_key, names))
-
-
-def _place_in_queue(guest: Guest) -> int:
-    snapshot = guest.viewer.snapshot()
-    return [*snapshot.waiting, snapshot.seats[0].name].index(snapshot.seats[0].name)

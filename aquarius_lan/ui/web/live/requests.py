@@ -67,10 +67,6 @@ class ClaimRequest(_Request, kw_only=True):
     name: str
 
 
-class TakeRequest(_Request, kw_only=True):
-    seat: _Number
-
-
 class PlayRequest(_ForTurn, kw_only=True):
     move: Any
 
@@ -120,7 +116,6 @@ Request = (
     PingRequest
     | JoinRequest
     | ClaimRequest
-    | TakeRequest
     | PlayRequest
     | PreviewRequest
     | LiftRequest
@@ -170,7 +165,7 @@ class Requests:
 
     async def obey(self, request: Request, visitor: Visitor, address: str) -> Json:
         """Returns what the reply says. Raises `Refusal`."""
-        if isinstance(request, JoinRequest | ClaimRequest | TakeRequest):
+        if isinstance(request, JoinRequest | ClaimRequest):
             self._seat(request, visitor, address)
         elif isinstance(request, PlayRequest | PreviewRequest | LiftRequest | HintRequest):
             return await self._in_turn(request, visitor, address)
@@ -184,9 +179,7 @@ class Requests:
             visitor.viewer.take_over()
         return {}
 
-    def _seat(
-        self, request: JoinRequest | ClaimRequest | TakeRequest, guest: Visitor, address: str
-    ) -> None:
+    def _seat(self, request: JoinRequest | ClaimRequest, guest: Visitor, address: str) -> None:
         if not isinstance(guest, Guest):
             raise Refusal(PageError.NOT_A_GUEST)
         if not self._joins.allows(address):
@@ -196,8 +189,6 @@ class Requests:
                 self._guests.join(guest, request.name)
             case ClaimRequest():
                 self._guests.ask(guest, request.name)
-            case TakeRequest():
-                self._guests.ask_for_seat(guest, request.seat)
 
     async def _in_turn(
         self,

@@ -101,7 +101,6 @@ class PageState:
             "claimable": guest.known.name if guest and may_claim else None,
             "claiming": guest and self._claiming(guest, snapshot),
             "removed": codes.sentence(PageError.REMOVED) if removed else None,
-            "takeable": () if guest and guest.asks_for else snapshot.takeable,
         }
 
     def _claiming(self, guest: Guest, snapshot: Snapshot) -> str | None:
@@ -149,6 +148,11 @@ class PageState:
         for player, name in snapshot.lobby.claims if snapshot.lobby else ():
             told = codes.worded(NoticeCode.CLAIMS, {"player": player, "name": name})
             asked.append({"name": player, "text": told.message})
+        for request in snapshot.game.requests if snapshot.game else ():
+            if not request.given and (snapshot.votes or not request.needed):
+                details = vars(request) | {"player": request.asker, "name": request.holder}
+                told = codes.worded(NoticeCode.SEAT_ASKED, details)
+                asked.append({"name": request.digits, "text": told.message})
         return list({one["name"]: one for one in asked}.values())
 
     def _ratings(self, table: Standings) -> Json:
@@ -170,12 +174,8 @@ class PageState:
 
 def _claim(guest: Guest) -> Json:
     """What a guest asks the operator for. `name` is what `give` takes."""
-    if guest.wants_seat is None:
-        text = _("A new device asks for the place of {name}.").format(name=guest.asks_for)
-        return {"name": guest.asks_for, "text": text}
-    text = _("{player} asks to take over from {name}.")
-    player = guest.known.name
-    return {"name": player, "text": text.format(player=player, name=guest.asks_for)}
+    text = _("A new device asks for the place of {name}.").format(name=guest.asks_for)
+    return {"name": guest.asks_for, "text": text}
 
 
 def _lobby(snapshot: Snapshot) -> Json | None:

@@ -133,7 +133,6 @@ def _playing() -> dict[str, str]:
         "new_goal": _("New goal! Hold to see it"),
         "uncover": _("I am {name}: show my cards"),
         "nudge": _("Nudge the player whose turn it is"),
-        "take_seat": pgettext("page", "Take over from {name}"),
         "talk": pgettext("page", "Chat and log"),
         "unread": pgettext("page", "Chat and log. Unread: {count}"),
         "say": pgettext("page", "Say something"),

@@ -268,13 +268,14 @@ def test_a_latecomer_watches_and_takes_over_from_a_bot(served, hasty):
     ada = served.phone().join("Ada")
     served.start(ada)
     late = served.phone().join("Wren")
-    [seat] = late.wait(lambda: late["me"]["takeable"])
+    assert late.wait(lambda: late["me"]["offers"].get("take")) == [["Comet"]]
+    seat = late["game"]["players"].index(player(late, "Comet"))
     assert (late["game"]["players"][seat]["name"], late["hand"]) == ("Comet", None)
     assert late["me"]["promise"]
-    assert late.ask("take", seat=ada["me"]["seat"])["code"] == "not_takeable"
-    assert ada.ask("take", seat=seat)["code"] == "not_takeable"
-    late.do("take", seat=seat)
-    assert "give Comet" in late.wait(lambda: late["me"]["claiming"])
+    assert late.ask("type", line="take Ada")["code"] == "own_seat"
+    assert ada.ask("type", line="take Comet")["code"] == "not_takeable"
+    late.type("take Comet")
+    late.wait(lambda: "give Comet" in late["me"]["promise"])
     assert late.ask("type", line="resign")["code"] == "only_watching"
     assert not any(state["hand"] for state in states_of(late))
     log = [line.text for line in served.call(list, served.hub.log)]
@@ -290,15 +291,15 @@ def test_a_bot_s_seat_is_offered_in_the_order_of_the_queue_to_those_who_are_ther
     served.type("bot easy")
     served.start(served.phone().join("Ada"))
     first, second = served.phone().join("Wren"), served.phone().join("Gus")
-    [seat] = first.wait(lambda: first["me"]["takeable"])
-    assert second.ask("take", seat=seat)["code"] == "not_takeable"
-    first.do("take", seat=seat)
+    first.wait(lambda: "take" in first["me"]["offers"])
+    assert second.ask("type", line="take Comet")["code"] == "not_takeable"
+    first.type("take Comet")
     first.close()
-    assert second.wait(lambda: second["me"]["takeable"]) == [seat]
-    second.do("take", seat=seat)
+    second.wait(lambda: "take" in second["me"]["offers"])
+    second.type("take Comet")
     served.type("give Gus")
     second.wait(lambda: second["hand"])
-    assert served.phone(first.token)["me"]["claiming"] is None
+    assert "give" not in served.phone(first.token)["me"]["promise"]
 
 
 def test_a_guest_calls_only_a_few_breaks_in_a_game(served):

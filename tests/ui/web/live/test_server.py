@@ -83,7 +83,7 @@ def test_an_unreadable_request_is_refused_and_the_page_stays(served):
         phone.frames.clear()
         phone.channel.send(frame)
         assert phone.wait(lambda: phone.all("reply"))[0]["code"] == "bad_request"
-    assert phone.ask("take", seat=-1)["code"] == "bad_request"
+    assert phone.ask("hint", game="", number=-1)["code"] == "bad_request"
     stranger = PageChannel(served.link)
     stranger.send('{"do": "join", "name": "Eve"}')
     assert [message["code"] for message in stranger] == ["bad_hello"]

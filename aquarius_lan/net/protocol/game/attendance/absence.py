@@ -48,6 +48,8 @@ class Absence:
         self._typed: dict[Wish, float] = {}
         self._motions: dict[int, tuple[Motion, ...]] = {}
         self._away_since: dict[int, float] = {}
+        self._awaited: set[int] = set()
+        """The benched seats whose annex we have seen missing. They are recalled when it is back."""
         self._outage_at = -math.inf
         self._pause_at = -math.inf
         self._clocks_told: dict[str, int] = {}
@@ -91,6 +93,7 @@ class Absence:
         channel = self._channel
         absent = {*channel.missing(), *self._away_since}.intersection(channel.others)
         if target is None:
+            absent |= {one for one in channel.missing_annexes() if _awake_seats(state, one)}
             if not absent - state.skipped:
                 raise Refusal(CommandError.NOBODY_AWAY)
             if rivals.needs_peers(state, absent):
@@ -98,7 +101,8 @@ class Absence:
                     CommandError.WOULD_WAIT, players=channel.names(absent - state.skipped)
                 )
             for peer in absent - state.skipped:
-                self.wish(MotionKind.SKIP, peer)
+                for wish in _skipping(state, peer):
+                    self.wish(*wish)
             return
         wishes = [
             # A skipped peer may return whenever it likes. So a peer that is still connected must be
@@ -106,6 +110,7 @@ class Absence:
             (MotionKind.SKIP if peer in absent - state.skipped else MotionKind.EXPEL, peer)
             for peer in state.roster.beside(target)
             if peer not in state.expelled
+            and not state.roster.is_annex(peer)
             and not (peer in state.skipped and channel.is_missing(peer))
         ]
         if not wishes:
@@ -138,11 +143,11 @@ class Absence:
         self.breaks.end(state.expelled | state.presence.gone)
         if self.breaks.callers:
             self._pause_at = now
-        self._away_since = {
-            peer: self._away_since.get(peer, now)
-            for peer in range(len(channel.keys))
-            if peer not in state.present
-        }
+        annexes = channel.missing_annexes()
+        away = [*(peer for peer in range(channel.body.n) if peer not in state.present), *annexes]
+        self._away_since = {peer: self._away_since.get(peer, now) for peer in away}
+        self._awaited.update(seat for number in annexes for seat in state.seats_of(number))
+        self._awaited &= state.presence.benched
         wishes = sorted(wish for wish in self._wishes(state) if state.allows(*wish))
         for signer in channel.active_signers:
             made = [(m.kind, m.target, m.previous) for m in self._motions.get(signer.peer, ())]
@@ -161,7 +166,7 @@ class Absence:
                     tallies.setdefault((motion.kind, motion.target), {})[motion.peer] = motion
         for _, tally in sorted(tallies.items()):
             for signer in (
-                self._channel.active_signers if len(tally) >= self._channel.majority else ()
+                self._channel.author_signers if len(tally) >= self._channel.majority else ()
             ):
                 if entry := signer.enact(state, list(tally.values())):
                     return entry
@@ -183,8 +188,13 @@ class Absence:
         # others time to be heard before we call any of them away.
         if now - self._outage_at >= channel.context.waits.away_silence:
             wishes.update((MotionKind.AWAY, peer) for peer in missing)
-        if self.skip_in(state) == 0 and state.need.peer in channel.others:
-            wishes.add((MotionKind.SKIP, state.need.peer or 0))
+        if self.skip_in(state) == 0 and state.need.peer not in channel.authors:
+            wishes.update(_skipping(state, state.need.peer or 0))
+        wishes.update(
+            (MotionKind.RECALL, seat)
+            for seat in self._awaited
+            if state.seat_peers[seat] not in self._away_since
+        )
         wishes.update(
             (MotionKind.ADMIT, peer) for peer in channel.own_peers if peer in state.expelled
         )
@@ -240,8 +250,22 @@ class Absence:
         """
         if kind is MotionKind.ADMIT:
             return target in state.roster.beside(peer)
-        left = self.skip_in(state) if (kind, target) == (MotionKind.SKIP, state.need.peer) else None
+        if kind is MotionKind.RECALL:
+            return target in self._awaited
+        due = state.need.peer is not None and (kind, target) in _skipping(state, state.need.peer)
+        left = self.skip_in(state) if due else None
         return left is not None and left < _CLOCKS_DIFFER
+
+
+def _awake_seats(state: Match, number: int) -> set[int]:
+    return set(state.seats_of(number)) - state.presence.dormant(state.seat_peers)
+
+
+def _skipping(state: Match, number: int) -> list[Wish]:
+    """An annex has no presence of its own, so the game goes on without it by benching its seats."""
+    if state.roster.is_annex(number):
+        return [(MotionKind.BENCH, seat) for seat in _awake_seats(state, number)]
+    return [(MotionKind.SKIP, number)]
 
 
 def _in_range(state: Match, motion: Motion) -> bool:

@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from aquarius_lan.fair.log.handover import takes_part
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import ClockStatus
@@ -76,7 +77,7 @@ class Clock:
         holders = sum(holding.seat == need.seat for holding in state.holdings)
         if (turn := (state.engine.number, need.seat, holders)) != self._turn:
             self._turn, self._left, self._warned = turn, self._seconds, False
-        there = need.peer in state.present and not channel.is_missing(need.peer)
+        there = takes_part(state, need.peer) and not channel.is_missing(need.peer)
         running = there and not held_up() and (self._in_step or self._fall_in())
         self._ran_at = now if running else None
         left = math.ceil(self._left)

@@ -75,8 +75,7 @@ class Leaving:
         own = [
             holding
             for holding in state.holders
-            if holding.peer in self._channel.own_peers
-            and holding.seat not in state.presence.resigned
+            if holding.peer in self._channel.authors and holding.seat not in state.presence.resigned
         ]
         if not own:
             raise Refusal(NoLeave.NOT_YOUR_SEAT)
@@ -142,7 +141,7 @@ class Leaving:
         return departure
 
     def _leaver(self, state: Match) -> int:
-        present = state.present.intersection(self._channel.own_peers)
+        present = [one for one in self._channel.authors if handover.takes_part(state, one)]
         if not present:
             raise Refusal(NoLeave.NOT_PLAYING)
         return min(present)
@@ -177,7 +176,7 @@ class Inheriting:
             channel.identity.key not in channel.player_keys
             and state.charter.body.agreement is not None
             and seat < len(state.players)
-            and state.seat_peers[seat] in channel.peers_of.get(key, ())
+            and state.seat_peers[seat] in channel.numbers_of(key)
             and self._answers.allows(key)
         )
 

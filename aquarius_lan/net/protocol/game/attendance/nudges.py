@@ -32,7 +32,7 @@ class Nudges:
             raise Refusal(CommandError.NUDGE_TOO_SOON, seconds=math.ceil(wait))
         ring = NudgeCall(state.engine.number, seat if seat in range(len(state.players)) else None)
         channel.broadcast(ring, public=True)
-        self.hear(state, channel.own_peers, ring)
+        self.hear(state, channel.authors, ring)
 
     def hear(self, state: Match, peers: tuple[int, ...], ring: NudgeCall) -> None:
         """Ring for a nudge from the laptop that acts for `peers`.

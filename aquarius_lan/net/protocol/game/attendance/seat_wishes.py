@@ -43,13 +43,14 @@ class SeatWishes:
 
     def entry(self, state: Match) -> Entry | None:
         for seat in sorted({*self._resigning, *self._holds, *self._here, *self._carries}):
-            if state.seat_peers[seat] in self._channel.own_peers and (
+            if state.seat_peers[seat] in self._channel.authors and (
                 entry := self._entry_for(state, seat)
             ):
                 return entry
             self._resigning.discard(seat)
             self._carries.pop(seat, None)
             self._here.pop(seat, None)
+            self._holds.pop(seat, None)
         return None
 
     def _entry_for(self, state: Match, seat: int) -> Entry | None:

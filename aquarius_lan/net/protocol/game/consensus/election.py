@@ -64,7 +64,7 @@ class Election:
         self.reports = {}
 
     def host_of(self, term: int) -> int:
-        return term % len(self._channel.keys)
+        return term % self._channel.body.n
 
     def watch_host(self, stuck: bool) -> None:
         """Complain if the host is stuck, gone or silent, and take that back once it recovers."""

@@ -185,6 +185,12 @@ class Ordering:
             if not self.hosting or entry.slow:
                 self._channel.broadcast(Submit(entry))
 
+    def resubmit(self) -> None:
+        """An annex has no say over the host, so all that it can do is to send its entry again."""
+        waited = self._channel.context.now - self._ledger.moved_at
+        if (entry := self.own_entry) and waited > self._resends.period and self._resends.allows():
+            self._channel.broadcast(Submit(entry))
+
     def on_submit(self, peers: tuple[int, ...], entry: Entry) -> None:
         ledger = self._ledger
         timely = entry.previous == ledger.state.hash or entry.previous not in ledger.hashes

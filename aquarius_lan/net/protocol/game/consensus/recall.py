@@ -109,7 +109,8 @@ class Recall:
         or in touch, since any of them may be the only one that saw our last vote.
         """
         channel, state, now = self._channel, self._ledger.state, self._channel.context.now
-        heard = {*channel.signers, *channel.peers_of.get(channel.identity.key, ())}
+        heard = {peer for peer, signer in channel.signers.items() if signer.is_peer}
+        heard.update(channel.peers_of.get(channel.identity.key, ()))
         for key, reminder in self._reminders.items():
             if reminder.index <= state.index:
                 heard.update(channel.peers_of.get(key, ()))

@@ -61,7 +61,11 @@ class Settling:
 
     def backers(self, index: int) -> set[int]:
         """Return the peers that have signed our log at least as far as this index."""
-        return {peer for peer, head in self.heads.items() if head.index >= index}
+        return {peer for peer in self.signatories(index) if peer < self._channel.body.n}
+
+    def signatories(self, index: int) -> set[int]:
+        """Like `backers`, but with the annexes."""
+        return {number for number, head in self.heads.items() if head.index >= index}
 
     def heads_of(self, peers: Collection[int]) -> tuple[Head, ...]:
         """Return the latest heads that we hold of one laptop's peers, on whichever history they
@@ -169,8 +173,10 @@ class Settling:
         channel = self._channel
         return peer in channel.signers and self._signing_key(peer, index) == channel.identity.key
 
-    def _signing_key(self, peer: int, index: int) -> bytes:
-        return signers_at(self._ledger.states, index).laptops[peer].key
+    def _signing_key(self, peer: int, index: int) -> bytes | None:
+        """An annex has none up to the entry that brought it into the game."""
+        laptops = signers_at(self._ledger.states, index).laptops
+        return laptops[peer].key if peer < len(laptops) else None
 
     def _index(self, peer: int) -> int:
         return self.heads[peer].index if peer in self.heads else -1

@@ -7,7 +7,7 @@ never gets it more than that state allows.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 
 from aquarius_lan.fair.log.evidence import Evidence
@@ -32,6 +32,8 @@ class Sharing:
         self._accuse = accuse
         self._released: Match | None = None
         self._given: dict[int, frozenset[int]] = defaultdict(frozenset)
+        self._early: dict[int, deque[Parcel]] = defaultdict(lambda: deque(maxlen=4))
+        """By sender, the parcels for a state that our log has yet to reach."""
         self._retries = channel.context.retries()
 
     def follow_roster(self) -> None:
@@ -55,7 +57,7 @@ class Sharing:
         for peer in settled.present - (self._released or settled).present:
             self._given.pop(peer, None)
         self._released = settled
-        for peer in (*channel.others, *channel.own_peers):
+        for peer in (*channel.others, *channel.own_peers, *channel.annexes):
             owed = settled.owed(peer)
             if fresh := owed - self._given[peer]:
                 self._retries.note(peer)
@@ -70,13 +72,24 @@ class Sharing:
             if wanted and self._retries.allows(peer):
                 self._give(peer, wanted)
 
-    def on_parcel(self, parcel: Parcel) -> None:
+    def on_parcel(self, sender: int, parcel: Parcel) -> None:
+        """An annex fetches each entry after it has been settled, so its shares come first."""
+        if parcel.index > self._ledger.state.index:
+            self._early[sender].append(parcel)
+        else:
+            self._open(parcel)
+
+    def open_early(self) -> None:
+        for parcels in self._early.values():
+            for parcel in [one for one in parcels if one.index <= self._ledger.state.index]:
+                parcels.remove(parcel)
+                self._open(parcel)
+
+    def _open(self, parcel: Parcel) -> None:
         channel = self._channel
-        signer = (
-            channel.signers[parcel.to]
-            if parcel.to in channel.own_peers
-            else channel.active_signers[0]
-        )
+        if not channel.authors:
+            return
+        signer = channel.signers[parcel.to if parcel.to in channel.authors else channel.authors[0]]
         if evidence := signer.accept(parcel, self._ledger.states):
             self._accuse(evidence)
 
@@ -85,7 +98,7 @@ class Sharing:
         for signer in channel.active_signers:
             if settled is None or signer.peer == peer:
                 continue
-            if (parcel := signer.shares_for(settled, peer, slots)) and peer in channel.own_peers:
-                self.on_parcel(parcel)
+            if (parcel := signer.shares_for(settled, peer, slots)) and peer in channel.authors:
+                self._open(parcel)
             elif parcel:
                 channel.send(peer, SealedShares(parcel))

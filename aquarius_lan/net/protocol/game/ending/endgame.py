@@ -77,11 +77,16 @@ class Endgame:
         return tuple(seed.signature[:_ID_BYTES] for seed in self._seeds)
 
     def holdouts(self) -> list[int]:
-        """Return the peers whose seeds we are waiting for. A peer that is gone for good is left
-        out.
+        """Return the peers whose seeds we are waiting for, and the annexes whose heads we are.
+
+        A peer that is gone for good is left out, and so is an annex that has no seat in play.
         """
-        spared = {seed.peer for seed in self._seeds} | self._ledger.state.presence.gone
-        return [peer for peer in range(self._channel.body.n) if peer not in spared]
+        state = self._ledger.state
+        spared = {seed.peer for seed in self._seeds} | state.presence.gone
+        playing = {one.peer for one in state.holders if one.seat not in state.presence.resigned}
+        unsigned = playing - self._settling.signatories(state.end.index if state.end else 0)
+        peers = [peer for peer in range(self._channel.body.n) if peer not in spared]
+        return [*peers, *unsigned.intersection(self._channel.annexes)]
 
     def give_up(self) -> None:
         self._given_up = True
@@ -90,7 +95,7 @@ class Endgame:
         """Return whether another laptop may still lack something from us to reach its verdict."""
         channel, present = self._channel, self._ledger.state.present
         lingered = channel.context.now - self._judged_at > channel.context.waits.linger
-        if not channel.own_peers or self._given_up or lingered:
+        if not channel.authors or self._given_up or lingered:
             return False
         for other in channel.others:
             expected = other in present or other in channel.in_touch()
@@ -148,7 +153,7 @@ class Endgame:
                 )
                 channel.broadcast(self._reveal(), public=True)
         self._save_heads_while_split()
-        signed = self._settling.backers(end.index) if end else ()
+        signed = self._settling.signatories(end.index) if end else ()
         material = len(self._seeds), len(signed), len(self._accusations.evidence)
         if self.progress is None and material != self._audited and self._due():
             self._audited = material

@@ -4,7 +4,7 @@ import { button, tool } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { invitationSheet } from "./invitation.js";
-import { act, ask, connect } from "./link.js";
+import { act, connect } from "./link.js";
 import { remember } from "./memory.js";
 import { openPrimer } from "./primer.js";
 import { aboutYou, askFirst, settings, standings } from "./sheets.js";
@@ -79,12 +79,6 @@ function menu() {
     button(muted() ? t("sound_off") : t("sound_on"), sound, { key: "sound", icon: "sound" }),
   ];
   const people = [
-    ...me.takeable.map((seat) =>
-      item(t("take_seat", { name: game?.players[seat].person ?? "" }), "seat", () => {
-        closeDialog();
-        ask("take", { seat });
-      }),
-    ),
     // The lobby has buttons of its own for these.
     !lobby && offered("clock") && item(t("settings"), "clock", () => openDialog(settings)),
     !lobby && offered("name") && item(t("your_name"), "pen", () => openDialog(aboutYou)),

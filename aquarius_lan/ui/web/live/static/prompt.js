@@ -15,7 +15,7 @@ import {
   putBack,
   turnCard,
 } from "./draft.js";
-import { act, ask } from "./link.js";
+import { act } from "./link.js";
 import { ELEMENTS, offered, state } from "./state.js";
 import { t } from "./words.js";
 
@@ -35,7 +35,7 @@ export function prompt(game) {
         time,
       ),
     h("div.saying", {}, saying(game)),
-    held() ? moveButtons() : idleButtons(game),
+    held() ? moveButtons() : idleButtons(),
   );
 }
 
@@ -45,8 +45,8 @@ function saying(game) {
   /** @type {(head: string, more?: string) => import("./dom.js").Leaf[]} */
   const lines = (head, more) => [h("b", {}, head), more && h("span", {}, more)];
   if (!card) {
-    const { claiming, takeable, promise } = state.me;
-    if (!state.legal) return lines(game.status, claiming ?? (takeable.length ? "" : promise));
+    const { claiming, promise } = state.me;
+    if (!state.legal) return lines(game.status, claiming ?? (offered("take") ? "" : promise));
     return lines(
       t("your_turn"),
       state.hand?.cards.some(playable) ? t("pick_card") : t("must_pass"),
@@ -121,12 +121,10 @@ function moveButtons() {
   ];
 }
 
-/** @param {import("./wire.js").Game} game */
-function idleButtons({ players }) {
-  const [seat] = state.me.takeable;
-  if (seat !== undefined) {
-    const label = t("take_seat", { name: players[seat].person });
-    return [button(label, () => ask("take", { seat }), { is: { main: true } })];
+function idleButtons() {
+  const take = state.me.menu.find(({ verb }) => verb === "take");
+  if (take) {
+    return [button(take.label, () => act("take", ...take.arguments), { is: { main: true } })];
   }
   return [
     offered("resume") && button(t("resume"), () => act("resume"), { icon: "play" }),

@@ -12,7 +12,7 @@
 /**
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
  *   seat: number | null, seated: boolean, promise: string,
- *   first: boolean, claimable: string | null, claiming: string | null, takeable: number[],
+ *   first: boolean, claimable: string | null, claiming: string | null,
  *   removed: string | null, stage: "search" | "lobby" | "deal" | "play" | "break" | "end",
  *   offers: Record<string, Argument[][] | undefined>, menu: MenuEntry[]}} Me
  */
