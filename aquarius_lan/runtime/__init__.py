@@ -6,5 +6,6 @@
 - `lan` carries out the effects on the network. It joins `transport`, which keeps encrypted links to
   other laptops, to `discovery`, which finds them.
 - `scorekeeper` gives the node the results of stored games, and works out the standings.
+- `awake` keeps the laptop from sleeping while others depend on it.
 - `log_lines` decides what is written to the log file.
 """

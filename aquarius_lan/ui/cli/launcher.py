@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, closing
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from aquarius_lan import loop
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.tables import TablesInSight
+from aquarius_lan.runtime.awake import awake_while
 from aquarius_lan.ui.cli.importing import uncollected
 from aquarius_lan.ui.cli.network import network_of
 from aquarius_lan.ui.cli.screen import display_of
@@ -61,7 +62,7 @@ class Launcher:
     def run(self) -> int:
         """The exit code is 1 after a game that did not verify."""
         viewer: Viewer | None
-        try:
+        with closing(self._people), awake_while(self._is_needed):
             if self._args.json:
                 viewer = loop.run(self._with_json())
             elif getattr(self._args, "browser", False):
@@ -70,8 +71,6 @@ class Launcher:
                 viewer = loop.run(self._with_console(display))
             else:
                 viewer = loop.run(self._with_plain())
-        finally:
-            self._people.close()
         if viewer is None or self._hub is None:
             return SUCCESS
         if self._hub.error:
@@ -85,6 +84,14 @@ class Launcher:
         elif not self._args.json and snapshot.leaving:
             say(_("You have left, and the game goes on."))
         return ANSWER_IS_NO if judged and judged.report.verdict != Verdict.VERIFIED else SUCCESS
+
+    def _is_needed(self) -> bool:
+        """Whether a game is running here, or guests have their seats here."""
+        if self._hub is None:
+            return False
+        status = self._hub.status
+        running = status.game is not None and status.game.report is None
+        return running or any(seat.guest for seat in status.seats)
 
     async def _with_json(self) -> Viewer:
         from aquarius_lan.ui.lines import pipes
