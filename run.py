@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+INSTALL = (PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check")
 OLDEST_PYTHON = (3, 11)
 
 
@@ -31,12 +32,23 @@ def set_up(extra: str) -> None:
             "`sudo apt install python3-venv`, and try again."
         )
     target = f".[{extra}]" if extra else "."
-    if not succeeds(
-        PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target
-    ):
+    if not succeeds(*INSTALL, "-e", target):
         sys.exit("The libraries could not be installed. Check the connection, and try again.")
     succeeds(PYTHON, "-m", "compileall", "-q", "aquarius_lan")  # As installing a wheel would.
     stamp.write_text(wanted)
+
+
+def fetch_library() -> None:
+    """Setting up does this too. If it failed, each start tries again, and plays in any case."""
+    from scripts import vendor
+
+    if vendor.is_whole():
+        return
+    print("Fetching the library that phones need.", file=sys.stderr)
+    if not vendor.find_npm():
+        briefly = ("--retries", "0", "--timeout", "10", "--only-binary", ":all:")
+        succeeds(*INSTALL, *briefly, vendor.NODE)
+    succeeds(PYTHON, "-m", "scripts.vendor")
 
 
 def succeeds(*command: "str | Path") -> bool:
@@ -58,12 +70,13 @@ def become(*arguments: str) -> None:
 def main(arguments: "list[str]") -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Aquarius needs Python 3.11 or later. See docs/install.md for an easy way.")
-    if arguments[:1] == ["test"]:
-        set_up("test")
+    testing = arguments[:1] == ["test"]
+    set_up("test" if testing else "")
+    fetch_library()
+    if testing:
         os.chdir(ROOT)
         become("-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:])
     else:
-        set_up("")
         become("-m", "aquarius_lan", *arguments)
 
 

@@ -29,6 +29,7 @@ from harness import trials
 from harness.players import PATIENCE, Party
 from harness.trials import ROOT, Program, attempt, expect
 from harness.wine import UNAVAILABLE, Unavailable, Wine
+from scripts import vendor
 
 NAME = "aquarius-lan"
 STARTS = 7
@@ -141,6 +142,10 @@ def main() -> int:
     arguments = parser.parse_args()
     if not arguments.wine and not find_spec("PyInstaller"):
         parser.error("PyInstaller is missing. Run: python -m pip install '.[standalone]'")
+    try:
+        vendor.fetch()
+    except vendor.NotFetched as error:
+        parser.exit(1, f"Nothing was built. {vendor.explain(error)}\n")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         party = stack.enter_context(Party(trials.LAPTOPS))

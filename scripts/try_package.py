@@ -1,16 +1,19 @@
 """Installs the package as a user would, outside the checkout, and plays with that copy.
 
-    python -m scripts.try_package wheel git pipx uv
+    python -m scripts.try_package wheel git pipx uv checkout
 
 Each way gets a clean folder. The copy plays a solo game and a networked one, in English and in
-Czech, and verifies and exports them. `git` installs the last commit; the others install a wheel
-built from the files as they are.
+Czech, and verifies and exports them. It must hold the page's library, which the build fetches.
+
+`git` installs the last commit, with npm hidden. `checkout` clones it and starts `run.py`, at first
+while npm is kept offline. The others install a wheel built from the files as they are.
 """
 
 import argparse
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,8 +21,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from zipfile import ZipFile
 
+from scripts import vendor
+
 ROOT = Path(__file__).resolve().parents[1]
-WAYS = ("wheel", "git", "pipx", "uv")
+WAYS = ("wheel", "git", "pipx", "uv", "checkout")
 BIN = "Scripts" if os.name == "nt" else "bin"
 SHIPPED = ("py.typed", "ui/web/export/page.js", "ui/locale/uk/LC_MESSAGES/aquarius_lan.mo")
 
@@ -56,7 +61,7 @@ def install(way: str, wheel: Path, folder: Path) -> Path:
     run(folder, sys.executable, "-m", "venv", "env")
     tools, programs = folder / "env" / BIN, str(folder / "programs")
     wanted = {"wheel": wheel, "git": f"git+{ROOT.as_uri()}"}.get(way, way)
-    run(folder, tools / "python", "-m", "pip", "install", wanted)
+    run(folder, tools / "python", "-m", "pip", "install", wanted, PATH=path_without_npm(folder))
     if way == "pipx":
         places = {"PIPX_HOME": str(folder), "PIPX_BIN_DIR": programs, "PIPX_MAN_DIR": programs}
         run(folder, tools / "pipx", "install", wheel, **places)
@@ -64,6 +69,29 @@ def install(way: str, wheel: Path, folder: Path) -> Path:
         places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": programs}
         run(folder, tools / "uv", "tool", "install", "--python", sys.executable, wheel, **places)
     return (Path(programs) if way in ("pipx", "uv") else tools) / "aquarius-lan"
+
+
+def path_without_npm(folder: Path) -> str:
+    """Most players have no Node. On Windows it has a folder to itself, and elsewhere it has not."""
+    if os.name == "nt":
+        return os.pathsep.join(p for p in os.get_exec_path() if not shutil.which("npm", path=p))
+    (folder / "path").mkdir()
+    for name in ("git", "sh"):
+        (folder / "path" / name).symlink_to(shutil.which(name) or name)
+    return str(folder / "path")
+
+
+def has_library(folder: Path) -> bool:
+    return any(map(vendor.is_whole, folder.glob(f"**/{vendor.FOLDER}")))
+
+
+def try_checkout(folder: Path) -> None:
+    run(folder, "git", "clone", ROOT, "clone")
+    start = (sys.executable, folder / "clone" / "run.py")
+    offline = {"npm_config_offline": "true", "npm_config_cache": str(folder / "empty")}
+    game = run(folder, *start, "play", "--solo", "--auto", "easy", "--pace", "0", **offline)
+    expect("VERIFIED" in game and not has_library(folder), "a game without the page's library")
+    run(folder, *start, "--version", PATH=path_without_npm(folder))
 
 
 def play(program: Path, folder: Path) -> None:
@@ -105,8 +133,12 @@ def main() -> None:
         for way in ways:
             folder = Path(scratch, way)
             folder.mkdir()
-            play(install(way, wheel, folder), folder)
-            print(f"{way}: installed, played, verified and exported", flush=True)
+            if way == "checkout":
+                try_checkout(folder)
+            else:
+                play(install(way, wheel, folder), folder)
+            expect(has_library(folder), f"the page's library and its licence by way of {way}")
+            print(f"{way}: installed and played, and has the page's library", flush=True)
         with ZipFile(wheel) as contents:
             for name in SHIPPED:
                 expect(f"aquarius_lan/{name}" in contents.namelist(), f"{name} in the wheel")

@@ -21,6 +21,7 @@ from harness.terminal import CTRL_U, ENTER, Terminal
 from harness.trials import ROOT, Program, attempt, expect
 from harness.wine import UNAVAILABLE, Unavailable, Wine
 from harness.wine_terminal import WineTerminal
+from scripts import vendor
 
 TESTS = (
     "tests/test_loop.py",
@@ -117,6 +118,7 @@ def main() -> int:
         return UNAVAILABLE
     if arguments.set_up:
         return 0
+    vendor.fetch()  # The code comes from the checkout.
     program = (*wine.python, "-m", "aquarius_lan")
     with Party(trials.LAPTOPS) as party, wine.serving(party.lan[0]):
         if arguments.words:
