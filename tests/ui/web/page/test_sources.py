@@ -43,3 +43,9 @@ def test_the_modules_of_the_lobby_and_of_a_game_are_each_asked_for_at_once():
     assert first == needed_by("main.js")
     assert later == needed_by("play.js") - first
     assert first | later | needed_by("view.js") == SCRIPTS.keys() - {"wire.js"}
+
+
+def test_no_animation_replaces_another_of_its_name():
+    sheets = (path for path in STATIC.iterdir() if path.name.endswith(".css"))
+    names = re.findall(r"@keyframes (\S+)", "".join(p.read_text(encoding="utf-8") for p in sheets))
+    assert sorted(names) == sorted(set(names))
