@@ -16,12 +16,13 @@ from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.fair.crypto.keys import seal
-from aquarius_lan.fair.log.agreement import STAND_IN
+from aquarius_lan.fair.log import moving
+from aquarius_lan.fair.log.agreement import STAND_IN, Owner
 from aquarius_lan.fair.log.bodies import Hold, Resolution, Succession
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.evidence import BadEntry, BadShares, Rival, TwoVotes
 from aquarius_lan.fair.log.parcels import Shares
-from aquarius_lan.fair.log.statements import Complaint, MotionKind, Vote
+from aquarius_lan.fair.log.statements import Complaint, Motion, MotionKind, Vote
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links.greeting import GREETING
@@ -186,11 +187,21 @@ class Liar:
                     peer.player.motion(head, MotionKind.CLOCK, rng.choice([0, 1, 2, 3601])),
                 ),
                 breaks=(m.PauseState(m.BreakCall.make(*me, (1, 0)), over=False),),
+                **self._covetous(head),
             ),
         }
         return (
             made[kind]() if entry and kind in made and rng.random() < 0.7 else self._heard.get(kind)
         )
+
+    def _covetous(self, head):
+        """It asks for any seat, and votes for that in the name of every peer."""
+        channel, seat = self.peer.channel, self._rng.randrange(len(head.players))
+        identity, game = channel.identity, channel.game_id
+        request = moving.request(head, identity, Owner("Liar", None), seat)
+        fields = MotionKind.TAKE, seat, request.subject(head.hash)
+        grants = (Motion.make(identity, game, peer, *fields) for peer in range(channel.body.n))
+        return {"asks": (m.SeatAsk(request, self._rng.randbytes(8)),), "grants": tuple(grants)}
 
     def _unwarranted(self, head, seat):
         """An entry that is not the liar's to make: it sets the clock alone, or removes itself."""

@@ -19,6 +19,7 @@ from aquarius_lan.fair.crypto.shuffle import Shuffle, Witness
 from aquarius_lan.fair.log.bodies import read_body
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.parcels import Shares
+from aquarius_lan.net.api import commands
 from aquarius_lan.net.protocol import messages as m
 from harness.fair_table import SMALL
 from tests.cheats.live import HOST, body_of, dens
@@ -54,7 +55,7 @@ def reachable(roots):
 class Hoard:
     """What some laptops have, together with everything on the wire."""
 
-    def __init__(self, sim, laptops):
+    def __init__(self, sim, laptops, annexes=()):
         self.deck = sim.tobin.peer.head.deck
         self.players = [laptop.peer.player for laptop in laptops]
         held = reachable([*(laptop.node for laptop in laptops), *(one.files for one in laptops)])
@@ -64,6 +65,7 @@ class Hoard:
         ]
         dealt = [value for deal in sim.tobin.peer.head.deals for value in deal.values]
         keys = [key for p in self.players for key in (p.identity, p._dealer._mailbox)]
+        keys += [laptop.node.identity for laptop in annexes]
         parcels = list(filter(None, (key.unseal(box) for key in keys for box in sealed)))
         values = list(filter(None, (key.unseal(box) for key in keys for box in dealt)))
         numbers = [group.pack(item) for item in held if isinstance(item, int)]
@@ -121,6 +123,39 @@ def test_the_host_opens_its_own_cards_and_no_other(sim):
         secrets = [player._seed, player.identity.secret, *map(group.pack, numbers)]
         secrets += [player._share(head, slot).point for slot in hidden]
         assert not any(secret in hoard.bytes for secret in secrets)
+
+
+def test_a_seat_that_a_majority_moves_shows_its_cards_to_the_new_laptop_and_no_more():
+    sim = next(dens(3, HOST, RULES))
+    for laptop in sim.laptops:
+        laptop.strategy, laptop.think = stir, 0.3
+    *voters, first = sim.seats
+    sim.until(lambda: first.turn >= 3)
+    first.kill()
+    new = sim.add(first.name).start()
+    new.strategy = stir
+    sim.run(4)
+    new.command(commands.TakeSeat(first.name))
+    sim.run(0.5)
+    for voter in voters:
+        voter.command(commands.GiveSeat(first.name))
+    sim.until(lambda: new.status().game.views)
+    first.start()
+    sim.until(lambda: nearly_over(sim.tobin.peer.head))
+    states, head = sim.tobin.peer.ledger.states, sim.tobin.peer.head
+    assert first.peer.player.peer in head.present
+
+    def secret(*numbers):
+        seen = {slot for state in states for number in numbers for slot in state.owed(number)}
+        return set(range(len(head.deck.slots))) - seen - set(head.deck.shown)
+
+    # The new laptop has no part of the key. Even with the host's, it opens only those two hands.
+    host, annex = sim.tobin.peer.player.peer, head.charter.body.n
+    opened = Hoard(sim, [sim.tobin], [new]).opens(head)
+    assert opened & secret(host) and not opened & secret(host, annex)
+    # The first laptop is back and votes, but sees nothing that the seat has drawn since.
+    since = secret(first.peer.player.peer) - secret(annex)
+    assert since and not Hoard(sim, [first]).opens(head) & since
 
 
 def test_one_more_laptop_would_open_everything(sim):

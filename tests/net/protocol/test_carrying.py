@@ -61,6 +61,27 @@ def test_guests_keep_their_hands_and_then_their_keys(sim, names):
     assert (type(gus), gus.key, gus.group) == (Delegate, guest_key("Gus"), group)
 
 
+def test_a_guest_who_took_up_a_dead_laptop_s_seat_is_carried_on_with_it(sim):
+    ada, bo, *rest = dealt(sim, table(sim, ("Ada", "Bo", "Cy", "Dee", "Eli"), (), rules=LONG))
+    bo.command(commands.Pause())
+    sim.run(1)
+    [view] = ada.status().game.views.values()
+    ada.kill()
+    bo.command(commands.AddSeat(Seat("Ada"), "phone", bytes(32), guest=True))
+    sim.run(3)
+    bo.command(commands.TakeSeat("Ada", "phone"))
+    sim.run(0.5)
+    for laptop in rest:
+        laptop.command(commands.GiveSeat("Ada"))
+    sim.until(lambda: len(bo.status().game.views) == 2)
+    bo.command(LEAVE)
+    sim.until(lambda: bo.node is None)
+    [carrier] = [one for one in rest if guests_of(one)]
+    assert [one.player for one in carrier.status().seats if one.guest] == ["Ada"]
+    hand, goal = hands(carrier)["Ada"]
+    assert (hand[: len(view.hand)], goal) == (view.hand, view.goal)  # Her turn may have begun.
+
+
 def test_between_games_guests_keep_their_seats_and_places_in_the_queue(sim):
     ada, bo, cy = table(sim, guests=("Gus", "Hal", "Ivy", "Jo"))
     invite(cy, "Kit")

@@ -70,7 +70,7 @@ class Giving:
         guests, state = self._guests(), running(self._lifecycle)
         if not guests:
             return []
-        keys = {one.person for one in guests}
+        keys = {self._key_of(one) for one in guests}
         fit = {
             remote.key: (not beat.door.stays, self._lobby.rank(remote.key), remote.key)
             for remote, beat in self._mesh.live()
@@ -104,7 +104,9 @@ class Giving:
         wish.welcomed = frozenset(welcome.guests)
         state = running(self._lifecycle)
         seats = {
-            seat_of(state, one.person) for one in self._guests() if one.person in wish.welcomed
+            seat_of(state, self._key_of(one))
+            for one in self._guests()
+            if self._key_of(one) in wish.welcomed
         }
         for request in welcome.requests if replica else ():
             plain = request.key == key and request.person is None
@@ -131,6 +133,15 @@ class Giving:
 
     def _guests(self) -> list[Brought]:
         return [one for one in self._lobby.seats if one.guest]
+
+    def _dealt_holder(self, one: Brought) -> Person | None:
+        """A guest who has taken up their seat here travels under the key that was dealt in."""
+        state, dealt = running(self._lifecycle), self._lobby.seats.dealt_keys.get(one.person or b"")
+        holder = state.holders[at[0]].holder if state and (at := seat_of(state, dealt)) else None
+        return holder if isinstance(holder, Person) and holder.key != one.person else None
+
+    def _key_of(self, one: Brought) -> bytes | None:
+        return dealt.key if (dealt := self._dealt_holder(one)) else one.person
 
     def _may_hold(self, state: Match, key: bytes, seats: list[int]) -> bool:
         """Whether these seats can go to that laptop, without changing what our leaving does.
@@ -180,8 +191,11 @@ class Giving:
         known = (it for it in reception.guests if seat_id_of(it.key) == one.id) if reception else ()
         # A guest whose browser we do not know gets a pass that nobody has, and asks by name.
         token = next((bytes.fromhex(token_digest(it.pass_to(carrier))) for it in known), bytes(32))
-        delegations = self._delegations(one, carrier)
-        return Traveller(one.seat, one.holder, delegations, token, one.sits_out, one.asleep)
+        dealt = self._dealt_holder(one)
+        delegations = () if dealt else self._delegations(one, carrier)
+        return Traveller(
+            one.seat, dealt or one.holder, delegations, token, one.sits_out, one.asleep
+        )
 
     def _delegations(self, one: Brought, carrier: bytes) -> Delegations:
         """The key signs for the other laptops too, since it will be gone if the carrier leaves."""
@@ -202,10 +216,10 @@ class Giving:
         for one in going:
             if state and not state.begun and state.roster.peers_of(self._me):
                 return
-            if at := seat_of(state, one.person):
+            if at := seat_of(state, self._key_of(one)):
                 taken = at[1] != self._me
             else:
-                saved = wish and one.going_to == wish.carrier and one.person in wish.welcomed
+                saved = wish and one.going_to == wish.carrier and self._key_of(one) in wish.welcomed
                 taken = bool(saved) or self._is_there(one)
             if taken:
                 self._lobby.company.step()
@@ -225,7 +239,7 @@ class Giving:
     def _is_there(self, one: Brought) -> bool:
         remote = self._mesh.remotes.get(one.going_to or b"")
         people = remote.heartbeat.people if remote and remote.heartbeat else ()
-        return any(it.key == one.person for it in people)
+        return any(it.key == self._key_of(one) for it in people)
 
     def _last_command(self, wish: _Wish) -> commands.Command | None:
         """Return how we go, or None while the pages and the other laptops still need us."""

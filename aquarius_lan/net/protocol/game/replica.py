@@ -156,7 +156,8 @@ class Replica:
     @property
     def laptops(self) -> Collection[bytes]:
         """The keys of the laptops that are in the game now."""
-        return self._channel.peers_of.keys()
+        channel = self._channel
+        return {*channel.peers_of, *(channel.keys[number] for number in channel.annexes)}
 
     @property
     def sources(self) -> frozenset[bytes]:

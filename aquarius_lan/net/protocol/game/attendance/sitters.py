@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.bodies import Grant, Request, read_body
-from aquarius_lan.fair.log.entries import Kind
+from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.net.protocol.game.channel import GameChannel
 from aquarius_lan.net.protocol.saved import Asked
@@ -32,11 +32,18 @@ class Sitters:
     def dealt_keys(self, states: Sequence[Match]) -> Mapping[bytes, bytes]:
         """By the key that this laptop knows a person by, the key under which they have a seat."""
         for state in states[self._read :] if self._askers else ():
-            if state.entry and state.entry.kind is Kind.TAKE:
-                request = read_body(state.entry, Grant).request
-                holder = state.holders[request.seat].holder
-                if (person := self._askers.get(request.signature)) and isinstance(holder, Person):
-                    others = {k: v for k, v in self._dealt_keys.items() if v != holder.key}
-                    self._dealt_keys = others | {person: holder.key}
+            if state.entry and state.entry.kind in (Kind.TAKE, Kind.CARRY):
+                self._follow(state, state.entry)
         self._read = len(states)
         return self._dealt_keys
+
+    def _follow(self, state: Match, entry: Entry) -> None:
+        """A seat that comes here belongs to whoever it came for, and no longer to anyone else."""
+        holding = state.holdings[-1]
+        here = state.roster.laptops[holding.peer].key == self._channel.identity.key
+        if here and isinstance(holder := holding.holder, Person):
+            keys = {own: dealt for own, dealt in self._dealt_keys.items() if dealt != holder.key}
+            taken = read_body(entry, Grant).request.signature if entry.kind is Kind.TAKE else b""
+            if person := self._askers.get(taken):
+                keys[person] = holder.key
+            self._dealt_keys = keys
