@@ -12,12 +12,12 @@ from aquarius_lan.ui.control.history import LogLine
 from aquarius_lan.ui.control.tasks import until_first
 from aquarius_lan.ui.i18n import language
 from aquarius_lan.ui.text import codes
-from aquarius_lan.ui.text.events import telling
+from aquarius_lan.ui.text.events import rings, telling
 from aquarius_lan.ui.text.phrases import clean
-from aquarius_lan.ui.text.refusals import PageError, ScreenError
+from aquarius_lan.ui.text.refusals import PageError
 from aquarius_lan.ui.web.live import limits, requests
 from aquarius_lan.ui.web.live.channel import Channel
-from aquarius_lan.ui.web.live.guests import Guests, Visitor
+from aquarius_lan.ui.web.live.guests import Visitor
 from aquarius_lan.ui.web.live.options import Json
 from aquarius_lan.ui.web.live.requests import HelloRequest, Requests
 from aquarius_lan.ui.web.live.state import PageState
@@ -30,11 +30,10 @@ Admit = Callable[[HelloRequest, str], tuple[Visitor, str | None]]
 
 
 class PageConnection:
-    def __init__(self, channel: Channel, guests: Guests, obeying: Requests) -> None:
+    def __init__(self, channel: Channel, obeying: Requests) -> None:
         self.token: str | None = None
         """Pages of one browser have the same."""
         self._channel = channel
-        self._guests = guests
         self._requests = obeying
         self._woken = asyncio.Event()
         self._dismissed: asyncio.Future[Refusal | None] = asyncio.Future()
@@ -83,7 +82,10 @@ class PageConnection:
 
     async def _attend(self, visitor: Visitor, token: str | None, state: PageState) -> None:
         def hear(event: events.Event) -> None:
-            if isinstance(event, events.Nudged) and event.seat in visitor.viewer.snapshot().people:
+            mine = (
+                isinstance(event, events.Nudged) and event.seat in visitor.viewer.snapshot().people
+            )
+            if mine or rings(event, my_turn=False):
                 self._ring = telling(event, ())
 
         async def dismissal() -> None:
@@ -148,8 +150,6 @@ class PageConnection:
                 return _BEAT
             answer = await self._requests.obey(request, visitor, self._channel.address)
         except Refusal as refused:
-            if refused.code is ScreenError.NAME_TAKEN:
-                reply["claimable"] = bool(self._guests.named(refused.details["name"]))
             players = visitor.viewer.player_names()
             message = codes.worded(refused.code, refused.details, players).message
             return {**reply, "ok": False, "code": codes.public_code(refused), "message": message}

@@ -255,7 +255,7 @@ class Site:
                 await self._files.send(hello.file, channel)
                 return
             state = partial(PageState, guests=self._guests, laptop=self._laptop)
-            page = PageConnection(channel, self._guests, self._requests)
+            page = PageConnection(channel, self._requests)
             try:
                 await page.run(hello, admit, state, self._pages)
             finally:

@@ -184,8 +184,7 @@ def test_only_the_token_leads_to_a_seat(served):
     assert served.phone(ada.token)["me"]["seat"] == ada["me"]["seat"]
     stranger = served.phone("A" * 43)
     refused = stranger.ask("join", name=" ADA ")
-    assert (refused["code"], refused["claimable"]) == ("name_taken", True)
-    assert stranger.ask("join", name="olga")["claimable"] is False
+    assert refused["code"] == stranger.ask("join", name="olga")["code"] == "name_taken"
     assert stranger.ask("join", name="\u200b")["code"] == "bad_name"
     assert stranger["hand"] is None
 

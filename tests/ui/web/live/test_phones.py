@@ -28,6 +28,7 @@ def test_the_laptop_calls_a_guest_once_whose_phone_is_locked_on_their_turn(
     monkeypatch.setattr(attendance, "CALL_SECONDS", 0)
     phones = [served.phone().join("Ada"), served.phone().join("Tobin")]
     served.start(*phones)
+    own_page = Phone(served.call(served.hub.invitations.site().serve_operator))
     awake = until(lambda: next((phone for phone in phones if phone["legal"]), None))
     locked = next(phone for phone in phones if phone is not awake)
     lock(locked)
@@ -38,6 +39,8 @@ def test_the_laptop_calls_a_guest_once_whose_phone_is_locked_on_their_turn(
     go_round(served)
     [call] = told("guest_called")
     assert call.details["player"] == locked["me"]["name"] and rings(call, my_turn=False)
+    assert "seems to be locked" in own_page.wait(lambda: own_page.all("ring"))[0]["text"]
+    assert not awake.all("ring")
 
 
 def test_a_guest_whose_browser_forgot_gives_their_name_and_the_operator_agrees(served, told):

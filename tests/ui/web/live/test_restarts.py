@@ -121,8 +121,7 @@ def test_whatever_is_lost_a_guest_s_seat_never_becomes_the_laptop_s(lost):
             back = second.phone(dana.token)
             assert (second.link == first.link) == ("lobbies" not in lost)
             if len(lost) == 2:
-                assert back.ask("join", name="Dana")["claimable"]
-                back.do("claim", name="Dana")
+                assert back.ask("join", name="Dana")["code"] == "name_taken"
                 second.type("give Dana")
                 back = second.phone(dana.token)
             assert back.wait(lambda: back["hand"])["goal"] == dana["hand"]["goal"]
