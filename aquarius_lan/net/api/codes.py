@@ -74,6 +74,8 @@ class CommandError(StrEnum):
     """No seat can move, since the table has two laptops and that of `players` is away."""
     TOO_FEW_VOTERS = auto()
     """No seat can move until some of the laptops of `players` are back."""
+    HELD_ANOTHER = auto()
+    """Whoever asks for a seat has had another in this game."""
     SEAT_ASKED_FOR = auto()
     """Somebody else at this laptop has just asked for the seat of `player`."""
     NO_SUCH_REQUEST = auto()

@@ -8,7 +8,7 @@ from aquarius_lan.engine.rules import MAX_SEATS
 from aquarius_lan.net.api.settings import (
     SETTINGS,
 )
-from aquarius_lan.net.api.status import Availability, LobbyStatus, Status
+from aquarius_lan.net.api.status import Availability, GameStatus, LobbyStatus, Status
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text.phrases import all_of, clean
 from aquarius_lan.ui.text.settings import SETTING_WORDS
@@ -79,6 +79,19 @@ def seat_in_sight(status: Status) -> Worded | None:
             advice = _('If that is you, type "take {name}" to play on here.').format(name=name)
             return Worded(text.format(name=name, laptop=laptop), Advice("take", advice, name))
     return None
+
+
+def seat_to_give(game: GameStatus) -> str:
+    """In one line, a request for a seat on which this laptop has yet to vote."""
+    for request in game.requests:
+        if request.needed and not request.given:
+            text = _(
+                "Code {digits}: the laptop of {laptop} would get the cards of {name}. "
+                'If it matches, type "give {name}".'
+            )
+            name, laptop = clean(request.holder), clean(request.laptop)
+            return text.format(digits=request.digits, name=name, laptop=laptop)
+    return ""
 
 
 def promise(status: Status) -> Worded:

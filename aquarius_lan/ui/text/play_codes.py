@@ -123,6 +123,7 @@ REFUSED: Wordings = {
         "No seat can move until it is back."
     ),
     CommandError.TOO_FEW_VOTERS: N_("Too few laptops are here to move a seat. Missing: {players}."),
+    CommandError.HELD_ANOTHER: N_("You have had another seat in this game, and know its cards."),
     CommandError.SEAT_ASKED_FOR: N_(
         "Somebody else at this laptop has just asked for the seat of {player}."
     ),

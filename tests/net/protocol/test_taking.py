@@ -242,7 +242,7 @@ def test_a_bot_s_seat_moves_only_with_the_word_of_its_own_laptop(sim):
     for laptop in ada, *others:
         laptop.think = 2
     wren = newcomer(sim, "Wren")
-    with refused(NoLeave.HAS_PLAYED):
+    with refused(CommandError.HELD_ANOTHER):
         others[0].command(commands.TakeSeat("Ada bot 0"))
     wren.command(commands.TakeSeat("Ada bot 0"))
     sim.run(0.5)

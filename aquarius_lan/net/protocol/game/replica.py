@@ -14,7 +14,7 @@ from typing import Self
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
 from aquarius_lan.fair import wire
-from aquarius_lan.fair.codes import NoLeave, Stale
+from aquarius_lan.fair.codes import Stale
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.bodies import Request
@@ -291,7 +291,7 @@ class Replica:
         dealt = self.dealt_keys.get(asker.person.key)
         seats = {it.seat for it in state.holdings if getattr(it.holder, "key", b"") == dealt}
         if seats - {holding.seat}:
-            raise Refusal(NoLeave.HAS_PLAYED)
+            raise Refusal(CommandError.HELD_ANOTHER)
         request = self._taking.ask(state, holding, asker)
         self._start_saving(secrets)
         self._sitters.note(request, asker.person.key)

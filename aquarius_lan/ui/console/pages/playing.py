@@ -244,6 +244,8 @@ class PlayScreen:
             if len(plan.stuck) == len(plan.view.hand):
                 text = _("You have no legal play, so you pass.")
             return StyledText(f"{notice or _drawn(plan.view)} {text}".lstrip(), Tone.NOTE)
+        if self.snapshot.votes and (request := lobby.seat_to_give(self.game)):
+            return StyledText(request, Tone.NOTE)
         waiting = self.game.waiting
         missing = any(
             player.presence is not Availability.HERE and player.name in waiting.players

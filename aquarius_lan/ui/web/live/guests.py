@@ -18,8 +18,10 @@ from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.reception import KnownGuest, Reception, seat_id_of
+from aquarius_lan.net.api.status import Availability
 from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
+from aquarius_lan.ui.snapshot import RUNNING
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
 
@@ -194,6 +196,9 @@ class Guests:
             raise
         self.removed = tuple(token for token in self.removed if token != guest.known.token)
         guest.asks_for = None
+        if player := _away_elsewhere(guest, name):
+            with suppress(Refusal):  # The page has a button for it, which will say why not.
+                guest.viewer.do("take", player)
 
     def named(self, name: str) -> Guest | None:
         """The guest who has joined under this name."""
@@ -211,6 +216,9 @@ class Guests:
         if not (name := clean_name(name)):
             raise Refusal(ScreenError.BAD_NAME)
         _check_free(guest)
+        if not (guest.present or self.named(name)) and _away_elsewhere(guest, name):
+            self.join(guest, name)
+            return
         if guest.present and self.named(name) in (None, guest):
             guest.viewer.do("claim", name)  # The earlier key may be on another laptop.
         wanted = self._wanted(guest, name)
@@ -306,6 +314,16 @@ class Guests:
     def _remove(self, guest: Guest) -> None:
         self._here.remove(guest)
         self._hub.close(guest.viewer)
+
+
+def _away_elsewhere(guest: Guest, name: str) -> str | None:
+    """The player of this name, if they are missing from the running game."""
+    snapshot = guest.viewer.snapshot()
+    for player in snapshot.game.players if snapshot.game and snapshot.stage in RUNNING else ():
+        away = player.presence not in (Availability.HERE, Availability.RESIGNED)
+        if away and not player.bot and name_key(player.person) == name_key(name):
+            return player.person
+    return None
 
 
 def _check_free(device: Guest) -> None:

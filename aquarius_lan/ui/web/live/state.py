@@ -97,7 +97,7 @@ class PageState:
             "offers": {verb: offer.choices for verb, offer in snapshot.offers.items()},
             "menu": _menu(snapshot),
             "promise": lobby_words.promise(snapshot).message,
-            "first": guest is not None and not guest.known.played,
+            "first": guest is not None and not guest.known.played and not _plays_on(snapshot),
             "claimable": guest.known.name if guest and may_claim else None,
             "claiming": guest and self._claiming(guest, snapshot),
             "removed": codes.sentence(PageError.REMOVED) if removed else None,
@@ -170,6 +170,15 @@ class PageState:
             legal = options.legal(view, player_names(snapshot))
             self._legal = view, {"game": game.game_id, **legal}
         return self._legal[1]
+
+
+def _plays_on(snapshot: Snapshot) -> bool:
+    """Whether this guest began the running game on another device, and so needs no primer."""
+    players = snapshot.game.players if snapshot.game else ()
+    return any(
+        snapshot.goes_by(it.person) and (not it.mine or (it.holding and it.holding.moved))
+        for it in players
+    )
 
 
 def _claim(guest: Guest) -> Json:

@@ -104,7 +104,7 @@ class Taking:
         if own or (request.person is None and before != asker.person and now < until):
             raise Refusal(CommandError.SEAT_ASKED_FOR, player=_person_in(holding))
         if any(old.seat != seat for old in handover.held_by(state.holdings, asker.person)):
-            raise Refusal(NoLeave.HAS_PLAYED)
+            raise Refusal(CommandError.HELD_ANOTHER)
         if self._stays_here(state, request):
             handover.check_hold(state, holding.peer, Hold(seat, asker.name, asker.person))
         else:
