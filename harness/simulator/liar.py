@@ -338,7 +338,9 @@ class LiarsGame:
         verdicts = {report.verdict for report in reports}
         require(len(verdicts) == 1 and verdicts <= allowed, f"the verdicts are {verdicts}")
         blamed = {f.player for r in reports for f in r.findings if isinstance(f.code, Offence)}
-        blamed.update(name for report in reports for name in report.missing)
+        # A conviction stops the game, so honest laptops may then not have signed its end either.
+        if verdicts == {Verdict.PARTIAL}:
+            blamed.update(name for report in reports for name in report.missing)
         require(blamed <= {self.liar.name}, f"{blamed} were blamed")
         self.counts[f"games {verdicts.pop().name}"] += 1
         self.counts["moves"] += reports[0].checked.moves

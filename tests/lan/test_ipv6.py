@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from harness.lan import Addresses
+from harness.phone import until
 from harness.players import MORTAL, PROGRAM, advance
 from tests.lan.kit import LONG, QUICK, needs_firewall, needs_namespaces, verified
 
@@ -60,10 +61,16 @@ def test_one_typed_address_brings_the_table_and_stored_ones_bring_it_back(party_
     players += [party.play(at, *flags, "--join", one) for at, one in enumerate(typed, 1)]
     for player in players:
         player.wait("turn")
+
+    def stored():
+        """Each laptop's own list. They are written a moment after the laptops have met."""
+        files = (path.read_bytes() for path in party.folder.rglob("contacts"))
+        return [set(re.findall(rb"\[(f[de]..::[^]]*)\]:5555", data)) for data in files]
+
+    until(lambda: sum(len(hosts) >= 2 for hosts in stored()) == 3)
     for player in players:
         player.kill()
-    stored = b"".join(path.read_bytes() for path in party.folder.rglob("contacts"))
-    hosts = set(re.findall(rb"\[(f[de]..::[^]]*)\]:5555", stored))
+    hosts = set().union(*stored())
     assert len(hosts) >= 3 and not any(b"%" in host for host in hosts)
     # The typed address now leads nowhere.
     players[0].start("--port", "5556")

@@ -41,7 +41,8 @@ def check_the_cheat_is_shown(report):
         assert verdict.finding(replace(found, turn=None), report) in told[found.turn]
     assert course.cheat == named[0].turn
     assert f'value="{named[0].turn}"' in render_page(report)
-    assert told[-1].endswith("does not count." if report.reason else "The game stopped here.")
+    void = "does not count." if report.reason else "The game stopped here."
+    assert told[-1].endswith("wins!" if report.settled_winners else void)
     return told[course.cheat]
 
 

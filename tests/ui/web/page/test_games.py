@@ -47,7 +47,7 @@ def test_a_whole_game_by_touch_and_then_a_rematch(invite, visit):
 
     mira.sees(VERDICT, "The game was fair")
     (winner, *_) = mira.read(".winner bdi")
-    assert winner in told_since(laptop, 0, r" wins?\b")
+    assert winner in told_since(laptop, 0, r"(?<!\d) wins?\b")
     assert len(mira.read(".won .panel")) >= 4
     with mira.screen.page.expect_download() as download:
         mira.use("#record")
