@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Reversible, Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from aquarius_lan.fair.names import name_key
@@ -207,7 +208,9 @@ class Sight:
             case events.Started() | events.TurnBegan():
                 return visibility.game_event_for(event, self._snapshot(status).game)
             case events.SeatChanged(holding, mine):
-                held = mine and bool(status.game and holding.seat in self._held(status.game))
+                # The status calls an heir's seat its own only once the key's part has arrived too.
+                player = status.game and replace(status.game.players[holding.seat], mine=mine)
+                held = bool(player and self._hub.viewer_seats.holds(self, player))
                 return events.SeatChanged(holding, held)
             case events.Judged():
                 return visibility.verdict_for(event, self.operator)

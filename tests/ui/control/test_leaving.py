@@ -178,6 +178,15 @@ def test_a_new_holder_is_shown_the_goal_and_the_seat_answers_to_both_names():
     assert session.commands == [commands.Skip(PLAYERS[1])] * 2
 
 
+def test_a_seat_is_announced_as_ours_before_its_part_of_the_key_has_arrived():
+    viewer, session, _ = sit(1, changes=(WREN,))
+    heard = []
+    viewer.listeners.append(heard.append)
+    session.seats[1] = {"holding": WREN, "mine": False}
+    session.emit(events.SeatChanged(WREN, mine=True))
+    assert heard == [events.SeatChanged(WREN, mine=True)]
+
+
 def test_one_who_has_left_a_shared_laptop_has_no_seat_in_the_next_game():
     viewer, session, _ = sit(0, 1)
     viewer.submit("leave tobin", sure=True)
