@@ -22,7 +22,7 @@ from aquarius_lan.net.protocol import messages
 from aquarius_lan.net.protocol.links import mesh
 from aquarius_lan.net.protocol.links.greeting import GREETING
 from harness import results
-from harness.simulator import invariants
+from harness.simulator import guests, invariants
 from harness.simulator.sim import Sim, Weather, version_1
 from harness.toy_crypto import toy_crypto
 
@@ -89,11 +89,14 @@ class Storm:
             "clock": terms.choice([None, None, 2, 60]),
             "first_to": terms.choice([None, None, 1, 3]),
         }
+        room = 0 if _is_version_1(seed) else 5 - (size + bots - self._sits_out)
+        self._guests = ["Gus", "Hal"][: min(room, Random(f"guests {seed}").choice([0, 1, 2]))]
+        """They are the guests of the last laptop."""
         self.laptops = [
             sim.add(
                 f"P{n}",
                 bots * (n == 0),
-                players=size + bots - self._sits_out,
+                players=size + bots - self._sits_out + len(self._guests),
                 keys={"earlier": bytes([n]) * 32, f"p{n}": _secret(f"P{n}")},
                 rules=self._rules() if n == 0 else None,
                 strict=n == 0 and rng.random() < 0.15,
@@ -103,12 +106,15 @@ class Storm:
         ]
         for laptop in self.laptops:
             laptop.think = rng.choice([0, 0.05, 0.4])
-            laptop.exchanges = True
+            laptop.exchanges = laptop.serves = True
+        self._inviter = self.laptops[-1]
 
     def play(self):
         sim, rng = self.sim, self.rng
         for laptop in self.laptops:
             self._start(laptop)
+        guests.invite(self._inviter, *self._guests)
+        self._guests_say_ready()
         self._type(commands.SitOut(), self.laptops[: self._sits_out])
         self._type(commands.Claim(None, "Earlier"), self.laptops[1:] if self._two_keys else ())
         # Faults are set off by progress, so that they hit every phase from the lobby to the reveal.
@@ -131,6 +137,16 @@ class Storm:
             sim.run(0.2)
         self._check_end()
         return self.counts
+
+    def _guests_say_ready(self):
+        inviter = self._inviter
+        if not self._guests or inviter.turn or inviter.published or inviter.parted:
+            return
+        lobby = inviter.node and inviter.status().lobby
+        if lobby and len(lobby.players) >= inviter.options.players:
+            ids = tuple(one.id for one in lobby.own_seats if one.guest)
+            self._type(commands.Ready(ids=ids), [inviter])
+        self.sim.after(0.05, self._guests_say_ready)
 
     def _players(self):
         """Those who must get the verdict: no leaver, and no watcher that is nobody's heir."""
@@ -480,6 +496,11 @@ class Storm:
         self._type(commands.Leave(), [self._victim()])
         self._disturb_handover(seconds)
 
+    def _leave_with_guests(self, seconds):
+        inviters = [one for one in self.laptops if one.turn and guests.guests_of(one)]
+        self._type(commands.Leave(guests=True), [one for one in inviters if one.peer.running][:1])
+        self._disturb_handover(seconds)
+
     def _leave_to_a_watcher(self, seconds):
         watcher = self.sim.watcher(f"W{len(self.laptops)}")
         for _ in range(20):
@@ -525,6 +546,7 @@ class Storm:
         *(_churn, _churn, _ambush, _ambush, _poor_wifi, _lost_proposal, _stale_proposal),
         *(_one_seat, _one_seat, _leave, _leave, _leave_to_a_watcher, _leave_to_a_watcher),
         *(_restored_backup, _restored_backup, _clock_vote, _removed_guest, _taken_seat),
+        *(_leave_with_guests, _leave_with_guests),
     )
 
     def _calm_down(self):
@@ -547,6 +569,7 @@ class Storm:
         invariants.require(len(outcomes) == 1, f"the laptops disagree: {outcomes}")
         if agreement := reports[0].agreement:
             self._check_agreement(reports[0], agreement)
+        self._check_guests(reports[0])
         self.counts["moves"] += reports[0].checked.moves
         self.counts["laptops that left"] += sum(laptop.parted for laptop in self.laptops)
         self.counts["changes of hands"] += max(
@@ -554,6 +577,19 @@ class Storm:
         )
         self.counts["elections"] += max(len(one.seen(events.HostChanged)) for one in self.laptops)
         self.counts["absences"] += max(len(one.seen(events.WentAway)) for one in self.laptops)
+
+    def _check_guests(self, report):
+        """No guest is on two laptops, and none was lost by the laptop that took their seat."""
+        self.sim.run(1)
+        running = [one for one in self.laptops if one.node and not one.parted]
+        for name in self._guests:
+            hosts = [one.name for one in running if name in guests.guests_of(one)]
+            last = [one for one in report.holdings if one.player == name][-1]
+            carried = last.name == name and last.moved
+            invariants.require(len(hosts) <= 1, f"{name} is a guest of {hosts}")
+            if carried and last.laptop in (one.name for one in running):
+                invariants.require(hosts, f"{last.laptop} has lost {name}")
+            self.counts["guests carried"] += carried
 
     def _check_agreement(self, report, agreement):
         owners = sorted(owner.name for owner in agreement.owners)

@@ -7,7 +7,6 @@ that file's format.
 
 from __future__ import annotations
 
-from base64 import urlsafe_b64encode
 from hashlib import sha256
 from typing import Annotated
 
@@ -37,8 +36,7 @@ class KnownGuest(Struct, frozen=True):
         It is derived, so that a page can be told it in advance and a restart does not change it. It
         changes with the guest's device, so a browser that has been replaced cannot follow.
         """
-        data = wire.digest("pass", self.key, self.token.encode(), laptop)
-        return urlsafe_b64encode(data).decode().rstrip("=")
+        return wire.digest("pass", self.key, self.token.encode(), laptop)[:16].hex()
 
 
 def token_digest(token: str) -> str:

@@ -41,7 +41,12 @@ def test_games_survive_with_the_real_cryptography(seed):
 
 
 @pytest.mark.parametrize(
-    ("fault", "result"), [("clock_vote", "clocks changed"), ("removed_guest", "guests removed")]
+    ("fault", "result"),
+    [
+        ("clock_vote", "clocks changed"),
+        ("removed_guest", "guests removed"),
+        ("leave_with_guests", "guests carried"),
+    ],
 )
 def test_the_storm_gets_these_entries_into_a_log(fault, result):
     assert any(survive(seed, faults=[fault])[result] for seed in range(6))
