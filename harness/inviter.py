@@ -25,13 +25,21 @@ sys.exit(main())"""
 
 
 class Inviter:
-    def __init__(self, laptop: Laptop, home: Path, *flags: str, deck: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        laptop: Laptop,
+        home: Path,
+        *flags: str,
+        deck: Sequence[str] = (),
+        name: str = "Ada",
+        web: bool = True,
+    ) -> None:
         """With a `deck`, the game is `arena` with those cards. The name of `home` seeds chance."""
         root = str(Path(__file__).parents[1])
         program = (PROGRAM[0], "-c", _SEEDED.format(root=root, laptop=home.name, deck=tuple(deck)))
         if deck:
             flags = (*flags, "--rules", "arena")
-        play = ("play", "--plain", "--web", "--name", "Ada", "--table", "friday", *flags)
+        play = ("play", "--plain", *["--web"] * web, "--name", name, "--table", "friday", *flags)
         self._command = [*laptop.enter, *MORTAL, *program, *play]
         # `true` stands in for the browser that `--browser` opens.
         self._environment = laptop.environment() | {

@@ -87,10 +87,14 @@ class Served(logging.Handler):
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.call(self.operator.quit)
+        if self._thread.is_alive():
+            self.call(self.operator.quit)
         self._thread.join(PATIENCE)
         logging.getLogger("aquarius_lan.ui").removeHandler(self)
         assert not self._thread.is_alive() and not self.faults, self.faults
+
+    def wait_until_closed(self) -> None:
+        self._thread.join(PATIENCE)
 
     def call(self, job: Callable[..., Any], *arguments: object) -> Any:
         async def run() -> Any:

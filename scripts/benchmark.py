@@ -19,6 +19,7 @@ from scripts.benchmarks import (
     console,
     crowd,
     engine,
+    following,
     gathering,
     guests,
     history,
@@ -60,6 +61,7 @@ AT_MOST = {
     "guests_peak_mb": 80,
     "page_lobby_ms": 1000,
     "page_first_turn_kb": 100,
+    "pages_back_s": 3,
     "page_tap_p95_ms": 100,
     "page_move_p95_ms": 50,
     "console_growth_mb": 1,
@@ -98,6 +100,7 @@ def parts(peers: Path | None) -> dict[str, Callable[[], dict[str, float]]]:
         "console": console.measure,
         "guests": guests.measure,
         "pages": pages.measure,
+        "following": following.measure,
         "memory": memory.measure,
         "crowd": crowd.measure,
     }

@@ -150,6 +150,7 @@ class Hub:
 
     def _changed(self) -> None:
         self._start_invitations()
+        self.invitations.follow(self.status.carrying)
         self.bots.wake()
         for viewer in tuple(self._viewers):
             viewer.changed()

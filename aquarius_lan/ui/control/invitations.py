@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.net.api.carrying import Carrying
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.ui.text.refusals import ScreenError
 
@@ -29,6 +30,9 @@ class SiteLike(Protocol):
     def sent_away(self, seat_id: str) -> None:
         """The operator has removed this guest, who is to be told."""
 
+    def wake(self) -> None:
+        """Guests may be about to come from another laptop, or have come."""
+
     async def run(self) -> None:
         """Until it is cancelled."""
 
@@ -42,6 +46,7 @@ class Invitations:
         self._started = False
         self._site: SiteLike | None = None
         self._built = asyncio.Event()
+        self._carrying = Carrying()
 
     @property
     def link(self) -> str | None:
@@ -56,6 +61,14 @@ class Invitations:
             self._started = True
             if self.on_start:
                 self.on_start()
+
+    def follow(self, carrying: Carrying) -> None:
+        """Get ready to take the guests of any other laptop, which may leave at any time."""
+        if carrying == self._carrying or not (self._started and self.build):
+            return
+        self._carrying = carrying
+        if self._site or carrying.guests_nearby or carrying.expecting:
+            self.site().wake()
 
     def sent_away(self, seat_id: str) -> None:
         if self._site:

@@ -95,9 +95,12 @@ def has_room(snapshot: Snapshot) -> bool:
 
 
 def can_leave(snapshot: Snapshot) -> bool:
-    """The operator leaves only a running game, because at other times `quit` does the same."""
+    """The operator leaves only with guests or a seat in a game. Else `quit` does the same."""
     if snapshot.operator:
-        return snapshot.stage in RUNNING and plays(snapshot)
+        alone = sum(not one.seat.bot for one in snapshot.seats) == 1
+        if snapshot.stage in RUNNING:
+            return plays(snapshot)
+        return bool(snapshot.guests) and alone
     return snapshot.stage in RUNNING or snapshot.lobby is not None
 
 
@@ -221,6 +224,7 @@ def ways_to_sit(snapshot: Snapshot) -> list[Arguments]:
 def ways_to_leave(snapshot: Snapshot) -> list[Arguments]:
     """With nobody else to play on for, an operator who leaves would only end the program."""
     alone = snapshot.operator and all(player.mine for player in _players(snapshot))
+    alone = alone and not snapshot.guests
     to_a_bot: list[Arguments] = [] if alone else [()]
     return to_a_bot + [(name,) for name in snapshot.successors]
 

@@ -67,9 +67,14 @@ def leave(snapshot: Snapshot, name: str = "") -> MenuEntry:
         label = pgettext("page", "Hand your seat to {name}")
         return MenuEntry(label.format(name=name), "seat", (text.format(name=name),))
     label, game = pgettext("page", "Leave the table"), snapshot.game
+    guests = [_("Your guests move to another laptop. If none can take them, their game stops.")] * (
+        bool(snapshot.guests) and not snapshot.shared
+    )
     if game is None or snapshot.seat is None or snapshot.stage is Stage.END:
-        return MenuEntry(label, "leave", (_("You can come back by the same link."),))
-    told = [*_whose(snapshot), _("A bot plays your cards from here on.")]
+        return MenuEntry(
+            label, "leave", tuple(guests or [_("You can come back by the same link.")])
+        )
+    told = [*_whose(snapshot), _("A bot plays your cards from here on."), *guests]
     if names := all_of(map(clean, game.leave.closes)):
         told.append(
             _("After that, {names} could never come back to this game.").format(names=names)

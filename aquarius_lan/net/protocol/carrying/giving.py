@@ -190,7 +190,8 @@ class Giving:
         reception = self._lobby.reception
         known = (it for it in reception.guests if seat_id_of(it.key) == one.id) if reception else ()
         # A guest whose browser we do not know gets a pass that nobody has, and asks by name.
-        token = next((bytes.fromhex(token_digest(it.pass_to(carrier))) for it in known), bytes(32))
+        nobodys = self._context.entropy(32)
+        token = next((bytes.fromhex(token_digest(it.pass_to(carrier))) for it in known), nobodys)
         dealt = self._dealt_holder(one)
         delegations = () if dealt else self._delegations(one, carrier)
         return Traveller(

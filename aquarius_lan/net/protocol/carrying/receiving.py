@@ -42,7 +42,12 @@ class Receiving:
 
     def arrivals(self) -> tuple[CarriedGuest, ...]:
         return tuple(
-            CarriedGuest(one.seat.name, one.carried.secret, one.carried.token.hex())
+            CarriedGuest(
+                one.seat.name,
+                one.carried.secret,
+                one.carried.token.hex(),
+                one.holder != one.carried.spare,
+            )
             for one in self._seats
             if one.carried
         )
@@ -86,8 +91,13 @@ class Receiving:
         me, person = self._identity.key, guest.holder.key
         at = seat_of(running(self._lifecycle), person)
         lent = dict(guest.delegations).get(me)
+        expected = (one for one in self._seats.expected if one.person == person)
+        if person in self._seats.keys or any(
+            one.carried and one.carried.giver == giver for one in expected
+        ):
+            at = at and (at[0], giver)  # The request is repeated, and the seat may have come since.
         return (
-            (at[1] in (giver, me) if at else guest.holder.sits_at(giver))
+            (at[1] == giver if at else guest.holder.sits_at(giver))
             and (lent is None or (lent.key == person and lent.sits_at(me)))
             and bool(clean_name(guest.seat.name))
         )

@@ -117,7 +117,7 @@ class Lobby:
             self._proposals.keep_clock(played)
             self._continuity.last_game = played.charter.game_id
             self._failed_set_ups = 0
-        self.seats.follow_keys(None)
+            self.seats.follow_keys(None)
         self._removals.reopen()
         self._holdups = Holdups(self._context, self._me, self._name_of)
         self._readiness = Readiness()
@@ -245,6 +245,7 @@ class Lobby:
         now, self._hold = self._context.now, hold
         if self._starts_without_us():
             return None
+        self.seats.follow_keys(None)
         self._refresh()
         while self._removals.step(self._seating, self._arrivals.regulars):
             self._refresh()

@@ -21,13 +21,14 @@ _STYLES = ("base.css", "screens.css", "game.css", "board.css")
 """Sent as one, since each request costs a phone more than its bytes."""
 
 NOTHING = "default-src 'none'"
-_PAGE = "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
+_PAGE = "img-src 'self' data:; base-uri 'none'; form-action 'none'"
 _POLICIES = {
     "index.html": f"{NOTHING}; script-src 'self'; style-src 'self'; "
-    f"{_PAGE}; frame-ancestors 'none'",
+    # Of other hosts, a page can ask only whether its guest has moved there.
+    f"connect-src 'self' http://*:*/onward/; {_PAGE}; frame-ancestors 'none'",
     # The exported page in its frame inherits this, and narrows it to its own script and style.
     "view.html": f"{NOTHING}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; "
-    f"frame-src blob:; {_PAGE}; frame-ancestors 'self'",
+    f"frame-src blob:; connect-src 'self'; {_PAGE}; frame-ancestors 'self'",
 }
 
 

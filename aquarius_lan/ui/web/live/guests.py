@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 import secrets
 import time
@@ -16,8 +15,9 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.names import clean_name, name_key
 from aquarius_lan.net.api import commands
+from aquarius_lan.net.api.carrying import CarriedGuest
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.net.api.reception import KnownGuest, Reception, seat_id_of
+from aquarius_lan.net.api.reception import KnownGuest, Reception, seat_id_of, token_digest
 from aquarius_lan.net.api.status import Availability
 from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
@@ -29,15 +29,6 @@ _LASTING = re.compile(r"[0-9a-f]{64}")
 """The form of a token that has only ever travelled sealed. Any other serves once: a pass, or a
 token that version 0.2 sent in clear text."""
 _REMOVED_KEPT = 50
-
-
-def new_pass() -> str:
-    """A token for one use. It leads to the `KnownGuest` who has its `digest`."""
-    return secrets.token_hex(16)
-
-
-def digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 class OpenPage(Protocol):
@@ -125,12 +116,20 @@ class Guests:
         """Give each guest's seat that the session has brought back to the browser that held it."""
         self.removed = reception.removed
         known = {seat_id_of(guest.key): guest for guest in reception.guests}
-        seats = [one for one in self._hub.status.seats if one.guest]
+        status = self._hub.status
+        known = {seat_id_of(one.secret): _known(one) for one in status.carrying.arrivals} | known
+        seats = [one for one in status.seats if one.guest]
         if any(one.id not in known for one in seats):
             known = {seat_id_of(guest.key): guest for guest in self._stored()} | known
         for one in seats:
             unknown = KnownGuest(secrets.token_bytes(32), "", one.seat.name)
             self._add(known.get(one.id, unknown), one.id).key_lost = one.id not in known
+
+    def receive(self, arrivals: Iterable[CarriedGuest]) -> None:
+        """Let the pages of the guests whom another laptop has handed on find their seats."""
+        for one in arrivals:
+            if all(guest.known.key != one.secret for guest in self._here):
+                self._add(_known(one), seat_id_of(one.secret))
 
     def seat_again(self, guests: Iterable[KnownGuest]) -> None:
         """For a table that was saved without its lobby."""
@@ -146,8 +145,8 @@ class Guests:
         """
         if token is None or not _LASTING.fullmatch(token):
             token, once = secrets.token_hex(32), once or token
-        lasting = digest(token)
-        shown = [digest(once), lasting] if once else [lasting]
+        lasting = token_digest(token)
+        shown = [token_digest(once), lasting] if once else [lasting]
         known = self._known_by(shown)
         guest = next((one for one in self._here if known and one.known.key == known.key), None)
         if not self.open and not (guest and guest.present):
@@ -324,6 +323,10 @@ def _away_elsewhere(guest: Guest, name: str) -> str | None:
         if away and not player.bot and name_key(player.person) == name_key(name):
             return player.person
     return None
+
+
+def _known(arrival: CarriedGuest) -> KnownGuest:
+    return KnownGuest(arrival.secret, arrival.token, arrival.name)
 
 
 def _check_free(device: Guest) -> None:

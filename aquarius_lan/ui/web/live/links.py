@@ -21,8 +21,3 @@ def new_secret() -> str:
 
 def url(host: str, link: Link) -> str:
     return f"http://{Address.of(host, link.port)}/#{link.secret}"
-
-
-def with_pass(link: str, token: str) -> str:
-    """A link that also leads one browser, once, to the guest who has this `guests.new_pass`."""
-    return f"{link}#pass={token}"

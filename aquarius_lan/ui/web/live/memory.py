@@ -7,9 +7,11 @@ to `guests.json`, on a thread of its own so that no page waits for the disk.
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from aquarius_lan import loop
 from aquarius_lan.engine.refusal import Refusal
@@ -46,11 +48,16 @@ class Memory:
             self._complain(error)
             return GuestBook()
 
-    def keep(self, reception: Reception) -> None:
+    def keep(self, reception: Reception, passing: Collection[bytes]) -> None:
+        """The `passing` guests play under another laptop's keys. The book leaves them out, so that
+        a browser that it knows from an earlier night keeps its own key.
+        """
         if reception != self._with_peer:
             with suppress(Refusal):  # The session refuses while its disk is full. We try again.
                 self._operator.command(commands.KeepReception(reception))
                 self._with_peer = reception
+        lasting = tuple(guest for guest in reception.guests if guest.key not in passing)
+        reception = replace(reception, guests=lasting)
         if reception != self._in_book:
             self._in_book = reception
             here = asyncio.get_running_loop()

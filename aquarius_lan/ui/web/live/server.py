@@ -73,17 +73,24 @@ class Server(HTTPServer):
     """The library alone would take any number of connections."""
 
     def initialize(  # type: ignore[override]
-        self, secret: str, converse: Callable[[Channel], Coroutine[None, None, None]]
+        self,
+        secret: str,
+        converse: Callable[[Channel], Coroutine[None, None, None]],
+        answer: Callable[[str], bytes | None],
     ) -> None:
         self.secret = secret
         self.converse = converse
+        self.answer = answer
         self.callers: dict[IOStream, _Caller] = {}
         """The one that has been quiet for longest is first."""
         self.requests = limits.BrowserLimiter(limits.HTTP)
         ours = {"server": self}
         super().initialize(
             Application(
-                [("/channel", _ChannelHandler, ours)],
+                [
+                    ("/channel", _ChannelHandler, ours),
+                    ("/onward/([0-9a-f]{64})", _OnwardHandler, ours),
+                ],
                 default_handler_class=_AssetHandler,
                 default_handler_args=ours,
                 log_function=lambda _handler: None,
@@ -134,6 +141,8 @@ class Server(HTTPServer):
 
 
 class _Handler(RequestHandler):
+    for_other_pages = False
+
     def initialize(self, server: Server) -> None:
         self.server = server
         self.stream = cast(HTTP1Connection, self.request.connection).stream
@@ -158,7 +167,8 @@ class _Handler(RequestHandler):
         # Under any other name, a foreign site that points it here could read the answers.
         if len(hosts) != 1 or hosts[0] not in _own_names(self.caller.own):
             raise HTTPError(HTTPStatus.MISDIRECTED_REQUEST)
-        if (origins or self.request.method == "POST") and origins != [f"http://{hosts[0]}"]:
+        own = origins == [f"http://{hosts[0]}"]
+        if not own and (self.request.method == "POST" or (origins and not self.for_other_pages)):
             raise HTTPError(HTTPStatus.FORBIDDEN)
 
     def spend(self) -> None:
@@ -197,6 +207,19 @@ class _AssetHandler(_Handler):
             self.write(asset.packed)
         else:
             self.write(asset.unpacked())
+
+
+class _OnwardHandler(_Handler):
+    """The page of another laptop asks whether its guest is here now. See `onward`."""
+
+    for_other_pages = True
+
+    def get(self, question: str) -> None:
+        self.spend()
+        self.set_header("Access-Control-Allow-Origin", "*")
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("Content-Type", "text/plain")
+        self.write(self.server.answer(question) or b"")
 
 
 class _ChannelHandler(_Handler):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 import secrets
 import socket
 import time
@@ -15,7 +16,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from aquarius_lan.engine.refusal import Refusal
-from aquarius_lan.net.api import events
+from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.reception import Link, Reception
@@ -24,7 +25,7 @@ from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import LANGUAGES, speaking
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
-from aquarius_lan.ui.web.live import assets, links
+from aquarius_lan.ui.web.live import assets, links, onward
 from aquarius_lan.ui.web.live.attendance import Attendance
 from aquarius_lan.ui.web.live.channel import Channel
 from aquarius_lan.ui.web.live.connection import Admit, PageConnection
@@ -37,6 +38,8 @@ from aquarius_lan.ui.web.live.state import PageState
 
 _ROUND_SECONDS = 0.5
 _GOODBYE_SECONDS = 0.3
+_PLAN_SECONDS = 10
+"""How often a laptop that serves nobody yet looks whether its address has changed."""
 
 
 _PORTS = range(20_000, 30_000)
@@ -116,6 +119,8 @@ class Site:
             self._guests.seat_again(self._reception.guests)
         self._returning = any(self._guests)
         self._requests = Requests(self._guests)
+        self._door = commands.SetDoor(None)
+        self._planned_at = -math.inf
         self._pages: list[PageConnection] = []
         self._files = Files(self._screen.viewer)
 
@@ -190,6 +195,9 @@ class Site:
         self._guests.sent_away(seat_id)
         self._keep()
 
+    def wake(self) -> None:
+        self._due.set()
+
     async def run(self) -> None:
         try:
             while True:
@@ -202,6 +210,8 @@ class Site:
             await self._close()
 
     def _go_round(self) -> None:
+        self._guests.receive(self._hub.status.carrying.arrivals)
+        self._tend_door()
         self._attendance.take(self._guests, time.monotonic())
         for television in [one for one in self._televisions if not one.pages]:
             self._televisions.remove(television)
@@ -210,8 +220,47 @@ class Site:
         self._keep()
         for admit, (listener, link) in self._listeners.items():
             if admit not in self._serving:
-                server = Server(link.secret, partial(self._converse, admit))
+                server = Server(
+                    link.secret, partial(self._converse, admit), partial(self._answer, admit)
+                )
                 self._serving[admit] = asyncio.create_task(server.serve(listener))
+
+    def _tend_door(self) -> None:
+        """Tell the table where this laptop would take guests, and serve once some are to come."""
+        carrying, serving = self._hub.status.carrying, self._admit in self._listeners
+        door = self._door
+        try:
+            if not serving and (carrying.expecting or carrying.arrivals):
+                self._serve_guests()
+            if self._admit in self._listeners:
+                port = self._listeners[self._admit][1].port
+                door = commands.SetDoor(Address.of(self._host, port), open=True)
+            elif carrying.guests_nearby and assets.has_library():
+                door = commands.SetDoor(self._planned_door())
+        except Refusal:
+            door = commands.SetDoor(None)
+        if door != self._door:
+            with suppress(Refusal):  # The session refuses while its disk is full.
+                self._operator.viewer.command(door)
+                self._door = door
+
+    def _planned_door(self) -> Address | None:
+        """Choose the link before anything listens, so that a page can learn it before it sleeps."""
+        if self._reception.guests_link is None:
+            link = _renewed(self._ports[0] or secrets.choice(_PORTS))
+            self._reception = replace(self._reception, guests_link=link)
+        now = time.monotonic()
+        if now - self._planned_at < _PLAN_SECONDS or not (link := self._reception.guests_link):
+            return self._door.address
+        self._planned_at = now
+        doors = [Address.of(host, self._reach.port or link.port) for host in self._reach.hosts()]
+        return doors[0] if doors and not doors[0].needs_scope else None
+
+    def _answer(self, admit: Admit, question: str) -> bytes | None:
+        arrivals = self._hub.status.carrying.arrivals if admit == self._admit else ()
+        self._guests.receive(arrivals)
+        secret = self._listeners[admit][1].secret
+        return onward.answer(question, (one.token for one in arrivals), secret)
 
     def _keep(self) -> None:
         self._reception = replace(
@@ -221,7 +270,8 @@ class Site:
             sat_out=tuple(sorted(self._attendance.sat_out)),
             removed=self._guests.removed,
         )
-        self._memory.keep(self._reception)
+        arrivals = self._hub.status.carrying.arrivals
+        self._memory.keep(self._reception, [one.secret for one in arrivals if one.lent])
 
     async def _close(self) -> None:
         self._guests.refresh()
@@ -254,7 +304,12 @@ class Site:
             if hello and hello.file is not None:
                 await self._files.send(hello.file, channel)
                 return
-            state = partial(PageState, guests=self._guests, laptop=self._laptop)
+            state = partial(
+                PageState,
+                guests=self._guests,
+                laptop=self._laptop,
+                carrying=lambda: self._hub.status.carrying,
+            )
             page = PageConnection(channel, self._requests)
             try:
                 await page.run(hello, admit, state, self._pages)

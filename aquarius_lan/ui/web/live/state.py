@@ -15,6 +15,7 @@ from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.results import VOID
 from aquarius_lan.league.standings import Standings
+from aquarius_lan.net.api.carrying import Carrying
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.settings import (
     SETTINGS,
@@ -44,7 +45,7 @@ from aquarius_lan.ui.text.settings import SETTING_WORDS
 from aquarius_lan.ui.verbs.catalogue import VERBS
 from aquarius_lan.ui.verbs.parameters import written
 from aquarius_lan.ui.verbs.verb import Role
-from aquarius_lan.ui.web.live import files, options
+from aquarius_lan.ui.web.live import files, onward, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 
@@ -54,19 +55,27 @@ _BY_VOTE = N_("The clock changes once most laptops have chosen the same.")
 class PageState:
     """For one page, and so in one language."""
 
-    def __init__(self, visitor: Visitor, guests: Guests, laptop: Callable[[], str]) -> None:
+    def __init__(
+        self,
+        visitor: Visitor,
+        guests: Guests,
+        laptop: Callable[[], str],
+        carrying: Callable[[], Carrying],
+    ) -> None:
         self._visitor = visitor
         self._guests = guests
         self._laptop = laptop
+        self._carrying = carrying
         self._legal: tuple[View, Json] | None = None
         self._standings: tuple[Standings, Json] | None = None
 
     def now(self) -> Json:
         snapshot = self._visitor.viewer.snapshot()
-        game, table = snapshot.game, snapshot.lobby or snapshot.game
+        game, table, guest = snapshot.game, snapshot.lobby or snapshot.game, self._visitor
         covered = snapshot.awaited and game and snapshot.seat is not None
         return {
             "me": self._me(snapshot),
+            "onward": onward.section(guest, self._carrying()) if isinstance(guest, Guest) else None,
             "table": self._table(snapshot),
             "invitation": snapshot.web and {"url": snapshot.web, "qr": modules(snapshot.web)},
             "lobby": _lobby(snapshot),
@@ -85,6 +94,7 @@ class PageState:
         guest = visitor if isinstance(visitor, Guest) else None
         mine = [p for p in lobby.players if p.mine and not p.bot] if lobby else []
         removed = guest is not None and guest.known.token in self._guests.removed
+        came = (one.secret for one in self._carrying().arrivals)
         may_claim = "claim" in snapshot.offers and mine and not snapshot.seats[0].member
         return {
             "operator": visitor.viewer.operator,
@@ -97,7 +107,8 @@ class PageState:
             "offers": {verb: offer.choices for verb, offer in snapshot.offers.items()},
             "menu": _menu(snapshot),
             "promise": lobby_words.promise(snapshot).message,
-            "first": guest is not None and not guest.known.played and not _plays_on(snapshot),
+            "first": guest is not None
+            and not (guest.known.played or guest.known.key in came or _plays_on(snapshot)),
             "claimable": guest.known.name if guest and may_claim else None,
             "claiming": guest and self._claiming(guest, snapshot),
             "removed": codes.sentence(PageError.REMOVED) if removed else None,

@@ -17,6 +17,11 @@ def _joining() -> dict[str, str]:
     return {
         "connecting": _("Looking for the table…"),
         "reconnecting": _("The laptop is out of reach. Trying again…"),
+        "moving": _("Your seat is moving to another laptop…"),
+        "moved_here": _("The laptop of {name} now holds your cards."),
+        "stranded": _(
+            "If {name} has left, scan any other invitation, and ask for your seat there."
+        ),
         "wrong_link": _("This link is wrong or has expired. Scan the code on the laptop again."),
         "offline": _("The laptop is out of reach. Try again in a moment."),
         "try_again": pgettext("page", "Try again"),

@@ -7,9 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.net.api.reception import token_digest
 from aquarius_lan.storage import guests as stored
 from aquarius_lan.ui.text import codes
-from aquarius_lan.ui.web.live import assets, guests, links
+from aquarius_lan.ui.web.live import assets
 from aquarius_lan.ui.web.live.sealing import Handshake, Unreadable
 from harness.phone import PageChannel, Phone, fetch, until
 
@@ -95,14 +96,14 @@ def test_without_the_secret_nothing_sealed_is_sent_to_try_guesses_on(served):
 def test_a_pass_leads_to_its_guest_once_and_a_lost_answer_loses_nothing(served):
     ada = served.phone().join("Ada")
     served.type("invite off")
-    token, lasting = guests.new_pass(), "a" * 64
+    token, lasting = "b" * 32, "a" * 64
     [guest] = served.call(list, served.hub.invitations.site()._guests)
-    served.call(lambda: setattr(guest, "known", replace(guest.known, token=guests.digest(token))))
-    link = links.with_pass(ada.link, token)
+    served.call(lambda: setattr(guest, "known", replace(guest.known, token=token_digest(token))))
+    link = f"{ada.link}#pass={token}"
     for _ in range(2):
         assert Phone(link, lasting)["me"]["name"] == "Ada"
     assert Phone(link).all("bye")[0]["code"] == "not_invited"
-    until(lambda: [one.token for one in stored.load().guests] == [guests.digest(lasting)])
+    until(lambda: [one.token for one in stored.load().guests] == [token_digest(lasting)])
 
 
 def test_without_the_library_an_invitation_names_the_cause_and_nothing_listens(served, monkeypatch):

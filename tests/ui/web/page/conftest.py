@@ -27,8 +27,8 @@ def invite(lan, browser, tmp_path):
     """Starts the inviting laptop. It must print no traceback."""
     laptops = []
 
-    def start(*flags, at=0, **options):
-        laptops.append(Inviter(lan[at], tmp_path / "home", *flags, **options))
+    def start(*flags, at=0, home="home", **options):
+        laptops.append(Inviter(lan[at], tmp_path / home, *flags, **options))
         return laptops[-1]
 
     yield start

@@ -3,6 +3,7 @@
 
 const SECRET_LETTERS = 16;
 const PASS = /[#&]pass=([0-9a-f]{32})/i;
+const LANGUAGE = /[#&]lang=([a-z]+)/i;
 const FILE = /[#&]file=([\w-]+\.html)/i;
 
 /** @param {string} fragment */
@@ -12,6 +13,7 @@ export function readFragment(fragment) {
     .toLowerCase();
   const letters = text
     .replace(PASS, "")
+    .replace(LANGUAGE, "")
     .replace(FILE, "")
     .replace(/[^a-z0-9]/g, "");
   return {
@@ -19,6 +21,7 @@ export function readFragment(fragment) {
     secret: letters.replace("table", "").slice(0, SECRET_LETTERS),
     screen: letters.includes("table"),
     pass: text.match(PASS)?.[1],
+    language: text.match(LANGUAGE)?.[1],
     file: text.match(FILE)?.[1],
   };
 }

@@ -9,6 +9,7 @@ import { play } from "./later.js";
 import { act, connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { receive } from "./news.js";
+import { follow } from "./onward.js";
 import { drawWith, local, redraw, set, state, wide } from "./state.js";
 import { loadWords, t } from "./words.js";
 
@@ -22,6 +23,7 @@ function screen() {
       button(t("try_again"), () => location.reload()),
     );
   }
+  if (state.onward?.moved) return titleScreen(h("p.lead", {}, t("moving")));
   if (me && !me.joined) return joinScreen();
   const playing = game && !(lobby && local.doneWith === game.id);
   const shown = playing ? play?.gameScreen(game) : lobby && lobbyScreen(lobby);
@@ -48,6 +50,9 @@ function notices() {
     "div.notices",
     { role: "alert" },
     local.trouble && !local.farewell && h("p.trouble", {}, local.trouble),
+    local.stranded &&
+      local.trouble &&
+      h("p.stranded", {}, t("stranded", { name: state.table.laptop })),
     claims,
     local.toast && h("p.toast", { key: local.toast }, local.toast),
   );
@@ -66,6 +71,7 @@ function draw() {
   find("#stuck")?.remove();
   signalTurn(!!state.legal);
   play?.afterDrawing();
+  follow();
 }
 
 /** In the tab's title and icon, and round the edge of the screen. @param {boolean} mine */

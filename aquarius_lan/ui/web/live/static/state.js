@@ -21,6 +21,8 @@ export const local = {
   trouble: "",
   /** The program's last word, if it will not have this page back. */
   farewell: "",
+  /** Neither the program nor another laptop has had this page's seat for a while. */
+  stranded: false,
   toast: "",
   /** The goal is being held open. */
   peeking: false,

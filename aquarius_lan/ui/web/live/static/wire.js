@@ -74,8 +74,10 @@
  * @typedef {{player: string, id: string, bot: boolean, rating: string, won: number,
  *   played: number}} Standing
  */
+/** @typedef {{origin: string, question: string, key: string, pass: string}} Door */
 /**
  * @typedef {object} State
+ * @property {{doors: Door[], moved: boolean} | null} onward
  * @property {Me} me
  * @property {Table} table
  * @property {{url: string, qr: string[]} | null} invitation
