@@ -452,7 +452,9 @@ class Replica:
         if not channel.saving:
             return
         if not self.state.begun:
-            self.set_aside()
+            # Our files may be an old backup of a game that has begun since.
+            if not channel.recalling:
+                self.set_aside()
         elif self._leaving.finished:
             channel.context.emit(Withdraw(self.game_id, record.write(self._endgame.record())))
         elif channel.identity.key not in channel.player_keys and accepted_at is not None:
