@@ -497,6 +497,9 @@ class Storm:
         self._disturb_handover(seconds)
 
     def _leave_with_guests(self, seconds):
+        for _ in range(100 * bool(self._guests)):
+            if not any(one.turn for one in self.laptops):
+                self.sim.run(0.02)
         inviters = [one for one in self.laptops if one.turn and guests.guests_of(one)]
         self._type(commands.Leave(guests=True), [one for one in inviters if one.peer.running][:1])
         self._disturb_handover(seconds)
