@@ -120,7 +120,7 @@ class PageState:
         if lobby and guest.present and name in lobby.vouched:
             return _("Your earlier games count from the next one.")
         if not guest.asks_for:
-            return None
+            return own_seat.message if (own_seat := lobby_words.seat_in_sight(snapshot)) else None
         if lobby and (name, guest.asks_for) in lobby.claims and guest.present:
             asks = _('Ask somebody who has played with you to type "give {name}".')
             return asks.format(name=name)

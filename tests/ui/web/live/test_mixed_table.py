@@ -50,3 +50,33 @@ def test_all_play_to_the_end_and_hear_of_a_new_device_in_their_own_language(talk
     assert wren.event("verdict")["game"] == ada["game"]["id"]
     notes = [player(tobin, name)["note"] for name in ("Ada", "Tobin")]
     assert notes == ["on the laptop of Olga", "on the laptop of Wren"]
+
+
+@pytest.mark.extended
+def test_a_dead_laptop_s_owner_plays_on_from_a_phone_and_no_other_screen_sees_the_cards(talk):
+    table = ("play", "--table", f"taken-{os.getpid()}", "--json", "--players", "3", "--pace", "0")
+    bo = talk(*table, "--name", "Bo", "--web", "--auto", "easy", "--chain", "4")
+    lobby = bo.event("lobby", having=lambda event: event["address"] and event["web"])
+    table += ("--join", lobby["address"])
+    cy = talk(*table, "--name", "Cy", "--auto", "easy")
+    ada = talk(*table, "--name", "Ada", "--hair", "90")
+    turn = ada.event("turn", having=lambda event: event.get("hand"))
+    ada.process.kill()
+    stranger = Phone(lobby["web"]).join("Eve")
+    stranger.wait(lambda: stranger["game"] and player(stranger, "Ada")["presence"] == "away")
+
+    phone = Phone(lobby["web"]).join("Ada")
+    for voter in bo, cy:
+        asked = voter.event("notice", having=lambda event: event["code"] == "seat_asked")
+        assert (asked["name"], asked["laptop"]) == ("Ada", "Bo")
+        phone.wait(lambda asked=asked: asked["digits"] in phone["me"]["promise"])
+        assert phone.ask("type", line="give Ada")["code"] == "operator_only"
+        assert phone["hand"] is None
+        voter.type("give Ada")
+    phone.wait(lambda: phone["legal"])
+    assert [card["card"] for card in phone["hand"]["cards"]] == turn["hand"]
+    assert phone["hand"]["goal"] == turn["goal"]
+    assert play_out(phone) == ["PARTIAL"]
+    assert "From turn 1, Ada played on the laptop of Bo." in phone["end"]["verdict"]["details"]
+    assert not any(frame.get("hand") for frame in stranger.all("state"))
+    assert cy.event("verdict")["missing"] == ["Ada"]
