@@ -81,6 +81,8 @@ class Launcher:
             from aquarius_lan.ui.cli.returning import advice
 
             say(advice(self._options, snapshot, self._must_choose))
+        elif not self._args.json and snapshot.leaving and snapshot.lobby:
+            say(_("You have left, and your guests stay at the table."))
         elif not self._args.json and snapshot.leaving:
             say(_("You have left, and the game goes on."))
         return ANSWER_IS_NO if judged and judged.report.verdict != Verdict.VERIFIED else SUCCESS
