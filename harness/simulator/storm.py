@@ -523,6 +523,7 @@ class Storm:
         self._stop(victim, seconds + rng.choice([2.6, 3.5, 6]))
         if rng.random() < 0.6:
             asker = sim.watcher(f"W{len(self.laptops)}")
+            asker.open_shelf()
             self.laptops.append(asker)
             self._type(commands.RenameWatcher(name), [asker] * rng.randrange(2))
         else:

@@ -12,7 +12,7 @@ from aquarius_lan.fair.log.statements import MotionKind
 from aquarius_lan.league.results import Weight, judge
 from aquarius_lan.net.protocol.effects import Held
 from aquarius_lan.net.protocol.exchange.merging import examine
-from harness.fair_table import Table, lasting, person
+from harness.fair_table import WATCHERS, Table, identity, lasting, person
 from tests.ui.kit import RECORDS, SAMPLE
 
 
@@ -91,6 +91,16 @@ def test_a_win_is_nobodys_until_the_winner_has_revealed_their_seed():
 def test_a_cheat_is_charged_to_the_laptops_owner_and_not_to_its_guest_or_bot(seat):
     result = judge(convicting(Table([["Ada"], ["Tobin", seat]]).until(Step.MOVE), 1))
     assert [one.id for one in result.scored] == [lasting("Tobin").key.hex()]
+
+
+@pytest.mark.parametrize("own_person", [True, False])
+def test_a_seat_that_its_own_person_takes_up_elsewhere_keeps_its_result(own_person):
+    table = Table([["Ada"], ["Tobin"], ["Cleo"]]).until(Step.MOVE)
+    newcomer = () if own_person else ("Wanda", person("Wanda", identity(WATCHERS[0]).key))
+    table.take("Ada", WATCHERS[0], *newcomer)
+    result = judge(table.finish().record())
+    [ada] = [one for one in result.entrants if one.name == "Ada"]
+    assert (ada.id, ada.stayed) == (lasting("Ada").key.hex(), own_person)
 
 
 def test_a_removed_guest_takes_no_loss():

@@ -45,6 +45,7 @@ def test_games_survive_with_the_real_cryptography(seed):
     [
         ("clock_vote", "clocks changed"),
         ("removed_guest", "guests removed"),
+        ("taken_seat", "seats moved"),
         ("leave_with_guests", "guests carried"),
     ],
 )

@@ -121,6 +121,27 @@ def test_the_new_laptop_keeps_the_seat_through_a_restart_and_a_change_of_host(si
     assert sorted(report.missing) == sorted([host.name, dead.name])
 
 
+@pytest.mark.parametrize("delay", [0, 30])
+def test_an_annex_that_was_off_at_the_end_signs_it_afterwards(sim, delay):
+    dead, *voters = laptops = playing(sim, 3)
+    dies(sim, dead, voters[0])
+    new = newcomer(sim, dead.name)
+    moved(sim, dead.name, new, voters)
+    dead.start()
+    sim.run(1)
+    for laptop in *laptops, new:
+        laptop.open_shelf()
+    new.kill()
+    for laptop in voters:
+        laptop.command(commands.Abandon())
+    sim.until(lambda: voters[0].peer.head.end)
+    sim.run(delay)
+    if delay:
+        assert voters[0].report.missing == (f"{dead.name} 2",)
+    new.start()
+    sim.until(lambda: all(one.report and not one.report.missing for one in voters))
+
+
 def test_the_game_goes_on_without_a_dead_annex_and_recalls_it_when_it_returns(sim):
     dead, *voters = playing(sim, 3)
     dies(sim, dead, voters[0])

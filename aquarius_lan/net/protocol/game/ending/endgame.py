@@ -249,7 +249,8 @@ class Endgame:
         """
         channel = self._channel
         given = {at for at, peer in enumerate(report.peers) if peer.seed and peer.signed_end}
-        lacking = not given.issuperset(channel.own_peers)
+        given |= set(channel.annexes).difference(self.holdouts())
+        lacking = not given.issuperset(channel.authors)
         return lacking and bool(channel.others) and not self._settling.bound_elsewhere
 
 
