@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from aquarius_lan.ui.web.live.assets import lean
 from harness.phone import Phone, fetch
 from harness.players import PATIENCE, Party, Player, advance
 
@@ -94,7 +95,7 @@ def _be_guest(link: str) -> None:
         status, _, body = fetch(
             link, "style.css" if joined else file.relative_to(static).as_posix()
         )
-        sent, written = body.decode().split(), file.read_text(encoding="utf-8").split()
+        sent, written = body.decode().split(), lean(file.read_text(encoding="utf-8")).split()
         whole = " ".join(written) in " ".join(sent) if joined else sent == written
         expect(status == 200 and whole, f"{file.name} as it is")
     phone = Phone(link, language="cs").join(_NAME)

@@ -5,7 +5,7 @@ The clocks run in the page. "Drawn" is the end of the first frame that has the c
 - `page_lobby_ms`: a browser with an empty cache and its processor slowed four times opens the
   link, and its name is entered the moment that the form shows. Until the lobby is drawn; the
   median of five. `page_first_turn_kb` is all that one fetches before its first turn, headers and
-  the socket's messages (uncompressed) included.
+  the channel's sealed and padded lines included.
 - `page_tap_p95_ms`: from lifting the finger until the answer is drawn: a card's legal cells, a
   cell's preview with the laptop's words, and the move on its way. Four pages play a game with a
   chain of 12.
@@ -55,14 +55,18 @@ addEventListener("pointerup", ({ target, timeStamp }) => {
   if (target.closest(".game")) when(answer, (now) => timed.taps.push(now - timeStamp));
 }, true);
 
-const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
-Object.defineProperty(WebSocket.prototype, "onmessage", { set(hear) {
-  set.call(this, hear && ((event) => {
+let heard;
+const { parse } = JSON;
+JSON.parse = (text) => (heard = parse(text));
+const { set } = Object.getOwnPropertyDescriptor(EventSource.prototype, "onmessage");
+Object.defineProperty(EventSource.prototype, "onmessage", { set(hear) {
+  set.call(this, (event) => {
+    heard = null;
     hear(event);
-    const move = { placed: Date.now(), number: JSON.parse(event.data).game?.number };
-    timed.heard += new Blob([event.data]).size;
+    const move = { placed: Date.now(), number: heard?.game?.number };
+    timed.heard += event.data.length;
     if (move.number) drawn(() => timed.moves.push({ ...move, drawn: Date.now() }));
-  }));
+  });
 } });
 """.replace("%s", CONFIRM)
 _JOIN_AT_ONCE = """

@@ -283,6 +283,6 @@ PAGE: Wordings = {
         "The laptop has left the table. This page comes back when the laptop does."
     ),
     PageError.TOO_FAST: N_("Too many requests. Wait a moment."),
-    PageError.TOO_MANY: N_("Too many pages are open at this table. Close one."),
+    PageError.TOO_MANY: N_("This table is open in too many tabs. Tap to use this one."),
     PageError.NOT_A_GUEST: N_("Only a guest's own page can do that."),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -19,6 +20,8 @@ _STATIC = files(__package__).joinpath("static")
 _KINDS = {"html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}
 _STYLES = ("base.css", "screens.css", "game.css", "board.css")
 """Sent as one, since each request costs a phone more than its bytes."""
+_FOR_READERS = re.compile(r"^ *(?://.*$|/\*(?:[^*]|\*(?!/))*\*/$)?", re.MULTILINE)
+"""Indentation, and comments that have their lines to themselves. No string spans lines."""
 
 NOTHING = "default-src 'none'"
 _PAGE = "img-src 'self' data:; base-uri 'none'; form-action 'none'"
@@ -51,6 +54,11 @@ def has_library() -> bool:
     return _STATIC.joinpath(LIBRARY).is_file()
 
 
+def lean(source: str) -> str:
+    """A script or style sheet without what only its readers need. Its lines keep their numbers."""
+    return _FOR_READERS.sub(lambda found: "\n" * found[0].count("\n"), source)
+
+
 def find(path: str, language: str) -> Asset | None:
     return _worded(language) if path == "/texts.json" else _static().get(path)
 
@@ -60,7 +68,8 @@ def _static() -> dict[str, Asset]:
     """A request only ever picks from these, so no path of its own reaches the disk."""
 
     def read(name: str) -> str:
-        return _STATIC.joinpath(name).read_text(encoding="utf-8")
+        text = _STATIC.joinpath(name).read_text(encoding="utf-8")
+        return text if name == LIBRARY else lean(text)
 
     found = {
         f"/{name}": Asset.of(kind, read(name), _POLICIES.get(name, NOTHING))

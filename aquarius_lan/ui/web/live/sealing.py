@@ -22,7 +22,6 @@ _LABEL = b"aquarius-lan page 1"
 _SMALLEST = 512
 _SMALLEST_FOR_CARDS = 4096
 """Any hand fits, with its goals, in any language."""
-_STEP = 32_768
 
 
 class Unreadable(Exception):
@@ -34,12 +33,12 @@ def padded_size(length: int, cards: int = 0) -> int:
 
     Those get a room of their own, so that they cannot tip the rest over the edge of its size.
     """
-    return _room(length - cards, _SMALLEST) + (cards and _room(cards, _SMALLEST_FOR_CARDS))
+    return _room(length - cards, _SMALLEST, 2) + (cards and _room(cards, _SMALLEST_FOR_CARDS, 4))
 
 
-def _room(length: int, size: int) -> int:
+def _room(length: int, size: int, growth: int) -> int:
     while size < length:
-        size = min(4 * size, size + _STEP)
+        size *= growth
     return size
 
 

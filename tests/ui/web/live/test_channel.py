@@ -49,7 +49,7 @@ def test_the_length_of_a_hand_never_shows_even_at_the_edge_of_a_size():
     for rest in 10, 511, 512, 513, 2048:
         sizes = {len(page.close(b"x" * (rest + cards), cards)) for cards in (1, 700, 4096)}
         assert len(sizes) == 1
-    assert len({len(page.close(b"x" * length)) for length in range(1, 32_768, 97)}) == 4
+    assert len({len(page.close(b"x" * length)) for length in range(1, 32_768, 97)}) == 7
 
 
 @pytest.mark.parametrize("fault", ["replayed", "dropped", "reordered", "altered"])

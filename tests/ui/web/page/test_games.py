@@ -39,7 +39,7 @@ def test_a_whole_game_by_touch_and_then_a_rematch(invite, visit):
     laptop = invite(*BOT, *SHORT)
     mira = seated(visit(laptop.link(), motion="no-preference"))
     assert mira.screen.run("() => isSecureContext") is not namespaces_allowed()
-    assert 20_000 < mira.screen.run(LOADED) < 100_000
+    assert 20_000 < mira.screen.run(LOADED) < 110_000
     while next_to_play([mira]):
         assert mira.cut_off(".cell, .held, .seat, .prompt") == []
         assert "Your turn" in mira.screen.page.title()

@@ -5,12 +5,15 @@ Each leaves pictures of its screens in its temporary folder, for a person to loo
 
 import pytest
 
-from harness.guest import CONFIRM, VERDICT, Guest, next_to_play, play_out
+from harness.guest import CONFIRM, VERDICT, Guest, next_to_play, play_out, until
 from harness.inviter import Inviter
 from harness.webdriver import ENGINES, Window, missing
 from tests.ui.web.page.kit import BOT
 
 pytestmark = pytest.mark.extended
+
+# The replay's own script notes its step in the frame's history.
+REPLAY_RUNS = "() => Number.isInteger(frames[0]?.history.state)"
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -33,6 +36,7 @@ def test_a_whole_game_with_chat_and_a_reload(engine, lan, tmp_path):
 
         hand = mira.hand
         assert window.errors == []
+        window.open("about:blank")
         window.open(laptop.link())
         assert next_to_play([mira]).hand == hand
         mira.choose(mira.playable[0])
@@ -49,6 +53,10 @@ def test_a_whole_game_with_chat_and_a_reload(engine, lan, tmp_path):
         mira.sees("#page", "Well played")
         window.photograph(tmp_path / "chat.png")
         assert window.errors == []
+
+        window.open(window.run("() => document.querySelector('.ending a[target]').href"))
+        until(lambda: window.run(REPLAY_RUNS))
+        window.photograph(tmp_path / "replay.png")
     assert "VERIFIED" in laptop.printed
     assert "<Mira> Well played" in laptop.printed
     assert "Traceback" not in laptop.printed

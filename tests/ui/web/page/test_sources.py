@@ -8,6 +8,7 @@ import pytest
 
 from aquarius_lan.engine.cards import ACTIONS, ELEMENTS
 from aquarius_lan.ui import i18n
+from aquarius_lan.ui.web.live.assets import lean
 from aquarius_lan.ui.web.live.texts import texts
 
 STATIC = files("aquarius_lan.ui.web.live") / "static"
@@ -30,6 +31,14 @@ def test_the_scripts_fill_every_gap_in_a_text(language):
     for key, given in re.findall(r'\bt\(\s*"(\w+)"(?=(,[^}]*|\)))', "".join(SCRIPTS.values())):
         for _, gap, _, _ in Formatter().parse(worded[key]):
             assert gap is None or re.search(rf"\b{gap}\b", given), (key, gap)
+
+
+def test_no_string_spans_lines_so_a_lean_script_means_the_same():
+    source = '/**\n * a\n */\n  // b\n  /** c */ go("//d"); /** e */\n'
+    assert lean(source) == '\n\n\n\n/** c */ go("//d"); /** e */\n'
+    for name, script in SCRIPTS.items():
+        for line in lean(script).splitlines():
+            assert line.count("`") % 2 == 0 and not line.endswith("\\"), (name, line)
 
 
 def needed_by(name):

@@ -40,7 +40,7 @@ function padded(message) {
   if (!message) return new Uint8Array(0);
   const bytes = utf8(JSON.stringify(message));
   let size = SMALLEST;
-  while (size < bytes.length) size *= 4;
+  while (size < bytes.length) size *= 2;
   const room = new Uint8Array(size).fill(" ".charCodeAt(0));
   room.set(bytes);
   return room;
