@@ -4,8 +4,8 @@ The clocks run in the page. "Drawn" is the end of the first frame that has the c
 
 - `page_lobby_ms`: a browser with an empty cache and its processor slowed four times opens the
   link, and its name is entered the moment that the form shows. Until the lobby is drawn; the
-  median of five. `page_first_turn_kb` is all that one fetches before its first turn, headers and
-  the channel's sealed and padded lines included.
+  median of five. `page_first_turn_kb` is the most that one of four gets before the first turn,
+  headers and the channel's sealed and padded lines included.
 - `page_tap_p95_ms`: from lifting the finger until the answer is drawn: a card's legal cells, a
   cell's preview with the laptop's words, and the move on its way. Four pages play a game with a
   chain of 12.
@@ -31,7 +31,7 @@ from harness.players import PATIENCE, PROGRAM, Player
 from scripts.benchmarks.guests import GUESTS, PLAY
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.sync_api import Browser, CDPSession
 
 OPENINGS = 5
 SLOWER = 4
@@ -64,7 +64,7 @@ Object.defineProperty(EventSource.prototype, "onmessage", { set(hear) {
     heard = null;
     hear(event);
     const move = { placed: Date.now(), number: heard?.game?.number };
-    timed.heard += event.data.length;
+    timed.heard += event.data.length + 14; // With the stream's own framing.
     if (move.number) drawn(() => timed.moves.push({ ...move, drawn: Date.now() }));
   });
 } });
@@ -77,11 +77,18 @@ when("#name", () => {
   field.dispatchEvent(new Event("input"));
   field.form.requestSubmit();
 });"""
-_FETCHED = """() => performance.getEntries()
-  .reduce((sum, each) => sum + (each.transferSize ?? 0), timed.heard)"""
 
 
 class UnhurriedGuest(Guest):
+    def __init__(self, tab: Tab, session: CDPSession) -> None:
+        super().__init__(tab)
+        self._sizes: list[float] = []
+        session.on("Network.loadingFinished", lambda n: self._sizes.append(n["encodedDataLength"]))
+        session.send("Network.enable")
+
+    def fetched(self) -> float:
+        return self.screen.run("() => timed.heard") + sum(self._sizes)
+
     def use(self, selector: str) -> None:
         super().use(selector)
         time.sleep(0.15)  # Looking at the page meanwhile would slow it.
@@ -107,9 +114,10 @@ def _phones(
         tab = Tab(device, "about:blank")
         time.sleep(WINDOW_SECONDS)
         tab.page.add_init_script(_CLOCKS + script)
-        device.new_cdp_session(tab.page).send("Emulation.setCPUThrottlingRate", {"rate": slower})
+        session = device.new_cdp_session(tab.page)
+        session.send("Emulation.setCPUThrottlingRate", {"rate": slower})
+        guests.append(UnhurriedGuest(tab, session))
         tab.page.goto(link)
-        guests.append(UnhurriedGuest(tab))
     yield guests
     for device in devices:
         device.close()
@@ -133,7 +141,8 @@ def _game(browser: Browser, laptop: Laptop):
             guest.join(name)
         for guest in guests:
             guest.use("#ready")
-        fetched = next_to_play(guests).screen.run(_FETCHED)
+        next_to_play(guests)
+        fetched = max(guest.fetched() for guest in guests)
         play_out(guests)
         return player.all("move"), [guest.screen.run("() => timed") for guest in guests], fetched
 

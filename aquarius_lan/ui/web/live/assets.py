@@ -17,21 +17,21 @@ from aquarius_lan.ui.web.live.texts import texts
 LIBRARY = "vendor/nacl-fast.min.js"
 """A build fetches it. Without it, no page can seal its channel."""
 _STATIC = files(__package__).joinpath("static")
-_KINDS = {"html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}
+_KINDS = {"html": "text/html; charset=utf-8", "js": "text/javascript", "svg": "image/svg+xml"}
 _STYLES = ("base.css", "screens.css", "game.css", "board.css")
 """Sent as one, since each request costs a phone more than its bytes."""
 _FOR_READERS = re.compile(r"^ *(?://.*$|/\*(?:[^*]|\*(?!/))*\*/$)?", re.MULTILINE)
 """Indentation, and comments that have their lines to themselves. No string spans lines."""
 
-NOTHING = "default-src 'none'"
+_NOTHING = "default-src 'none'"
 _PAGE = "img-src 'self' data:; base-uri 'none'; form-action 'none'"
 _POLICIES = {
-    "index.html": f"{NOTHING}; script-src 'self'; style-src 'self'; "
+    "index.html": f"{_NOTHING}; script-src 'self'; style-src 'self'; "
     # Of other hosts, a page can ask only whether its guest has moved there.
     f"connect-src 'self' http://*:*/onward/; {_PAGE}; frame-ancestors 'none'",
     # The exported page in its frame inherits this, and narrows it to its own script and style.
-    "view.html": f"{NOTHING}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; "
-    f"frame-src blob:; connect-src 'self'; {_PAGE}; frame-ancestors 'self'",
+    "view.html": f"{_NOTHING}; script-src 'self' 'unsafe-inline'; frame-src blob:; "
+    f"style-src 'self' 'unsafe-inline'; connect-src 'self'; {_PAGE}; frame-ancestors 'self'",
 }
 
 
@@ -39,12 +39,12 @@ _POLICIES = {
 class Asset:
     kind: str
     packed: bytes
-    policy: str
-    """Its Content-Security-Policy."""
+    policy: str | None
+    """The Content-Security-Policy of a page."""
 
     @staticmethod
-    def of(kind: str, text: str, policy: str = NOTHING) -> Asset:
-        return Asset(f"{kind}; charset=utf-8", gzip.compress(text.encode(), mtime=0), policy)
+    def of(kind: str, text: str, policy: str | None = None) -> Asset:
+        return Asset(kind, gzip.compress(text.encode(), mtime=0), policy)
 
     def unpacked(self) -> bytes:
         return gzip.decompress(self.packed)
@@ -72,11 +72,11 @@ def _static() -> dict[str, Asset]:
         return text if name == LIBRARY else lean(text)
 
     found = {
-        f"/{name}": Asset.of(kind, read(name), _POLICIES.get(name, NOTHING))
+        f"/{name}": Asset.of(kind, read(name), _POLICIES.get(name))
         for name in (LIBRARY, *(file.name for file in _STATIC.iterdir()))
         if (kind := _KINDS.get(name.rpartition(".")[2]))
     }
-    style = Asset.of("text/css", "".join(map(read, _STYLES)))
+    style = Asset.of("text/css; charset=utf-8", "".join(map(read, _STYLES)))
     return found | {"/": found["/index.html"], "/style.css": style}
 
 

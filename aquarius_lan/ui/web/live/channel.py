@@ -11,9 +11,6 @@ from aquarius_lan.ui.web.live import limits
 from aquarius_lan.ui.web.live.options import Json
 from aquarius_lan.ui.web.live.sealing import Handshake, Seal, Unreadable
 
-_ABOUT_CARDS = ("hand", "legal")
-"""The sections of a page's state whose length depends on hidden cards."""
-
 
 class Channel:
     def __init__(
@@ -70,13 +67,16 @@ class Channel:
 
     async def send(self, message: Json) -> None:
         """Raises `TimeoutError` for a page that does not read."""
-        cards = sum(len(msgspec.json.encode(message[k])) for k in _ABOUT_CARDS if message.get(k))
-        await self._send(msgspec.json.encode(message), cards)
+        hand, moves = (
+            len(msgspec.json.encode(message[section])) if message.get(section) else 0
+            for section in ("hand", "legal")
+        )
+        await self._send(msgspec.json.encode(message), hand, moves)
 
-    async def _send(self, message: bytes, cards: int = 0) -> None:
+    async def _send(self, message: bytes, hand: int = 0, moves: int = 0) -> None:
         assert self._seal and self.proven
         async with asyncio.timeout(limits.SEND_SECONDS):
-            await self._write(self._seal.close(message, cards))
+            await self._write(self._seal.close(message, hand, moves))
 
     async def until_ended(self) -> None:
         await self._ended.wait()

@@ -19,8 +19,9 @@ from nacl.public import Box, PrivateKey, PublicKey
 from nacl.secret import SecretBox
 
 _LABEL = b"aquarius-lan page 1"
-_SMALLEST = 512
-_SMALLEST_FOR_CARDS = 4096
+_STEP = 512
+_LARGEST_BY_STEPS = 4096
+ROOM_FOR_A_HAND = 2048
 """Any hand fits, with its goals, in any language."""
 
 
@@ -28,12 +29,16 @@ class Unreadable(Exception):
     """A line was malformed, sealed under another key, or not the next in its order."""
 
 
-def padded_size(length: int, cards: int = 0) -> int:
-    """The size at which a message travels. `cards` of its `length` bytes are about hidden cards.
+def padded_size(length: int, hand: int = 0, moves: int = 0) -> int:
+    """The size at which a message travels. `hand` and `moves` are the bytes that depend on cards.
 
     Those get a room of their own, so that they cannot tip the rest over the edge of its size.
     """
-    return _room(length - cards, _SMALLEST, 2) + (cards and _room(cards, _SMALLEST_FOR_CARDS, 4))
+    rest = length - hand - moves
+    size = -(-rest // _STEP) * _STEP if rest <= _LARGEST_BY_STEPS else _room(rest, _STEP, 2)
+    if moves:
+        return size + _room(hand + moves, 2 * ROOM_FOR_A_HAND, 4)
+    return size + (hand and _room(hand, ROOM_FOR_A_HAND, 4))
 
 
 def _room(length: int, size: int, growth: int) -> int:
@@ -49,9 +54,9 @@ class Seal:
         self._sending, self._sent = SecretBox(sending), _nonces()
         self._receiving, self._received = SecretBox(receiving), _nonces()
 
-    def close(self, message: bytes, cards: int = 0) -> bytes:
+    def close(self, message: bytes, hand: int = 0, moves: int = 0) -> bytes:
         """`message` is JSON or empty, so spaces can pad it."""
-        padded = message.ljust(padded_size(len(message), cards)) if message else b""
+        padded = message.ljust(padded_size(len(message), hand, moves)) if message else b""
         return base64.b64encode(self._sending.encrypt(padded, next(self._sent)).ciphertext)
 
     def open(self, line: bytes) -> bytes:

@@ -152,11 +152,11 @@ class _Handler(RequestHandler):
         )
 
     def set_default_headers(self) -> None:
+        """Few, since a page is some forty small files. None of them is private."""
         self.clear_header("Server")
-        self.set_header("Cache-Control", "private, no-cache")
-        self.set_header("Content-Security-Policy", assets.NOTHING)
-        self.set_header("Cross-Origin-Resource-Policy", "same-origin")
-        self.set_header("Referrer-Policy", "same-origin")
+        self.clear_header("Date")
+        self.clear_header("Content-Type")
+        self.set_header("Cache-Control", "no-cache")
         self.set_header("X-Content-Type-Options", "nosniff")
 
     def prepare(self) -> None:
@@ -200,13 +200,18 @@ class _AssetHandler(_Handler):
         if (asset := assets.find(self.request.path, self.language)) is None:
             raise HTTPError(HTTPStatus.NOT_FOUND)
         self.set_header("Content-Type", asset.kind)
-        self.set_header("Content-Security-Policy", asset.policy)
-        self.set_header("Vary", "Accept-Encoding, Accept-Language")
+        if asset.policy:
+            self.set_header("Content-Security-Policy", asset.policy)
         if "gzip" in self.request.headers.get("Accept-Encoding", ""):
             self.set_header("Content-Encoding", "gzip")
             self.write(asset.packed)
         else:
             self.write(asset.unpacked())
+
+    def compute_etag(self) -> str | None:
+        """It differs by language and encoding, and a browser asks each time whether it holds."""
+        tag = super().compute_etag()
+        return tag and f'{tag[:17]}"'
 
 
 class _OnwardHandler(_Handler):

@@ -3,15 +3,20 @@
 import base64
 import json
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
+from aquarius_lan.engine.cards import ACTIONS
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.rules import HAND_SIZE, RULE_SETS
 from aquarius_lan.net.api.reception import token_digest
 from aquarius_lan.storage import guests as stored
+from aquarius_lan.ui.i18n import LANGUAGES, speaking
 from aquarius_lan.ui.text import codes
-from aquarius_lan.ui.web.live import assets
-from aquarius_lan.ui.web.live.sealing import Handshake, Unreadable
+from aquarius_lan.ui.text.cards import action_effect
+from aquarius_lan.ui.web.live import assets, state
+from aquarius_lan.ui.web.live.sealing import ROOM_FOR_A_HAND, Handshake, Unreadable
 from harness.phone import PageChannel, Phone, fetch, until
 
 SECRET = "abcdefghjkmnpqrs"
@@ -20,6 +25,10 @@ SECRET = "abcdefghjkmnpqrs"
 def pair(page_secret=SECRET):
     page, laptop = Handshake(), Handshake()
     return page.seal(laptop.line, page_secret, as_page=True), laptop.seal(page.line, SECRET)
+
+
+def size(value):
+    return len(msgspec.json.encode(value))
 
 
 def say(text):
@@ -47,9 +56,22 @@ def test_a_key_that_is_malformed_or_would_fix_the_exchange_is_refused(key):
 def test_the_length_of_a_hand_never_shows_even_at_the_edge_of_a_size():
     page, _laptop = pair()
     for rest in 10, 511, 512, 513, 2048:
-        sizes = {len(page.close(b"x" * (rest + cards), cards)) for cards in (1, 700, 4096)}
-        assert len(sizes) == 1
-    assert len({len(page.close(b"x" * length)) for length in range(1, 32_768, 97)}) == 7
+        for cases in [(1, 0), (700, 0), (2048, 0)], [(0, 1), (700, 300), (1500, 2500)]:
+            assert len({len(page.close(b"x" * (rest + sum(case)), *case)) for case in cases}) == 1
+    assert len({len(page.close(b"x" * length)) for length in range(1, 32_768, 97)}) == 11
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_wordiest_hand_fits_its_room(served, language):
+    phones = [served.phone(language=language).join(letter * 20) for letter in "ЖЩЮЯ"]
+    served.start(*phones)
+    hand = phones[0].wait(lambda: phones[0]["hand"]["goal"] and phones[0]["hand"])
+    with speaking(language):
+        names = [state._spoken(card, language) for card in RULE_SETS["arena"].deck]
+        wordiest = max(names, key=size), max(map(action_effect, ACTIONS), key=size)
+    card = {"card": "shuffle-hands", "turned": "shuffle-hands", "effect": wordiest[1]}
+    cards = [card | {"name": wordiest[0], "turnedName": wordiest[0]}] * HAND_SIZE
+    assert size(hand | {"cards": cards}) <= ROOM_FOR_A_HAND
 
 
 @pytest.mark.parametrize("fault", ["replayed", "dropped", "reordered", "altered"])

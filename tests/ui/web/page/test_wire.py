@@ -90,7 +90,7 @@ def test_a_recording_of_a_whole_game_shows_nothing(wire, served, visit):
     paths = set(re.findall(rb"(?:GET|POST) (\S+) HTTP/1.1", recording))
     assert {path for path in paths if not assets.find(path.decode(), "en")} == {b"/channel"}
     down = {len(line) for line in re.findall(rb"data:([A-Za-z0-9+/=]{600,})\n", recording)}
-    assert all((length // 4 * 3 - 16) % 512 < 3 for length in down) and 1 < len(down) < 12
+    assert all((length // 4 * 3 - 16) % 512 < 3 for length in down) and 1 < len(down) < 20
 
 
 @pytest.mark.parametrize("order", [(0, 0), (1,), (1, 0)], ids=["replayed", "dropped", "reordered"])

@@ -7,7 +7,7 @@ import { address } from "./address.js";
 const nacl = Reflect.get(window, "nacl");
 
 const LABEL = "aquarius-lan page 1";
-const SMALLEST = 512;
+const STEP = 512;
 const LINES_AT_ONCE = 8;
 const SILENCE_MS = 12_000;
 const OPENING_MS = 5000;
@@ -39,9 +39,7 @@ function nonce(count) {
 function padded(message) {
   if (!message) return new Uint8Array(0);
   const bytes = utf8(JSON.stringify(message));
-  let size = SMALLEST;
-  while (size < bytes.length) size *= 2;
-  const room = new Uint8Array(size).fill(" ".charCodeAt(0));
+  const room = new Uint8Array(Math.ceil(bytes.length / STEP) * STEP).fill(" ".charCodeAt(0));
   room.set(bytes);
   return room;
 }
