@@ -62,8 +62,7 @@ class Seal:
     def open(self, line: bytes) -> bytes:
         """Raises `Unreadable`."""
         try:
-            box = base64.b64decode(line, validate=True)
-            return self._receiving.decrypt(box, next(self._received)).rstrip(b" ")
+            return self._receiving.decrypt(_decoded(line), next(self._received)).rstrip(b" ")
         except (ValueError, CryptoError):
             raise Unreadable from None
 
@@ -78,7 +77,7 @@ class Handshake:
     def seal(self, their_line: bytes, secret: str, as_page: bool = False) -> Seal:
         """Raises `Unreadable`, also for a key that would fix the result of the exchange."""
         try:
-            theirs = base64.b64decode(their_line, validate=True)
+            theirs = _decoded(their_line)
             shared = Box(self._key, PublicKey(theirs)).shared_key()
         except (ValueError, CryptoError):
             raise Unreadable from None
@@ -87,6 +86,13 @@ class Handshake:
         keys = hashlib.sha512(_LABEL + shared + both + secret.encode()).digest()
         from_page, to_page = keys[:32], keys[32:]
         return Seal(from_page, to_page) if as_page else Seal(to_page, from_page)
+
+
+def _decoded(line: bytes) -> bytes:
+    """Raises `ValueError`. The library alone would take several spellings of the same bytes."""
+    if base64.b64encode(decoded := base64.b64decode(line)) != line:
+        raise ValueError
+    return decoded
 
 
 def _nonces() -> Iterator[bytes]:

@@ -41,6 +41,8 @@ def test_a_line_opens_only_at_the_other_end_of_its_own_connection():
     for other in page, *pair():
         with pytest.raises(Unreadable):
             other.open(line)
+    with pytest.raises(Unreadable):
+        laptop.open(line + b"=")
     assert laptop.open(line) == b"{}"
     page, laptop = pair("b" + SECRET[1:])
     with pytest.raises(Unreadable):
