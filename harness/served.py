@@ -221,7 +221,8 @@ class BrowserTarget:
         with dial(self._served.link) as caller, suppress(OSError):
             caller.sendall(data)
             caller.shutdown(socket.SHUT_WR)
-            while more := caller.recv(1 << 16):
+            # A stream rightly stays open, for the page's first message.
+            while b"text/event-stream" not in answer and (more := caller.recv(1 << 16)):
                 answer += more
         assert not answer or answer.startswith((b"HTTP/1.1 1", b"HTTP/1.1 2", *_REFUSALS)), answer
 
