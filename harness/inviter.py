@@ -31,7 +31,8 @@ class Inviter:
         home: Path,
         *flags: str,
         deck: Sequence[str] = (),
-        name: str = "Ada",
+        name: str | None = "Ada",
+        table: str | None = "friday",
         web: bool = True,
     ) -> None:
         """With a `deck`, the game is `arena` with those cards. The name of `home` seeds chance."""
@@ -39,7 +40,8 @@ class Inviter:
         program = (PROGRAM[0], "-c", _SEEDED.format(root=root, laptop=home.name, deck=tuple(deck)))
         if deck:
             flags = (*flags, "--rules", "arena")
-        play = ("play", "--plain", *["--web"] * web, "--name", name, "--table", "friday", *flags)
+        named = [f"--{flag}={value}" for flag, value in [("name", name), ("table", table)] if value]
+        play = ("play", "--plain", *["--web"] * web, *named, *flags)
         self._command = [*laptop.enter, *MORTAL, *program, *play]
         # `true` stands in for the browser that `--browser` opens.
         self._environment = laptop.environment() | {

@@ -62,6 +62,8 @@ class Reception(Struct, frozen=True):
     """The seat ids of the guests who sit out only because the table could not wait for them."""
     removed: tuple[str, ...] = ()
     """The tokens of guests whom the operator has removed, and who have not joined again."""
+    televisions: tuple[str, ...] = ()
+    """The digests of the tokens of the screens that have been let in to watch."""
 
     def links_only(self) -> Reception:
         """Return a copy that keeps the two links and forgets all else."""

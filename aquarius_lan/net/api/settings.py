@@ -72,10 +72,17 @@ RULES: Setting[RuleSet] = Setting(
     "rules", "rules", "--rules", NamedRules(), "rulebook", ("rulebook", "arena", "first", "kids")
 )
 CHAIN: Setting[int] = Setting(
-    "chain", "chain", "--chain", Whole(3, 12), 7, (5, 6, 7, 8, 9), house_rule=True
+    "chain", "chain", "--chain", Whole(3, 12), 7, (5, 6, 7, 8, 9), rare=True, house_rule=True
 )
 MOVE_BONUS: Setting[bool] = Setting(
-    "move_bonus", "move-bonus", "--move-bonus", Switch(), False, (False, True), house_rule=True
+    "move_bonus",
+    "move-bonus",
+    "--move-bonus",
+    Switch(),
+    False,
+    (False, True),
+    rare=True,
+    house_rule=True,
 )
 CLOCK: Setting[int | None] = Setting(
     "clock", "clock", "--clock", Whole(2, 3600, "s", off=True), None, (None, 15, 30, 60, 120)

@@ -14,7 +14,9 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import Status
+from aquarius_lan.ui.cli import own_name
 from aquarius_lan.ui.control.hub import Hub
+from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.text import codes
 
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from aquarius_lan.ui.web.live.site import Site
 
 
-def offer(hub: Hub, args: Namespace, options: Options, network: Network) -> None:
+def offer(hub: Hub, operator: Viewer, args: Namespace, options: Options, network: Network) -> None:
     @cache
     def site() -> Site:
         from aquarius_lan.ui.web.live.site import Reach, Site
@@ -35,7 +37,7 @@ def offer(hub: Hub, args: Namespace, options: Options, network: Network) -> None
         try:
             site().begin(by_flag=args.web is not None)
             if args.browser:
-                _open(site().serve_operator())
+                _open(site().serve_operator(own_name.is_wanted(args), operator.open_tables))
         except Refusal as refused:
             raise Failure(codes.refusal(refused)) from None
         hub.invitations.site()
@@ -49,7 +51,7 @@ def _had_guests(status: Status, options: Options) -> bool:
     if any(one.guest for one in status.seats):
         return True
     if status.reception:
-        return status.reception.open
+        return status.reception.open or bool(status.reception.televisions)
     # Whatever is wrong with the file is told when somebody is invited.
     with suppress(OSError, ValueError):
         book = guests.load()

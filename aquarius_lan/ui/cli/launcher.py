@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, closing
+from contextlib import AbstractAsyncContextManager, aclosing, closing
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -66,7 +66,7 @@ class Launcher:
             if self._args.json:
                 viewer = loop.run(self._with_json())
             elif getattr(self._args, "browser", False):
-                viewer = loop.run(self._with_plain(browser=True))
+                viewer = loop.run(self._with_browser())
             elif display := display_of(self._args):
                 viewer = loop.run(self._with_console(display))
             else:
@@ -109,9 +109,27 @@ class Launcher:
             await JsonMode(viewer, lines, output, self._at_once).run()
         return viewer
 
-    async def _with_plain(self, browser: bool = False) -> Viewer:
+    async def _with_browser(self) -> Viewer:
+        """The terminal asks nothing. The page's menu offers the other open tables."""
         from aquarius_lan.ui.lines import pipes
         from aquarius_lan.ui.lines.browser_log import BrowserLog
+
+        table, others = self._options.table, choosing.OtherTables(self._private)
+        async with pipes.opened() as (lines, output), aclosing(others):
+            if self._must_choose:
+                watcher = await others.watch(self._watch())
+                await watcher.settled()
+                table = self._obvious(watcher.tables())
+            while True:
+                viewer = self._sit(table)
+                others.offer_to(viewer)
+                await BrowserLog(viewer, lines, output, solo=False).play()
+                if viewer.next_table is None:
+                    return viewer
+                table = viewer.next_table
+
+    async def _with_plain(self) -> Viewer:
+        from aquarius_lan.ui.lines import pipes
         from aquarius_lan.ui.lines.plain import PlainMode
 
         options, table = self._options, self._options.table
@@ -121,10 +139,7 @@ class Launcher:
 
                 table = await ask(self._watch, self._obvious, lines, output)
             viewer = self._sit(table)
-            if browser:
-                await BrowserLog(viewer, lines, output, solo=False).play()
-            else:
-                await PlainMode(viewer, lines, output, self._at_once, bool(options.seats)).play()
+            await PlainMode(viewer, lines, output, self._at_once, bool(options.seats)).play()
         return viewer
 
     async def _with_console(self, display: Display) -> Viewer | None:
@@ -174,5 +189,5 @@ class Launcher:
         # The front end has yet to start listening to the viewer.
         asyncio.get_running_loop().call_soon(self._people.tell_at, self._hub.tell)
         if options.seats:
-            browsers.offer(self._hub, self._args, options, self._network)
+            browsers.offer(self._hub, viewer, self._args, options, self._network)
         return viewer

@@ -25,12 +25,21 @@ def default_name() -> str:
     return "Player"
 
 
+def is_wanted(args: Namespace) -> bool:
+    """Whether a person who has never given a name is about to meet others."""
+    alone = getattr(args, "solo", False) and args.web is None
+    return not (alone or args.name or getattr(args, "auto", None) or settings.last_name(_warn))
+
+
 def introduce(args: Namespace) -> str | None:
-    """The default name, after asking a person who has never given one. None if they leave."""
+    """The default name, after asking for one if it is wanted. None if the person leaves.
+
+    With `--browser` the page asks instead.
+    """
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    if args.json or not at_terminal or settings.last_name(_warn):
+    if args.json or getattr(args, "browser", False) or not at_terminal or not is_wanted(args):
         return default_name()
-    if not getattr(args, "browser", False) and (display := display_of(args)):
+    if display := display_of(args):
         with uncollected():
             from aquarius_lan.ui.console.pages import naming as console
 

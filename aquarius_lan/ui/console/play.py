@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
-from aquarius_lan.net.api.tables import ListedTable, WatchTables
+from aquarius_lan.net.api.tables import WatchTables
 from aquarius_lan.ui.console.pages.picker import Picker
 from aquarius_lan.ui.console.terminal.display import Display
 from aquarius_lan.ui.console.terminal.shell import Shell
-from aquarius_lan.ui.control.choosing import is_open
+from aquarius_lan.ui.control.choosing import OtherTables
 
 if TYPE_CHECKING:
     from aquarius_lan.ui.control.viewer import Viewer
@@ -23,13 +22,10 @@ class Console:
     def __init__(self, display: Display) -> None:
         self._shell = Shell(display)
         self._stack = AsyncExitStack()
-        self._watching = AsyncExitStack()
-        self._with_password = False
-        self._tables: Callable[[], Sequence[ListedTable]] = tuple
+        self._others: OtherTables | None = None
 
     async def __aenter__(self) -> Console:
         await self._stack.enter_async_context(self._shell.running())
-        self._stack.push_async_callback(self._watching.aclose)
         return self
 
     async def __aexit__(self, *error: object) -> None:
@@ -39,38 +35,22 @@ class Console:
         self, watch: WatchTables, with_password: bool, unfinished: str | None
     ) -> str | None:
         """None if the player has left instead."""
-        self._with_password = with_password
+        self._others = OtherTables(with_password)
+        self._stack.push_async_callback(self._others.aclose)
         picker = Picker(self._shell, with_password, unfinished)
         # The first screen does not wait for zeroconf to be imported.
         await self._shell.present(picker)
-        watcher = await self._watching.enter_async_context(watch(self._shell.redraw))
-        self._tables = watcher.tables
-        picker.watch(watcher)
+        picker.watch(await self._others.watch(watch(self._shell.redraw)))
         await self._shell.show(picker)
         return picker.chosen
 
     async def sit(self, viewer: Viewer) -> str | None:
-        """Until the session closes. Returns another table's name if the player wants to go there.
-
-        Someone who picked a table and sits alone is told of other tables that appear.
-        """
+        """Until the session closes. Returns the name of a table that the player wants to go to."""
         # Not at the top, so that the first screen is up sooner.
-        from aquarius_lan.net.api.events import Event, LobbyChanged, Started
         from aquarius_lan.ui.console.pages.game import GamePage
 
-        def open_tables() -> list[str]:
-            return [table.name for table in self._tables() if is_open(table, self._with_password)]
-
-        def stop_watching(event: Event) -> None:
-            joined = isinstance(event, LobbyChanged) and not all(
-                s.mine for s in event.lobby.players
-            )
-            if (joined or isinstance(event, Started)) and self._tables is not tuple:
-                self._tables = tuple
-                self._shell.spawn(self._watching.aclose())
-
-        viewer.listeners.append(stop_watching)
-        viewer.open_tables = open_tables
+        if self._others:
+            self._others.offer_to(viewer)
         page = GamePage(self._shell, viewer)
         # What has been imported stays for good. Searching it for garbage would delay a key press.
         gc.freeze()

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from aquarius_lan.engine.rules import MAX_SEATS
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api.options import Options
-from aquarius_lan.net.api.tables import ListedTable
+from aquarius_lan.net.api.tables import ListedTable, TablesInSight
 from aquarius_lan.storage import catalogue
 from aquarius_lan.storage.unfinished import sought
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.text.phrases import clean
+
+if TYPE_CHECKING:
+    from aquarius_lan.net.api.events import Event
+    from aquarius_lan.ui.control.viewer import Viewer
 
 DEFAULT_TABLE = "aquarius"
 """Never translated: laptops in different languages must agree on it."""
@@ -41,6 +47,41 @@ def default_choice(
     if unfinished and (name_key(unfinished) in running or not names):
         return unfinished
     return names[0] if len(names) == 1 else DEFAULT_TABLE
+
+
+class OtherTables:
+    """Someone who has not named a table is told of others that appear, until they have company."""
+
+    def __init__(self, with_password: bool) -> None:
+        self._with_password = with_password
+        self._watching = contextlib.AsyncExitStack()
+        self._watcher: TablesInSight | None = None
+        self._closing: asyncio.Task[None] | None = None
+
+    async def watch(
+        self, finder: contextlib.AbstractAsyncContextManager[TablesInSight]
+    ) -> TablesInSight:
+        self._watcher = await self._watching.enter_async_context(finder)
+        return self._watcher
+
+    def offer_to(self, viewer: Viewer) -> None:
+        viewer.open_tables = self._open
+        viewer.listeners.append(self._hear)
+
+    async def aclose(self) -> None:
+        await (self._closing or self._watching.aclose())
+
+    def _open(self) -> list[str]:
+        tables = self._watcher.tables() if self._watcher else ()
+        return [table.name for table in tables if is_open(table, self._with_password)]
+
+    def _hear(self, event: Event) -> None:
+        # Not at the top, so that the first screen is up sooner.
+        from aquarius_lan.net.api.events import LobbyChanged, Started
+
+        joined = isinstance(event, LobbyChanged) and not all(s.mine for s in event.lobby.players)
+        if (joined or isinstance(event, Started)) and self._watcher:
+            self._watcher, self._closing = None, asyncio.create_task(self._watching.aclose())
 
 
 def unfinished_table(player: str, named: bool = True) -> str | None:

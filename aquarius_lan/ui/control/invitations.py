@@ -21,6 +21,10 @@ class SiteLike(Protocol):
     def other_hosts(self) -> tuple[str, ...]:
         """This laptop's further addresses, which the link could hold instead."""
 
+    @property
+    def asked_for(self) -> tuple[str, ...]:
+        """The names of the guests whose places new devices ask for."""
+
     def invite(self, on: bool, host: str | None = None) -> None:
         """Raises `Refusal`."""
 
@@ -55,6 +59,10 @@ class Invitations:
     @property
     def other_hosts(self) -> tuple[str, ...]:
         return self._site.other_hosts if self._site and self._site.link else ()
+
+    @property
+    def asked_for(self) -> tuple[str, ...]:
+        return self._site.asked_for if self._site else ()
 
     def start(self) -> None:
         if not self._started:

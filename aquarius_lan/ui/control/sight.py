@@ -38,6 +38,7 @@ class Sight:
         operator: bool = False,
         hands_over: bool = True,
         outsider: bool = False,
+        keeps_score: bool = False,
     ) -> None:
         """The operator's screen holds the seats of this laptop that are not guests'.
 
@@ -46,6 +47,7 @@ class Sight:
 
         An `outsider` is a screen that anyone with the invitation can open. It is shown the game
         that it has seen running, and nothing else of the past until its guest is in the group.
+        One that `keeps_score` is also shown tonight's score, once that game has ended.
         """
         self.seat_id = seat_id
         self.language = language or current_language()
@@ -59,6 +61,7 @@ class Sight:
         """Names the open tables on the network. A front end that looks for them sets this."""
         self._hub = hub
         self._outsider = outsider
+        self._keeps_score = keeps_score
         self._watched: str | None = None
         """The id of the latest game that an outsider has seen before its end."""
         self._hand_over = HandOver(hands_over)
@@ -101,7 +104,9 @@ class Sight:
     def _snapshot(self, status: Status) -> Snapshot:
         hub, judged = self._hub, self._hub.judged
         if not self._knows_past(status):
-            status = visibility.for_outsider(status, self._watched)
+            night, status = status.night, visibility.for_outsider(status, self._watched)
+            if self._keeps_score and stage_of(status) is Stage.END:
+                status = replace(status, night=night)
             judged = judged if judged and judged.report.game == self._watched else None
         game = status.game
         lobby = self._lobby(status.lobby) if status.lobby else None

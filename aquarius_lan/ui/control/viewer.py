@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -19,6 +18,7 @@ from aquarius_lan.ui.control.autoplay_options import new_bot
 from aquarius_lan.ui.control.sight import Sight
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.i18n import speaking
+from aquarius_lan.ui.parsing.names import find_player, matching
 from aquarius_lan.ui.parsing.notation import write_move
 from aquarius_lan.ui.snapshot import RUNNING, Argument, Snapshot, player_names
 from aquarius_lan.ui.text import hints
@@ -156,13 +156,6 @@ class Viewer(Sight):
         except Failure as failure:
             raise Refusal(ScreenError.NOT_EXPORTED, reason=str(failure)) from failure
 
-    def record(self) -> bytes | None:
-        """The latest game's, if it was saved. Reading it blocks."""
-        judged = self._hub.judged
-        with suppress(OSError):
-            return judged.record.read_bytes() if judged and judged.record else None
-        return None
-
     def _warning(self, verb: str, command: commands.Command, snapshot: Snapshot) -> Refusal | None:
         if verb == "leave" and (stranding := leaving.stranding(command, snapshot)):
             return stranding
@@ -181,6 +174,7 @@ class Viewer(Sight):
 
     def _give(self, name: str, snapshot: Snapshot) -> None:
         """A guest whose earlier key this laptop holds gets that back, and needs no voucher."""
+        name = self._asker(name, snapshot)
         if snapshot.game and any(request.answers_to(name) for request in snapshot.game.requests):
             self._send(commands.GiveSeat(name))
             return
@@ -198,6 +192,21 @@ class Viewer(Sight):
             if not claimed or refusal.code not in _NO_DEVICE_ASKS:
                 raise
             self._send(commands.Vouch(name))
+
+    def _asker(self, typed: str, snapshot: Snapshot) -> str:
+        """The name in a request that this is the start of. A code must be typed whole.
+
+        The whole name of somebody else at the table is not taken for the start of a longer one.
+        """
+        requests = snapshot.game.requests if snapshot.game else ()
+        claims = snapshot.lobby.claims if snapshot.lobby else ()
+        pairs = [*claims, *((request.holder, request.asker) for request in requests)]
+        names = [*self._hub.invitations.asked_for, *(name for pair in pairs for name in pair)]
+        names = list({name_key(name): name for name in names}.values())
+        whole = [*player_names(snapshot), *snapshot.guests, *(one.digits for one in requests)]
+        if name_key(typed) in map(name_key, whole) or not matching(typed, names):
+            return typed
+        return find_player(typed, names)
 
     def _add_bot(self, level: str) -> None:
         status = self._hub.status

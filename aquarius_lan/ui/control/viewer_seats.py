@@ -12,7 +12,7 @@ from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.reception import seat_id_of
-from aquarius_lan.net.api.status import OwnSeat, PlayerStatus
+from aquarius_lan.net.api.status import Availability, OwnSeat, PlayerStatus
 from aquarius_lan.ui.control.session import SessionLike
 from aquarius_lan.ui.text.refusals import ScreenError
 
@@ -149,7 +149,9 @@ class ViewerSeats:
         self._breaks[caller] += 1
 
     def _remove(self, own: OwnSeat) -> None:
-        if own.player is not None and self._session.status().lobby is None:
+        status = self._session.status()
+        players = status.game.players if status.game and not status.lobby else ()
+        if any(it.name == own.player and it.presence != Availability.RESIGNED for it in players):
             raise Refusal(CommandError.NOT_IN_LOBBY)
         self._session.command(commands.RemoveSeat(own.id))
         if self._people:

@@ -11,7 +11,8 @@ from aquarius_lan.league.ratings import PROVISIONAL_GAMES
 from aquarius_lan.league.results import Participant
 from aquarius_lan.league.standings import Player, Standings, places
 from aquarius_lan.net.api.codes import NoticeCode
-from aquarius_lan.net.api.status import GroupStatus
+from aquarius_lan.net.api.settings import FIRST_TO
+from aquarius_lan.net.api.status import GroupStatus, LobbyStatus
 from aquarius_lan.ui.i18n import _, ngettext, pgettext
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.phrases import all_of, clean
@@ -52,6 +53,13 @@ def target(night: Night) -> str:
         champions = tuple(scorer(name, night) for name in night.champions)
         return codes.sentence(NoticeCode.NIGHT_WON, {"players": champions})
     return first_to(night.first_to) if night.first_to else ""
+
+
+def next_match(night: Night, lobby: LobbyStatus | None) -> str:
+    """What follows a match that has been won, while the table keeps a target."""
+    if not (night.champions and lobby and lobby.settings[FIRST_TO]):
+        return ""
+    return _("The next game begins a new match.")
 
 
 def tonight(night: Night) -> list[str]:

@@ -18,7 +18,7 @@ from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.settings import CLOCK, RULES, SETTINGS, Setting
 from aquarius_lan.ui.i18n import N_, pgettext
 from aquarius_lan.ui.parsing.values import CENTIMETRES
-from aquarius_lan.ui.snapshot import RUNNING, Offer, Snapshot, Stage
+from aquarius_lan.ui.snapshot import RUNNING, Arguments, Offer, Snapshot, Stage
 from aquarius_lan.ui.text.settings import SETTING_WORDS
 from aquarius_lan.ui.verbs import conditions, making, menu, parameters
 from aquarius_lan.ui.verbs.menu import MenuEntry
@@ -325,7 +325,7 @@ VERBS: tuple[Verb, ...] = (
         making.hair,
         help=N_("give your hair's length: the longest starts"),
         takes=(
-            HairLength("CM", example="30", units=CENTIMETRES),
+            HairLength("CM|off", example="30", units=CENTIMETRES),
             Somebody("[NAME]", conditions.own_names),
         ),
         who=Role.PERSON,
@@ -377,6 +377,7 @@ VERBS: tuple[Verb, ...] = (
         takes=(OneOf("TABLE", lambda snapshot: snapshot.elsewhere, example="TABLE"),),
         needs=(conditions.another_table,),
         choices=lambda snapshot: [(table,) for table in snapshot.elsewhere],
+        menu=menu.go,
     ),
 )
 BY_NAME = {verb.name: verb for verb in VERBS}
@@ -384,3 +385,18 @@ BY_NAME = {verb.name: verb for verb in VERBS}
 
 def offers_of(snapshot: Snapshot) -> dict[str, Offer]:
     return {verb.name: offer for verb in VERBS if (offer := verb.offer(snapshot))}
+
+
+def menu_of(snapshot: Snapshot) -> list[tuple[Verb, Arguments, MenuEntry]]:
+    """What anybody may do comes before the operator's entries, and the mildest comes first."""
+    entries = [
+        (verb, arguments, entry)
+        for verb in VERBS
+        if verb.menu
+        for arguments in snapshot.choices(verb.name)
+        if (entry := verb.menu(snapshot, *arguments))
+    ]
+    return sorted(
+        entries,
+        key=lambda one: (one[0].who is Role.OPERATOR, one[0].section is not HelpSection.LOBBY),
+    )

@@ -55,7 +55,7 @@ def claim(snapshot: Snapshot, name: str = "") -> commands.Claim:
     return commands.Claim(own.id, name or own.seat.name)
 
 
-def hair(snapshot: Snapshot, length: float, name: str | None = None) -> commands.ChangeSeat:
+def hair(snapshot: Snapshot, length: float | None, name: str | None = None) -> commands.ChangeSeat:
     own = _own(snapshot, name)
     return commands.ChangeSeat(own.id, Seat(own.seat.name, length, own.seat.bot))
 

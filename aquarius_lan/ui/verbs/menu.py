@@ -1,4 +1,4 @@
-"""The entries that verbs have in the page's menu, in the current language."""
+"""The entries that verbs have in the page's menu and under "Leave…", in the current language."""
 
 from __future__ import annotations
 
@@ -15,13 +15,25 @@ class MenuEntry:
     icon: str
     """One of the `ICONS` in the page's `controls.js`."""
     consequences: tuple[str, ...] = ()
-    """If there are any, the page shows them and asks before it sends the verb."""
+    """If there are any, a screen shows them before it sends the verb."""
+    stops: bool = False
+    """It is one of the ways to stop playing, which screens gather under "Leave…"."""
+
+
+def _stop(label: str, icon: str, *consequences: str) -> MenuEntry:
+    return MenuEntry(label, icon, consequences, stops=True)
 
 
 def sit(_snapshot: Snapshot, way: str) -> MenuEntry:
     if way == "in":
         return MenuEntry(pgettext("page", "Play the next game"), "seat")
-    return MenuEntry(pgettext("page", "Sit out the next game"), "seat")
+    text = _("You stay at the table, and watch until you ask for a seat again.")
+    return _stop(pgettext("page", "Sit out the next game"), "seat", text)
+
+
+def go(_snapshot: Snapshot, table: str) -> MenuEntry:
+    label = pgettext("page", "Go to the table {table}").format(table=clean(table))
+    return MenuEntry(label, "next", (_("That table opens in a new tab."),))
 
 
 def skip(_snapshot: Snapshot, name: str) -> MenuEntry:
@@ -53,39 +65,39 @@ def remove(snapshot: Snapshot, name: str) -> MenuEntry | None:
 
 def abandon(_snapshot: Snapshot) -> MenuEntry:
     text = _("If the table agrees, the game ends with no winner.")
-    return MenuEntry(pgettext("page", "Abandon the game"), "flag", (text,))
+    return _stop(pgettext("page", "Abandon the game"), "flag", text)
 
 
 def resign(snapshot: Snapshot) -> MenuEntry:
     text = _("You are out of this game, and watch the rest of it.")
-    return MenuEntry(pgettext("page", "Resign"), "flag", (*_whose(snapshot), text))
+    return _stop(pgettext("page", "Resign"), "flag", *_whose(snapshot), text)
 
 
 def leave(snapshot: Snapshot, name: str = "") -> MenuEntry:
     if name:
         text = _("{name} gets your cards and your goal, and plays on. The program ends.")
         label = pgettext("page", "Hand your seat to {name}")
-        return MenuEntry(label.format(name=name), "seat", (text.format(name=name),))
+        return _stop(label.format(name=name), "seat", text.format(name=name))
     label, game = pgettext("page", "Leave the table"), snapshot.game
     guests = [_("Your guests move to another laptop. If none can take them, their game stops.")] * (
         bool(snapshot.guests) and not snapshot.shared
     )
     if game is None or snapshot.seat is None or snapshot.stage is Stage.END:
-        return MenuEntry(
-            label, "leave", tuple(guests or [_("You can come back by the same link.")])
-        )
+        return _stop(label, "leave", *(guests or [_("You can come back by the same link.")]))
     told = [*_whose(snapshot), _("A bot plays your cards from here on."), *guests]
     if names := all_of(map(clean, game.leave.closes)):
         told.append(
             _("After that, {names} could never come back to this game.").format(names=names)
         )
-    return MenuEntry(label, "leave", tuple(told))
+    return _stop(label, "leave", *told)
 
 
 def end_program(snapshot: Snapshot) -> MenuEntry:
     needed = [_("The others cannot go on without you.")] * snapshot.needed
     text = _("Everybody who plays through this laptop loses the table.")
-    return MenuEntry(pgettext("page", "End the program"), "close", (*needed, text))
+    plays = bool(snapshot.people) and snapshot.stage is not Stage.END
+    kept = [_("Your seat is kept. Start the program again to play on.")] * plays
+    return _stop(pgettext("page", "End the program"), "close", *needed, text, *kept)
 
 
 def _whose(snapshot: Snapshot) -> list[str]:

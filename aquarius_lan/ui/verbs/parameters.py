@@ -62,8 +62,10 @@ class NewName(FreeText):
 
 @dataclass(frozen=True)
 class HairLength(Parameter):
-    def accept(self, value: Argument, snapshot: Snapshot) -> float:
+    def accept(self, value: Argument, snapshot: Snapshot) -> float | None:
         """The page's form passes on what was typed into it, such as "12,5"."""
+        if value is None or str(value).lower() == "off":
+            return None
         return _value(values.amount(values.LONGEST_HAIR, *self.units), str(value))
 
 

@@ -69,6 +69,10 @@ def test_two_friends_play_a_game_and_a_rematch_with_a_latecomer(sit, size):
 
 def test_the_lobby_needs_no_flags(sit, size):
     screen = sit("Ada", size=size)
+    screen.see("Hard bot", "more options")
+    assert "Chain of 6" not in screen.text
+    screen.click(*screen.find("more options"))
+    screen.see("Chain of 6")
     for button, result in [("Hard bot", "Comet"), ("( ) kids", "(x) kids"), ("Chain of 6", "of 5")]:
         screen.click(*screen.find(button))
         screen.see(result)
@@ -84,6 +88,15 @@ def test_the_lobby_needs_no_flags(sit, size):
     typed(screen, TAB, "ready")
     screen.send(ENTER)
     screen.see("YOUR TURN", "Chains, 6 wins")
+    screen.send(ESCAPE)
+    screen.lose("Your goal is")
+    screen.send("\x03")
+    screen.see("Leave…", "quit: End the program", "You are out of this game")
+    typed(screen, TAB, "sit out")
+    screen.click(*screen.find("resign: Resign"))
+    screen.see("> resign")
+    screen.send(ENTER)
+    screen.see("Comet wins")
 
 
 def test_the_picker_lists_tables_and_takes_the_start_of_a_name(sit, terminal):

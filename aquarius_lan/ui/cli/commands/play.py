@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
     password = None if args.solo else password_of(args)
     if args.name:
         own_name.remember_name(args.name)
-    elif not (args.auto or _alone(args)):
+    else:
         if (name := own_name.introduce(args)) is None:
             return SUCCESS
         options = options_of(args, name)

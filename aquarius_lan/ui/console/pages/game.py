@@ -9,6 +9,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.match import By
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.console.pages.ending import EndScreen
+from aquarius_lan.ui.console.pages.leaving import LeavingReader
 from aquarius_lan.ui.console.pages.lobby import LobbyScreen
 from aquarius_lan.ui.console.pages.move_entry import expanded
 from aquarius_lan.ui.console.pages.playing import PlayScreen
@@ -65,7 +66,6 @@ class GamePage(Page):
         self._privacy = self.presenter.privacy
         self._asking = Queries(shell, viewer, self.presenter)
         self._completions: list[str] = []
-        self._asked_to_quit = False
         self._offer = ChatOffer(viewer)
         self._refused = False
         """The last key entered a line in vain, and Up brings it back."""
@@ -137,7 +137,7 @@ class GamePage(Page):
     def edited(self, line: str, cursor: int) -> None:
         grown, view = len(line) > len(self.line), self.presenter.view
         super().edited(line, cursor)
-        self._asking.notice, self._completions, self._asked_to_quit = None, [], False
+        self._asking.notice, self._completions = None, []
         self._privacy.goal = self._refused = False
         self._offer.withdraw()
         if is_move(line):
@@ -148,7 +148,6 @@ class GamePage(Page):
     def handle(self, click: Click) -> bool:
         self._asking.notice = None
         self._completions = self._completions if click in _STEPS else []
-        self._asked_to_quit = self._asked_to_quit and click is Key.INTERRUPT
         self._refused = self._refused and click is Key.UP
         if click is not Key.ENTER:
             self._offer.withdraw()
@@ -192,6 +191,8 @@ class GamePage(Page):
         ask = self._offer.submit(line)
         if typed:
             self.write("")
+        if self._leaving:
+            self._asking.reader = None
         if ask:
             self._ask(ask)
         elif verb and (verb.section is HelpSection.LOBBY or verb.name in ("rematch", "remove")):
@@ -229,9 +230,11 @@ class GamePage(Page):
             self._ask(Ask(_TWINS[key]))
         elif key in (Key.ESCAPE, Key.INTERRUPT):
             self._clear(key)
+        elif key is Key.MORE:
+            self.presenter.all_options = not self.presenter.all_options
         elif key is Key.TURN and plan:
             self.write(plan.turned())
-        elif walks and plan and plan.stops and not self._completions:
+        elif walks and plan and plan.stops and not (self._completions or self._leaving):
             self._privacy.goal = False
             self.write(plan.stepped(_STEPS[key]) if key in _STEPS else plan.walked(*ARROWS[key]))
         elif walks and (line := self._next_button(key)):
@@ -251,6 +254,7 @@ class GamePage(Page):
             if isinstance(screen, LobbyScreen | EndScreen)
             else []
         )
+        lines = [*self._leaving.ways()] if self._leaving else lines
         step = _STEPS.get(key) or sum(ARROWS[key])
         if self.line in lines and not self._completions:
             return lines[(lines.index(self.line) + step) % len(lines)]
@@ -269,20 +273,27 @@ class GamePage(Page):
 
     def _clear(self, key: Key) -> None:
         privacy, presenter = self._privacy, self.presenter
-        if self._asking.reader or privacy.goal or privacy.hint:
+        if self._leaving and key is Key.INTERRUPT:
+            self.close()
+        elif self._asking.reader or privacy.goal or privacy.hint:
+            if self._leaving:
+                self.write("")
             self._asking.reader = None
             privacy.hide()
         elif self.line:
             self.write("")
         elif key is Key.ESCAPE:
             presenter.gathering = not presenter.gathering and presenter.snapshot.lobby is not None
-        elif self._asked_to_quit:
-            self.close()
         else:
-            self._asked_to_quit = True
+            self._asking.reader = LeavingReader(lambda: presenter.snapshot)
             text = _("Press Ctrl-C again to leave.")
             text = f"{self._viewer.quit_warning()} {text}".lstrip()
             self._asking.notice = StyledText(text, Tone.BAD)
+
+    @property
+    def _leaving(self) -> LeavingReader | None:
+        reader = self._asking.reader
+        return reader if isinstance(reader, LeavingReader) else None
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
         screen, reader = self.screen(), self._asking.reader

@@ -65,6 +65,7 @@ def _column(canvas: Canvas, box: Box) -> Box:
 class LobbyScreen:
     snapshot: Snapshot
     lobby: LobbyStatus
+    all_options: bool = False
 
     def obvious(self) -> str:
         """What Enter on an empty line stands for."""
@@ -129,7 +130,8 @@ class LobbyScreen:
         ]
 
     def _setting_buttons(self, settings: Iterable[Setting[Any]]) -> list[Button]:
-        offered = (one for one in settings if one.word in self.snapshot.offers)
+        shown = (one for one in settings if self.all_options or not one.rare)
+        offered = (one for one in shown if one.word in self.snapshot.offers)
         return [
             button for one in offered for button in _buttons(one, self.lobby.settings.plain(one))
         ]
@@ -184,7 +186,9 @@ class LobbyScreen:
         if group := standings.next_game(self.snapshot.group):
             notes.append(StyledText(group))
         if self.snapshot.night.champions:
-            notes.append(StyledText(standings.target(self.snapshot.night), Tone.GOOD))
+            night = self.snapshot.night
+            won = f"{standings.target(night)} {standings.next_match(night, self.lobby)}"
+            notes.append(StyledText(won.strip(), Tone.GOOD))
         if leaders := standings.leaders(self.snapshot.standings):
             notes.append(StyledText(leaders + " " + _('Type "standings" for all.')))
         if tables := self.snapshot.choices("go"):

@@ -308,7 +308,7 @@ class PlayScreen:
 def common_keys() -> list[KeyHelp]:
     return [
         KeyHelp("say", pgettext("key", "chat"), Write("say ")),
-        KeyHelp("^C", pgettext("key", "quit"), Key.INTERRUPT),
+        KeyHelp("^C", pgettext("key", "leave…"), Key.INTERRUPT),
     ]
 
 

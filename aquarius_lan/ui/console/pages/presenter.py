@@ -86,6 +86,8 @@ class Presenter:
         """A goal shows by itself when it is dealt."""
         self.gathering = False
         """The player has turned from the last game's end to the lobby of the next."""
+        self.all_options = False
+        """The lobby shows the rare settings too."""
         self._shell = shell
         self._viewer = viewer
         self._open_tables = viewer.open_tables()
@@ -173,7 +175,7 @@ class Presenter:
         snapshot = self.snapshot
         game, lobby = snapshot.game, snapshot.lobby
         if lobby and (snapshot.stage is Stage.LOBBY or self.gathering):
-            return LobbyScreen(snapshot, lobby)
+            return LobbyScreen(snapshot, lobby, self.all_options)
         if game and snapshot.stage is Stage.END:
             last = islice(reversed(self._viewer.log), 1)
             news = [self.log.styled(one) for one in last if one is not self._last_of_game]
@@ -226,6 +228,10 @@ class Presenter:
         ]
         if screen and screen.buttons():
             keys.insert(0, KeyHelp("Tab", pgettext("key", "next"), Key.TAB))
+        if isinstance(screen, LobbyScreen) and screen.lobby.own_seats:
+            more = pgettext("key", "more options")
+            does = pgettext("key", "fewer options") if self.all_options else more
+            keys.insert(1, KeyHelp("F6", does, Key.MORE))
         if self.snapshot.lobby and self.snapshot.game:
             back = pgettext("key", "last game") if self.gathering else pgettext("key", "lobby")
             keys.append(KeyHelp("Esc", back, Key.ESCAPE))

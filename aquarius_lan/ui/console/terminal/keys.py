@@ -37,6 +37,7 @@ class Key(StrEnum):
     LOG = "f3"
     ZOOM = "f4"
     HINT = "f5"
+    MORE = "f6"
 
 
 ARROWS = {Key.UP: (0, -1), Key.DOWN: (0, 1), Key.LEFT: (-1, 0), Key.RIGHT: (1, 0)}

@@ -60,6 +60,11 @@ class Reader:
         place = f"{more} {self._top + body.height}/{len(lines)}" if more else ""
         draw_heading(canvas, theme, Box(1, 1, box.width - 2, 1), self.title, place)
         draw_lines(canvas, body, lines[self._top :])
+        for y, (text, _style) in zip(range(body.y, body.bottom), lines[self._top :], strict=False):
+            self.mark_row(canvas, Box(body.x, y, body.width, 1), text)
+
+    def mark_row(self, canvas: Canvas, row: Box, text: str) -> None:
+        """For a reader whose rows can be clicked."""
 
     @staticmethod
     def keys() -> list[KeyHelp]:

@@ -17,7 +17,12 @@ from aquarius_lan.ui.web.live.texts import texts
 LIBRARY = "vendor/nacl-fast.min.js"
 """A build fetches it. Without it, no page can seal its channel."""
 _STATIC = files(__package__).joinpath("static")
-_KINDS = {"html": "text/html; charset=utf-8", "js": "text/javascript", "svg": "image/svg+xml"}
+_KINDS = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript",
+    "svg": "image/svg+xml",
+}
 _STYLES = ("base.css", "screens.css", "game.css", "board.css")
 """Sent as one, since each request costs a phone more than its bytes."""
 _FOR_READERS = re.compile(r"^ *(?://.*$|/\*(?:[^*]|\*(?!/))*\*/$)?", re.MULTILINE)
@@ -76,7 +81,7 @@ def _static() -> dict[str, Asset]:
         for name in (LIBRARY, *(file.name for file in _STATIC.iterdir()))
         if (kind := _KINDS.get(name.rpartition(".")[2]))
     }
-    style = Asset.of("text/css; charset=utf-8", "".join(map(read, _STYLES)))
+    style = Asset.of(_KINDS["css"], "".join(map(read, _STYLES)))
     return found | {"/": found["/index.html"], "/style.css": style}
 
 

@@ -29,6 +29,8 @@ _LASTING = re.compile(r"[0-9a-f]{64}")
 """The form of a token that has only ever travelled sealed. Any other serves once: a pass, or a
 token that version 0.2 sent in clear text."""
 _REMOVED_KEPT = 50
+ASKING_SECONDS = 120
+"""How long a new device waits for the operator. A request for a seat in a game lasts as long."""
 
 
 class OpenPage(Protocol):
@@ -46,6 +48,8 @@ class Visitor:
         self.pages: list[OpenPage] = []
         self.hidden = False
         """A page has said that it is out of sight. A locked phone may stay connected for long."""
+        self.unnamed = False
+        """The operator has never given a name, so their page asks for one."""
         viewer.on_change = self.wake
 
     @property
@@ -67,6 +71,9 @@ class Guest(Visitor):
         self.known = known
         self.asks_for: str | None = None
         """The name of the guest whose place this device asks for."""
+        self.asked_at = 0.0
+        self.unanswered = False
+        """The last such request has lapsed."""
         self.key_lost = False
         """The saved game knew this seat, but no file had its key. It serves for that game only."""
 
@@ -78,8 +85,8 @@ class Guest(Visitor):
     def sit(self) -> None:
         self.viewer.command(commands.AddSeat(Seat(self.known.name), secret=self.known.key))
 
-    def stop_asking(self) -> None:
-        self.asks_for = None
+    def stop_asking(self, unanswered: bool = False) -> None:
+        self.asks_for, self.unanswered = None, unanswered
         self.wake()
 
 
@@ -194,7 +201,7 @@ class Guests:
             guest.known = before
             raise
         self.removed = tuple(token for token in self.removed if token != guest.known.token)
-        guest.asks_for = None
+        guest.stop_asking()
         if player := _away_elsewhere(guest, name):
             with suppress(Refusal):  # The page has a button for it, which will say why not.
                 guest.viewer.do("take", player)
@@ -221,6 +228,7 @@ class Guests:
         if guest.present and self.named(name) in (None, guest):
             guest.viewer.do("claim", name)  # The earlier key may be on another laptop.
         wanted = self._wanted(guest, name)
+        guest.asked_at = time.monotonic()
         if guest.asks_for != name:
             guest.asks_for = name
             if wanted or not guest.present:
@@ -264,13 +272,16 @@ class Guests:
 
     def _drop_lapsed_wishes(self) -> None:
         for guest in self._here:
-            if guest.asks_for and self._claim_is_over(guest, guest.asks_for):
-                guest.stop_asking()
+            if not guest.asks_for:
+                continue
+            if guest.present and self.named(guest.asks_for) in (None, guest):
+                if self._claim_is_over(guest):
+                    guest.stop_asking()
+            elif time.monotonic() - guest.asked_at > ASKING_SECONDS:
+                guest.stop_asking(unanswered=True)
 
-    def _claim_is_over(self, guest: Guest, name: str) -> bool:
+    def _claim_is_over(self, guest: Guest) -> bool:
         """Whether a guest's claim to earlier games has been vouched for, or a game has begun."""
-        if not guest.present or self.named(name) not in (None, guest):
-            return False
         snapshot = guest.viewer.snapshot()
         claims = snapshot.lobby.claims if snapshot.lobby else ()
         return all(player != snapshot.seats[0].name for player, _ in claims)

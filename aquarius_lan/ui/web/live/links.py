@@ -4,7 +4,9 @@ keeps to itself. `static/address.js` reads that part.
 
 from __future__ import annotations
 
+import re
 import secrets
+from urllib.parse import unquote
 
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.api.reception import Link
@@ -21,3 +23,14 @@ def new_secret() -> str:
 
 def url(host: str, link: Link) -> str:
     return f"http://{Address.of(host, link.port)}/#{link.secret}"
+
+
+def mended(target: str) -> str | None:
+    """Where a request leads whose link has lost its `#`, or has gained punctuation before it.
+
+    It tells nothing of whether the secret is right. The page finds that out, as with any link.
+    """
+    letters = re.sub("[^a-z0-9]", "", unquote(unquote(target)).lower())
+    if found := re.match(f"([{_LETTERS}]{{{_LENGTH}}})(table)?", letters):
+        return "/#" + "#".join(filter(None, found.groups()))
+    return None if letters else "/"

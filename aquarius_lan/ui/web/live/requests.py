@@ -67,6 +67,10 @@ class ClaimRequest(_Request, kw_only=True):
     name: str
 
 
+class WithdrawRequest(_Request):
+    """Takes a `ClaimRequest` back."""
+
+
 class PlayRequest(_ForTurn, kw_only=True):
     move: Any
 
@@ -116,6 +120,7 @@ Request = (
     PingRequest
     | JoinRequest
     | ClaimRequest
+    | WithdrawRequest
     | PlayRequest
     | PreviewRequest
     | LiftRequest
@@ -171,6 +176,8 @@ class Requests:
             return await self._in_turn(request, visitor, address)
         elif isinstance(request, SayRequest | VerbRequest | TypeRequest):
             return {"lines": await self._do(request, visitor, address)}
+        elif isinstance(request, WithdrawRequest) and isinstance(visitor, Guest):
+            visitor.stop_asking()
         elif isinstance(request, SawGoalRequest):
             visitor.viewer.saw_goal()
         elif isinstance(request, HiddenRequest):
@@ -240,6 +247,7 @@ class Requests:
         if verb in BY_NAME and BY_NAME[verb].costly:
             _spend(self._talk, visitor, address)
         ask = viewer.do(verb, *arguments, sure=True)  # The page has asked first.
+        visitor.unnamed = visitor.unnamed and verb != "name"
         return await answer(viewer, ask) if ask else []
 
 

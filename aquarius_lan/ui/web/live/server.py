@@ -26,7 +26,7 @@ from tornado.web import Application, HTTPError, RequestHandler
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.ui.control.tasks import until_first
 from aquarius_lan.ui.i18n import _, browser_language, speaking
-from aquarius_lan.ui.web.live import assets, limits
+from aquarius_lan.ui.web.live import assets, limits, links
 from aquarius_lan.ui.web.live.channel import Channel
 
 LOOPBACK = "127.0.0.1"
@@ -198,7 +198,10 @@ class _AssetHandler(_Handler):
     def get(self) -> None:
         self.spend()
         if (asset := assets.find(self.request.path, self.language)) is None:
-            raise HTTPError(HTTPStatus.NOT_FOUND)
+            if (target := links.mended(self.request.path)) is None:
+                raise HTTPError(HTTPStatus.NOT_FOUND)
+            self.redirect(target)
+            return
         self.set_header("Content-Type", asset.kind)
         if asset.policy:
             self.set_header("Content-Security-Policy", asset.policy)

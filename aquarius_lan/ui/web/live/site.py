@@ -7,7 +7,7 @@ import math
 import secrets
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -35,6 +35,7 @@ from aquarius_lan.ui.web.live.memory import Memory
 from aquarius_lan.ui.web.live.requests import HelloRequest, Requests, hello_in
 from aquarius_lan.ui.web.live.server import LOOPBACK, Server, listen
 from aquarius_lan.ui.web.live.state import PageState
+from aquarius_lan.ui.web.live.televisions import Televisions
 
 _ROUND_SECONDS = 0.5
 _GOODBYE_SECONDS = 0.3
@@ -96,9 +97,6 @@ class Site:
         self._operator = Visitor(Viewer(hub, operator=True))
         self._screen = Visitor(Viewer(hub))
         self._screen.viewer.listeners.append(lambda _event: self._due.set())
-        self._televisions: list[Visitor] = []
-        """The pages that watch by the guests' link. `_screen` watches by the operator's."""
-        self._screen_addresses: set[str] = set()
         self._memory = memory = Memory(self._operator.viewer, self._tell)
         book, reception = memory.book(), hub.status.reception
         if reception is None:
@@ -118,16 +116,23 @@ class Site:
         if memory.used:
             self._guests.seat_again(self._reception.guests)
         self._returning = any(self._guests)
+        self._televisions = Televisions(hub, self._reception.televisions)
+        """Those that watch by the guests' link. `_screen` watches by the operator's."""
         self._requests = Requests(self._guests)
         self._door = commands.SetDoor(None)
         self._planned_at = -math.inf
+        self._open_tables: Sequence[str] = ()
         self._pages: list[PageConnection] = []
-        self._files = Files(self._screen.viewer)
+        self._files = Files(self._operator.viewer)
 
     @property
     def link(self) -> str | None:
         link = self._reception.guests_link
         return links.url(self._host, link) if link and self._guests.open else None
+
+    @property
+    def asked_for(self) -> tuple[str, ...]:
+        return tuple(guest.asks_for for guest in self._guests if guest.asks_for)
 
     def invite(self, on: bool, host: str | None = None) -> None:
         if on:
@@ -157,7 +162,7 @@ class Site:
             or (self._returning and not last.guests_link)
         ):
             self.invite(True)
-        elif self._returning or by_flag:
+        elif self._returning or by_flag or last.televisions:
             self._serve_guests()
 
     def _serve_guests(self, chosen: str | None = None) -> None:
@@ -178,8 +183,11 @@ class Site:
             )
             self._reception = replace(self._reception, guests_link=link)
 
-    def serve_operator(self) -> str:
+    def serve_operator(
+        self, unnamed: bool = False, open_tables: Callable[[], Sequence[str]] = tuple
+    ) -> str:
         """Returns the link to the laptop's own seat. Raises `Refusal`."""
+        self._operator.unnamed, self._operator.viewer.open_tables = unnamed, open_tables
         last = self._reception.own_link or _renewed(self._ports[1])
         link = self._listen(self._admit_operator, LOOPBACK, last, None)
         self._reception = replace(self._reception, own_link=link)
@@ -212,10 +220,10 @@ class Site:
     def _go_round(self) -> None:
         self._guests.receive(self._hub.status.carrying.arrivals)
         self._tend_door()
+        if (tables := self._operator.viewer.open_tables()) != self._open_tables:
+            self._open_tables = tables  # The hub knows of no other table, so it reports no change.
+            self._operator.wake()
         self._attendance.take(self._guests, time.monotonic())
-        for television in [one for one in self._televisions if not one.pages]:
-            self._televisions.remove(television)
-            self._hub.close(television.viewer)
         self._guests.refresh()
         self._keep()
         for admit, (listener, link) in self._listeners.items():
@@ -269,6 +277,7 @@ class Site:
             guests=self._guests.known,
             sat_out=tuple(sorted(self._attendance.sat_out)),
             removed=self._guests.removed,
+            televisions=self._televisions.known,
         )
         arrivals = self._hub.status.carrying.arrivals
         self._memory.keep(self._reception, [one.secret for one in arrivals if one.lent])
@@ -317,13 +326,10 @@ class Site:
                 self._due.set()
 
     def _admit(self, hello: HelloRequest, address: str) -> tuple[Visitor, str | None]:
-        if hello.screen:
-            if not self._guests.open and address not in self._screen_addresses:
-                raise Refusal(PageError.NOT_INVITED)
-            self._screen_addresses.add(address)
-            self._televisions.append(Visitor(Viewer(self._hub, outsider=True)))
-            return self._televisions[-1], None
         self._due.set()
+        if hello.screen:
+            token = hello.token or secrets.token_hex(32)
+            return self._televisions.admit(token, invited=self._guests.open), None
         return self._guests.admit(hello.token, hello.once)
 
     def _admit_operator(self, hello: HelloRequest, _address: str) -> tuple[Visitor, None]:

@@ -42,9 +42,8 @@ from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.cards import action_effect, card_shape, rules_name
 from aquarius_lan.ui.text.refusals import PageError
 from aquarius_lan.ui.text.settings import SETTING_WORDS
-from aquarius_lan.ui.verbs.catalogue import VERBS
+from aquarius_lan.ui.verbs.catalogue import menu_of
 from aquarius_lan.ui.verbs.parameters import written
-from aquarius_lan.ui.verbs.verb import Role
 from aquarius_lan.ui.web.live import files, onward, options
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
@@ -111,6 +110,8 @@ class PageState:
             and not (guest.known.played or guest.known.key in came or _plays_on(snapshot)),
             "claimable": guest.known.name if guest and may_claim else None,
             "claiming": guest and self._claiming(guest, snapshot),
+            "asking": bool(guest and guest.asks_for),
+            "unnamed": visitor.unnamed and "name" in snapshot.offers,
             "removed": codes.sentence(PageError.REMOVED) if removed else None,
         }
 
@@ -119,6 +120,8 @@ class PageState:
         lobby, name = snapshot.lobby, self._name(snapshot)
         if lobby and guest.present and name in lobby.vouched:
             return _("Your earlier games count from the next one.")
+        if guest.unanswered and not (guest.asks_for or guest.present):
+            return _("Nobody has answered. Ask again, or join under another name.")
         if not guest.asks_for:
             return own_seat.message if (own_seat := lobby_words.seat_in_sight(snapshot)) else None
         if lobby and (name, guest.asks_for) in lobby.claims and guest.present:
@@ -136,6 +139,7 @@ class PageState:
 
     def _table(self, snapshot: Snapshot) -> Json:
         operator, night = self._visitor.viewer.operator, snapshot.night
+        table = snapshot.lobby or snapshot.game
         trust = _(
             "The laptop of {laptop} holds your cards, so a changed program there could see them."
         )
@@ -147,10 +151,14 @@ class PageState:
             "waiting": snapshot.waiting,
             "score": " ".join(standings.tonight(snapshot.night)),
             "wins": snapshot.score,
+            "target": standings.target(night),
+            "decided": bool(night.champions),
+            "again": standings.next_match(night, snapshot.lobby),
             "namesakes": {name: standings.scorer(name, night) for name in night.labels},
             "group": standings.next_game(snapshot.group),
             "claims": self._claims(snapshot) if operator else [],
             "settings": _settings(snapshot),
+            "actions": table is None or bool(table.rules.actions),
         }
 
     def _claims(self, snapshot: Snapshot) -> list[Json]:
@@ -232,6 +240,7 @@ def _setting(setting: Setting[Any], now: Plain, snapshot: Snapshot) -> Json:
         "verb": setting.word,
         "title": words.title(),
         "note": note and _(note),
+        "rare": setting.rare,
         "now": now,
         "choices": [
             {"value": value, "label": labels.get(written(value), written(value))}
@@ -241,17 +250,9 @@ def _setting(setting: Setting[Any], now: Plain, snapshot: Snapshot) -> Json:
 
 
 def _menu(snapshot: Snapshot) -> list[Json]:
-    """What anybody may do comes before the operator's entries, and what asks first comes last."""
-    entries = [
-        (verb, arguments, entry)
-        for verb in VERBS
-        if verb.menu
-        for arguments in snapshot.choices(verb.name)
-        if (entry := verb.menu(snapshot, *arguments))
-    ]
-    entries.sort(key=lambda one: (one[0].who is Role.OPERATOR, bool(one[2].consequences)))
     return [
-        {"verb": verb.name, "arguments": given, **vars(entry)} for verb, given, entry in entries
+        {"verb": verb.name, "arguments": given, **vars(entry)}
+        for verb, given, entry in menu_of(snapshot)
     ]
 
 

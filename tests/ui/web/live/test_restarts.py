@@ -144,6 +144,20 @@ def test_two_programs_in_one_home_keep_their_own_guests():
         assert {guest.name for guest in guests.load().guests} == {"Ada", "Tobin"}
 
 
+def test_a_television_outlasts_invite_off_and_a_restart(talk):
+    flags = "play", "--solo", "--json", "--name", "Ines"
+    program = talk(*flags, "--web")
+    link = program.event("lobby")["web"]
+    Phone(link, "tv", screen=True)
+    program.type("invite off")
+    program.type("bot add")
+    program.event("lobby", having=lambda lobby: len(lobby["players"]) == 2)
+    program.close()
+    assert talk(*flags, "--web").event("lobby")["web"] is None
+    assert Phone(link, "tv", screen=True)["me"]["screen"]
+    assert Phone(link, "other", screen=True).all("bye")[0]["code"] == "not_invited"
+
+
 def test_solo_without_web_returns_to_the_guests_and_invite_off_stands(talk):
     flags = "play", "--solo", "--json", "--name", "Ines"
     program = talk(*flags, "--web")

@@ -29,3 +29,9 @@ def two_guests(laptop, visit):
         guest.join(name)
     start_without(laptop, guests.values())
     return list(guests.values())
+
+
+def pick(guest, label):
+    guest.use("#menu")
+    guest.sees(".menu button", label)
+    guest.screen.point(f".menu button:has-text('{label}')")

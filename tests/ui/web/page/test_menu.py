@@ -5,14 +5,17 @@ import pytest
 from harness.browser import DESKTOP
 from harness.guest import next_to_play, until
 from harness.inviter import Inviter
+from tests.ui.web.page.kit import pick
 
 pytestmark = pytest.mark.extended
 
 
-def pick(guest, label):
-    guest.use("#menu")
-    guest.sees(".menu button", label)
-    guest.screen.point(f".menu button:has-text('{label}')")
+def stop(guest, way, consequence=""):
+    pick(guest, "Leave…")
+    guest.sees(".way", consequence)
+    guest.use(
+        f".way:nth-child({[way in one for one in guest.read('.way')].index(True) + 1}) button"
+    )
 
 
 def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
@@ -37,7 +40,7 @@ def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
     pick(wren, "Your name")
     wren.screen.page.fill("#name", "Wren")
     wren.use(".fields .main")
-    pick(wren, "Sit out")
+    stop(wren, "Sit out")
     pick(wren, "Play the next game")
     wren.use("#menu")
     wren.sees(".sheet .soft", "Wren")
@@ -54,15 +57,12 @@ def test_a_break_the_queue_a_skip_and_leaving(invite, visit):
     pick(ada, "Let Mira back")
     until(lambda: not ada.read(".seat.absent"))
 
-    pick(mira, "Leave the table")
-    mira.sees(".sheet", "A bot plays your cards")
-    mira.use(".danger")
+    stop(mira, "Leave the table", "A bot plays your cards")
     wren.use(".prompt .main")
     ada.sees(".notices", "Wren asks to take over")
     ada.use(".notices .main")
     wren.sees("button.held")
-    pick(wren, "Resign")
-    wren.use(".danger")
+    stop(wren, "Resign")
     ada.sees(".seat.absent", "Wren")
 
 
@@ -74,10 +74,10 @@ def test_the_operator_is_warned_once_and_hands_the_seat_to_a_watcher(invite, vis
         ada.use("#ready")
         ada.sees("button.held")
         with Inviter(lan[0], tmp_path / "wren", "--name", "Wren"):
-            pick(ada, "End the program")
-            ada.sees(".sheet", "The others cannot go on without you.")
+            pick(ada, "Leave…")
+            ada.sees(".way", "The others cannot go on without you.")
+            ada.sees(".way", "Hand your seat to Wren")
             ada.use(".heading .tool")
-            pick(ada, "Hand your seat to Wren")
-            ada.use(".danger")
+            stop(ada, "Hand your seat to Wren")
             until(lambda: "Wren holds the seat of Ada" in tobin.printed, lambda: tobin.printed)
             until(lambda: laptop.process.poll() == 0, lambda: laptop.printed)

@@ -51,7 +51,9 @@ def test_the_modules_of_the_lobby_and_of_a_game_are_each_asked_for_at_once():
     first, later = (set(re.findall(r'"(\w+\.js)"', part)) for part in parts)
     assert first == needed_by("main.js")
     assert later == needed_by("play.js") - first
-    assert first | later | needed_by("view.js") == SCRIPTS.keys() - {"wire.js"}
+    assert first | later | needed_by("view.js") | needed_by("television.js") == SCRIPTS.keys() - {
+        "wire.js"
+    }
 
 
 def test_no_animation_replaces_another_of_its_name():

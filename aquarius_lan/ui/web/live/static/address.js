@@ -17,9 +17,9 @@ export function readFragment(fragment) {
     .replace(FILE, "")
     .replace(/[^a-z0-9]/g, "");
   return {
-    // No secret has an "l", so none can hold this word.
-    secret: letters.replace("table", "").slice(0, SECRET_LETTERS),
-    screen: letters.includes("table"),
+    // No secret has an "l", so none can start with this word.
+    secret: letters.replace(/^table/, "").slice(0, SECRET_LETTERS),
+    screen: [0, SECRET_LETTERS].some((at) => letters.startsWith("table", at)),
     pass: text.match(PASS)?.[1],
     language: text.match(LANGUAGE)?.[1],
     file: text.match(FILE)?.[1],

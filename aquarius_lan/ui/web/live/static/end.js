@@ -47,9 +47,10 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
   const ready = lobby?.players
     .filter((player) => player.ready && !player.bot)
     .map(({ name }) => name);
-  const next = () => {
+  const toLobby = () => set({ doneWith: game.id });
+  const again = () => {
     if (offered("ready")) act("rematch");
-    set({ doneWith: game.id });
+    toLobby();
   };
   return h(
     "section.ending",
@@ -91,11 +92,12 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
       h(
         "div.actions",
         {},
-        lobby &&
-          button(offered("rematch") ? t("rematch") : t("to_lobby"), next, {
+        offered("rematch") &&
+          button(table.again ? t("new_match") : t("rematch"), again, {
             id: "rematch",
             is: { main: true },
           }),
+        lobby && button(t("to_lobby"), toLobby, { id: "to-lobby" }),
         replay &&
           h(
             "a.button",

@@ -15,8 +15,10 @@ let refusal = {};
 /** @param {string} what */
 async function send(what) {
   const field = /** @type {HTMLInputElement} */ (find("#name"));
-  if (!field.reportValidity()) return;
-  const reply = await request(what, { name: field.value.trim() });
+  if (what !== "withdraw" && !field.reportValidity()) return;
+  const name = field.value.trim();
+  const fields = state.me.unnamed ? { verb: "name", arguments: [name] } : { name };
+  const reply = await request(what, fields);
   refusal = reply.ok ? {} : reply;
   redraw();
 }
@@ -39,10 +41,10 @@ export function joinScreen() {
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    send("join");
+    send(me.unnamed ? "verb" : "join");
   };
   return titleScreen(
-    h("p.lead", {}, t("invited", { name: table.laptop, table: table.name })),
+    !me.unnamed && h("p.lead", {}, t("invited", { name: table.laptop, table: table.name })),
     h(
       "form.join",
       { onsubmit },
@@ -64,7 +66,9 @@ export function joinScreen() {
       ),
       h("p", { id: "refusal", role: "alert" }, refusal.message ?? me.removed),
       h("p", { id: "claiming", role: "status" }, me.claiming),
-      button(t("played_before"), () => send("claim"), { id: "claim" }),
+      me.asking
+        ? button(t("cancel"), () => send("withdraw"), { id: "withdraw" })
+        : !me.unnamed && button(t("played_before"), () => send("claim"), { id: "claim" }),
     ),
     forgetful() && h("p", { id: "forgetful" }, t("forgetful")),
     h("p.soft", {}, table.trust),

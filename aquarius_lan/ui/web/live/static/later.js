@@ -1,11 +1,14 @@
 // The modules of a game are nearly half of the page. Joining does not wait for them.
 
+import { address } from "./address.js";
 import { find } from "./dom.js";
 
 const RETRY_MS = 2000;
 
 /** @type {typeof import("./play.js") | undefined} Once it has come. */
 export let play;
+/** @type {typeof import("./television.js") | undefined} */
+export let television;
 let asked = false;
 
 export async function fetchPlay() {
@@ -13,6 +16,7 @@ export async function fetchPlay() {
   asked = true;
   document.head.append(/** @type {HTMLTemplateElement} */ (find("#later")).content);
   try {
+    if (address.screen) television = await import("./television.js");
     play = await import("./play.js");
   } catch {
     reloadWhenReachable();

@@ -11,6 +11,8 @@ import { t, words } from "./words.js";
 
 const ANSWER_MS = 1500;
 const RETRIES_MS = [0, 300, 700, 1500, 2500];
+/** These take at least the 15 minutes for which a laptop that has stopped keeps its lobby. */
+const MOST_FAILURES = 370;
 const FINAL = ["not_invited", "removed", "replaced", "bad_hello"];
 
 /** @type {Channel | null} */
@@ -104,6 +106,7 @@ function hangUp() {
 
 function retry() {
   hangUp();
+  if (failures > MOST_FAILURES) set({ farewell: t("gone") });
   if (local.farewell || resting) return;
   // The first failure is usually mended before anybody could read about it.
   if (failures > 0 && !local.trouble) set({ trouble: t("reconnecting") });

@@ -34,19 +34,17 @@ export function lobbyScreen(lobby) {
         {},
         h("ul.guests", { "aria-label": t("players") }, lobby.players.map(guest)),
         bystanders(),
-        !me.screen &&
-          h(
-            "div.actions",
-            {},
-            (state.invitation || offered("invite")) &&
-              button(t("invite"), invite, { icon: "phone" }),
-            offered("bot add") &&
-              button(t("add_bot"), () => act("bot add"), { id: "add-bot", icon: "bot" }),
-            me.claimable &&
-              !me.claiming &&
-              button(t("played_before"), () => ask("claim", { name: me.claimable })),
-            game && button(t("last_game"), () => set({ doneWith: "" }), { icon: "back" }),
-          ),
+        h(
+          "div.actions",
+          {},
+          (state.invitation || offered("invite")) && button(t("invite"), invite, { icon: "phone" }),
+          offered("bot add") &&
+            button(t("add_bot"), () => act("bot add"), { id: "add-bot", icon: "bot" }),
+          me.claimable &&
+            !me.claiming &&
+            button(t("played_before"), () => ask("claim", { name: me.claimable })),
+          game && button(t("last_game"), () => set({ doneWith: "" }), { icon: "back" }),
+        ),
       ),
       h(
         "div.column",
@@ -58,59 +56,50 @@ export function lobbyScreen(lobby) {
           h("h2", {}, t("aim", { length: lobby.chain })),
           h("p.soft", {}, t("rules", { rules: lobby.rules })),
           lobby.told.length > 0 && h("p.soft", {}, lobby.told.join(" ")),
-          !me.screen && !me.operator && phone.matches && h("p.soft", {}, t("stay_awake")),
+          !me.operator && phone.matches && h("p.soft", {}, t("stay_awake")),
           table.group && h("p.soft", { id: "group" }, table.group),
-          !me.screen &&
-            h(
-              "div.actions",
-              {},
-              button(t("how_to_play"), openPrimer, { icon: "book" }),
-              table.settings.length > 0 &&
-                button(t("settings"), () => openDialog(settings), {
-                  id: "settings",
-                  icon: "clock",
-                }),
-            ),
+          h(
+            "div.actions",
+            {},
+            button(t("how_to_play"), openPrimer, { icon: "book" }),
+            table.settings.length > 0 &&
+              button(t("settings"), () => openDialog(settings), {
+                id: "settings",
+                icon: "clock",
+              }),
+          ),
         ),
         (table.score || best.length > 0) &&
           h(
             "div.box",
             {},
-            table.score && h("p", {}, table.score),
+            table.score && h("p", {}, `${table.score} ${table.again}`),
             best.length > 0 &&
               h(
                 "p.soft",
                 {},
                 t("best", { players: best.map((p) => `${p.player} ${p.rating}`).join(", ") }),
               ),
-            !me.screen &&
-              h(
-                "div.actions",
-                {},
-                button(t("standings"), () => openDialog(standings), { icon: "cup" }),
-              ),
+            h(
+              "div.actions",
+              {},
+              button(t("standings"), () => openDialog(standings), { icon: "cup" }),
+            ),
           ),
       ),
     ),
-    !me.screen &&
+    h(
+      "div.dock",
+      {},
+      ticker(),
       h(
-        "div.dock",
-        {},
-        ticker(),
-        h(
-          "p.soft",
-          { role: "status" },
-          me.claiming || me.promise || (offered("unready") && t("waiting")),
-        ),
-        readiness(),
+        "p.soft",
+        { role: "status" },
+        me.claiming || me.promise || (offered("unready") && t("waiting")),
       ),
-    (wide.matches || me.screen) &&
-      h(
-        "div.side",
-        {},
-        (me.screen || me.operator) && invitation(),
-        wide.matches && !me.screen && talk(),
-      ),
+      readiness(),
+    ),
+    wide.matches && h("div.side", {}, me.operator && invitation(), talk()),
   );
 }
 
@@ -127,7 +116,7 @@ function readiness() {
 function guest(player) {
   const { me } = state;
   const { name, ready, bot, hair } = player;
-  const own = name === me.name && !me.screen;
+  const own = name === me.name;
   const facts = [
     own && t("you"),
     bot && t("bot"),

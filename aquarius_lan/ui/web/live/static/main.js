@@ -5,7 +5,7 @@ import { button, tool } from "./controls.js";
 import { dialog, isOpen } from "./dialog.js";
 import { find, h, patch } from "./dom.js";
 import { joinScreen, titleScreen } from "./join.js";
-import { play } from "./later.js";
+import { play, television } from "./later.js";
 import { act, connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { receive } from "./news.js";
@@ -24,9 +24,10 @@ function screen() {
     );
   }
   if (state.onward?.moved) return titleScreen(h("p.lead", {}, t("moving")));
-  if (me && !me.joined) return joinScreen();
+  if (me && (!me.joined || me.unnamed)) return joinScreen();
   const playing = game && !(lobby && local.doneWith === game.id);
-  const shown = playing ? play?.gameScreen(game) : lobby && lobbyScreen(lobby);
+  const between = me?.screen ? television?.lobbyScreen : lobbyScreen;
+  const shown = playing ? play?.gameScreen(game) : lobby && between?.(lobby);
   return shown ?? titleScreen(h("p.lead", {}, t("connecting")));
 }
 
@@ -62,15 +63,11 @@ function draw() {
   const page = find("#page");
   if (!page) return;
   const covered = isOpen() ? { inert: "", "aria-hidden": true } : {};
-  patch(
-    page,
-    h("div.screen", { is: { television: state.me?.screen }, ...covered }, screen()),
-    dialog(),
-    notices(),
-  );
+  patch(page, h("div.screen", covered, screen()), dialog(), notices());
   find("#stuck")?.remove();
   signalTurn(!!state.legal);
   play?.afterDrawing();
+  television?.moveOn();
   follow();
 }
 

@@ -52,14 +52,28 @@ export function bystanders() {
  * The button for an entry that the program has put in the menu.
  * @param {import("./wire.js").MenuEntry} entry
  */
-function verbButton({ verb, arguments: given, label, icon, consequences }) {
+function verbButton({ verb, arguments: given, label, icon, consequences, stops }) {
   const go = () => {
     closeDialog();
     act(verb, ...given);
   };
-  return button(label, consequences.length ? () => askFirst(label, consequences, go) : go, {
-    icon,
-  });
+  const asks = consequences.length && !stops;
+  return button(label, asks ? () => askFirst(label, consequences, go) : go, { icon });
+}
+
+/** Asks which way of stopping is meant, and says what each would do. */
+function leaving() {
+  const ways = state.me.menu
+    .filter(({ stops }) => stops)
+    .map((way) =>
+      h(
+        "div.way",
+        { key: way.label },
+        verbButton(way),
+        h("p.soft", {}, way.consequences.join(" ")),
+      ),
+    );
+  return { title: t("leave"), body: ways };
 }
 
 function menu() {
@@ -86,7 +100,14 @@ function menu() {
   return {
     title: t("menu"),
     body: [
-      h("div.menu", {}, everybody, people, me.menu.map(verbButton)),
+      h(
+        "div.menu",
+        {},
+        everybody,
+        people,
+        me.menu.filter(({ stops }) => !stops).map(verbButton),
+        me.menu.some(({ stops }) => stops) && item(t("leave"), "leave", () => openDialog(leaving)),
+      ),
       languages(),
       notes.map(({ person, note }) => h("p.soft", {}, `${person}: ${note}`)),
       bystanders(),

@@ -6,7 +6,7 @@ import { fetchPlay, play } from "./later.js";
 import { request } from "./link.js";
 import { teachFirstTimer } from "./primer.js";
 import { chime } from "./sound.js";
-import { redraw, state, toast, wide } from "./state.js";
+import { local, offered, redraw, state, toast, wide } from "./state.js";
 import { addLines, fromOthers } from "./talk.js";
 
 const LOBBY_FIRST_MS = 400;
@@ -49,9 +49,13 @@ function log(lines) {
 function update(sections) {
   const before = { ...state };
   Object.assign(state, sections);
+  const { me, lobby, game } = state;
+  // The last game's end is for those who saw it, or who played and have not yet moved on.
+  const movedOn = offered("unready") || !game?.players.some(({ mine }) => mine);
+  if (game && lobby && me.joined && !before.me?.joined && movedOn) local.doneWith = game.id;
   if (play) play.takeNews(before);
   else redraw();
   teachFirstTimer();
-  if (state.game) fetchPlay();
-  else if (state.me.joined) setTimeout(fetchPlay, LOBBY_FIRST_MS);
+  if (game || me.screen) fetchPlay();
+  else if (me.joined) setTimeout(fetchPlay, LOBBY_FIRST_MS);
 }

@@ -51,8 +51,10 @@ const PAGES = [
 ];
 
 function primer() {
-  const [picture, title, text] = PAGES[page]();
-  const last = page === PAGES.length - 1;
+  const pages = state.table.actions ? PAGES : PAGES.slice(0, -1);
+  page = Math.min(page, pages.length - 1);
+  const [picture, title, text] = pages[page]();
+  const last = page === pages.length - 1;
   /** @param {number} to */
   const go = (to) => {
     page = to;
@@ -71,7 +73,7 @@ function primer() {
       h(
         "div.dots",
         { "aria-hidden": true },
-        PAGES.map((_, n) => h("i", { is: { here: n === page } })),
+        pages.map((_, n) => h("i", { is: { here: n === page } })),
       ),
       h(
         "div.actions",

@@ -109,7 +109,7 @@ export function aboutYou() {
       /** @type {HTMLInputElement | null} */ (find(id))?.value.trim(),
     );
     if (name !== me.name && !(await act("name", name ?? "")).ok) return;
-    if (length && length !== hair && !(await act("hair", length)).ok) return;
+    if ((length ?? hair) !== hair && !(await act("hair", length || null)).ok) return;
     closeDialog();
   };
   const form = h(
@@ -146,7 +146,9 @@ export function askFirst(title, consequences, go) {
 }
 
 export function settings() {
-  const body = state.table.settings.map(({ verb, title, note, now, choices }) => [
+  const all = state.table.settings;
+  /** @param {import("./wire.js").Setting} setting */
+  const row = ({ verb, title, note, now, choices }) => [
     h("h3", {}, title),
     h(
       "div.choices",
@@ -156,6 +158,8 @@ export function settings() {
       ),
     ),
     note && h("p.soft", {}, note),
-  ]);
-  return { title: t("settings"), body };
+  ];
+  const rare = all.filter((one) => one.rare).flatMap(row);
+  const more = rare.length > 0 && h("details", {}, h("summary", {}, t("more")), rare);
+  return { title: t("settings"), body: [all.filter((one) => !one.rare).flatMap(row), more] };
 }

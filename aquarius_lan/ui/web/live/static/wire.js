@@ -13,20 +13,22 @@
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
  *   seat: number | null, seated: boolean, promise: string,
  *   first: boolean, claimable: string | null, claiming: string | null,
+ *   asking: boolean, unnamed: boolean,
  *   removed: string | null, stage: "search" | "lobby" | "deal" | "play" | "break" | "end",
  *   offers: Record<string, Argument[][] | undefined>, menu: MenuEntry[]}} Me
  */
 /**
  * @typedef {{name: string, laptop: string, trust: string, watchers: string[], waiting: string[],
  *   score: string, wins: Record<string, number>, namesakes: Record<string, string>,
- *   group: string, claims: {name: string, text: string}[], settings: Setting[]}} Table
+ *   group: string, claims: {name: string, text: string}[], settings: Setting[],
+ *   actions: boolean, target: string, decided: boolean, again: string}} Table
  */
 /**
  * @typedef {{name: string, bot: boolean, mine: boolean, ready: boolean,
  *   hair: number | null}} LobbySeat
  */
 /**
- * @typedef {{verb: string, title: string, note: string, now: Argument,
+ * @typedef {{verb: string, title: string, note: string, rare: boolean, now: Argument,
  *   choices: {value: Argument, label: string}[]}} Setting
  */
 /**
@@ -35,7 +37,7 @@
 /** @typedef {string | number | boolean | null} Argument One value that a verb is given. */
 /**
  * @typedef {{verb: string, arguments: Argument[], label: string,
- *   icon: import("./controls.js").Icon, consequences: string[]}} MenuEntry
+ *   icon: import("./controls.js").Icon, consequences: string[], stops: boolean}} MenuEntry
  */
 /**
  * @typedef {{name: string, person: string, bot: boolean, mine: boolean, cards: number,
