@@ -15,7 +15,7 @@ from http.client import HTTPException, HTTPResponse
 from typing import Any
 from urllib.parse import urlsplit
 
-from aquarius_lan.ui.web.live.sealing import Handshake
+from aquarius_lan.ui.web.live.sealing import KeyExchange
 
 Json = dict[str, Any]
 PATIENCE = 90
@@ -82,7 +82,7 @@ class PageChannel:
             raise ConnectionError(f"status {self._stream.status}")
         self.socket.settimeout(None)
         self.name = next(self.lines())
-        handshake = Handshake()
+        handshake = KeyExchange()
         self.seal = handshake.seal(self.name, urlsplit(link).fragment.split("#")[0], as_page=True)
         self._unsent = [handshake.line]
         self._one_at_a_time = threading.Lock()

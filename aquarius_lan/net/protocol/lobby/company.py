@@ -207,7 +207,7 @@ class Company:
     def _former(self, match: Match, seated: list[Attendee]) -> list[Attendee]:
         """List the people who have given up a seat, and are still at one of the game's laptops."""
         names = {(it.laptop, _key(it.holder)): it.name for it in match.holdings}
-        in_use = {one.name for one in seated}
+        in_use = {one.name for one in seated if one.person}
         names = {who: name for who, name in names.items() if name not in in_use}
         sitting = {one.person for one in seated}
         return [

@@ -9,7 +9,7 @@ import msgspec
 
 from aquarius_lan.ui.web.live import limits
 from aquarius_lan.ui.web.live.options import Json
-from aquarius_lan.ui.web.live.sealing import Handshake, Seal, Unreadable
+from aquarius_lan.ui.web.live.sealing import KeyExchange, Seal, Unreadable
 
 
 class Channel:
@@ -22,7 +22,7 @@ class Channel:
         """The one that the browser asks for."""
         self._secret = secret
         self._write = write
-        self._handshake = Handshake()
+        self._handshake = KeyExchange()
         self.name = self._handshake.line
         """The laptop's public key, which is the first line that the page gets."""
         self._seal: Seal | None = None

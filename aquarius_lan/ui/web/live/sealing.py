@@ -67,7 +67,7 @@ class Seal:
             raise Unreadable from None
 
 
-class Handshake:
+class KeyExchange:
     """One side's fresh key, for one connection."""
 
     def __init__(self) -> None:

@@ -16,14 +16,14 @@ from aquarius_lan.ui.i18n import LANGUAGES, speaking
 from aquarius_lan.ui.text import codes
 from aquarius_lan.ui.text.cards import action_effect
 from aquarius_lan.ui.web.live import assets, state
-from aquarius_lan.ui.web.live.sealing import ROOM_FOR_A_HAND, Handshake, Unreadable
+from aquarius_lan.ui.web.live.sealing import ROOM_FOR_A_HAND, KeyExchange, Unreadable
 from harness.phone import PageChannel, Phone, fetch, until
 
 SECRET = "abcdefghjkmnpqrs"
 
 
 def pair(page_secret=SECRET):
-    page, laptop = Handshake(), Handshake()
+    page, laptop = KeyExchange(), KeyExchange()
     return page.seal(laptop.line, page_secret, as_page=True), laptop.seal(page.line, SECRET)
 
 
@@ -52,7 +52,7 @@ def test_a_line_opens_only_at_the_other_end_of_its_own_connection():
 @pytest.mark.parametrize("key", [bytes(32), b"\1" + bytes(31), bytes(31), b""])
 def test_a_key_that_is_malformed_or_would_fix_the_exchange_is_refused(key):
     with pytest.raises(Unreadable):
-        Handshake().seal(base64.b64encode(key), SECRET)
+        KeyExchange().seal(base64.b64encode(key), SECRET)
 
 
 def test_the_length_of_a_hand_never_shows_even_at_the_edge_of_a_size():
@@ -98,7 +98,7 @@ def test_a_message_out_of_its_order_closes_the_page_and_is_not_obeyed(served, fa
 
 def test_a_recorded_hello_opens_no_other_channel(served):
     ada = served.phone().join("Ada")
-    recorded, handshake = PageChannel(served.link), Handshake()
+    recorded, handshake = PageChannel(served.link), KeyExchange()
     seal = handshake.seal(recorded.name, served.link.partition("#")[2], as_page=True)
     lines = [handshake.line, seal.close(json.dumps({"do": "hello", "token": ada.token}).encode())]
     assert fetch(served.link, "channel", b"\n".join([recorded.name, *lines]))[0] == 204

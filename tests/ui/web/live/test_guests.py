@@ -90,7 +90,7 @@ def test_no_frame_of_any_connection_holds_another_s_secret(rules, hasty):
         assert {frame["type"] for frame in phone.frames} <= {
             *("welcome", "state", "lines", "reply", "beat", "bye")
         }
-        assert set(phone.state) == {"type", "me", "hand", "cover", "legal", *PUBLIC}
+        assert set(phone.state) == {"type", "me", "hand", "cover", "legal", "onward", *PUBLIC}
         assert set(phone.lines) <= set(screen.lines)
         for state in states_of(phone):
             game = dict(state["game"] or {})
