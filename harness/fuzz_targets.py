@@ -32,7 +32,7 @@ from aquarius_lan.fair.log.versions import V1
 from aquarius_lan.fair.wire import Malformed, encode
 from aquarius_lan.league.results import judge
 from aquarius_lan.league.scorebook import Scorebook
-from aquarius_lan.league.standings import with_course
+from aquarius_lan.league.standings import standings_of
 from aquarius_lan.net.api.commands import Say
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.net.protocol.effects import Held
@@ -164,11 +164,11 @@ class GameTarget:
         """As a running peer and `standings` do."""
         book = Scorebook()
         book.add(results)
-        standings, course = with_course(book.in_order())
+        standings = standings_of(book.in_order())
         night = book.night_after(results[-1].game)
         json.dumps(standings_text.to_json(standings), allow_nan=False)
         assert standings_text.report(standings, night, True)
-        assert render_standings("friday", standings, course, night, True).encode()
+        assert render_standings("friday", standings, night, True).encode()
 
 
 class TrafficTarget:

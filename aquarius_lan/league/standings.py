@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from aquarius_lan.league.people import Label, labels
@@ -41,6 +41,8 @@ class Standings:
     """By id, the games that a person was dealt into and that were never finished."""
     labels: Mapping[str, Label] = field(default_factory=dict)
     """Of every person, by id."""
+    ratings: Sequence[Mapping[str, int]] = field(default=(), compare=False)
+    """For each game that counts, its players' ratings after it, by id."""
 
     @property
     def people(self) -> list[Player]:
@@ -49,6 +51,11 @@ class Standings:
     @property
     def bots(self) -> list[Player]:
         return [player for player in self.players if player.bot]
+
+    def course(self, player: Player) -> list[tuple[int, int]]:
+        """The number of each game played, from 1, and the rating after it."""
+        games = enumerate(self.ratings, 1)
+        return [(number, after[player.id]) for number, after in games if player.id in after]
 
     def duel(self, one: Player, other: Player) -> tuple[int, int]:
         return self.beat.get((one.id, other.id), 0), self.beat.get((other.id, one.id), 0)
@@ -155,6 +162,8 @@ class RunningTally:
         self._results: Sequence[Result] = ()
         self._tally = Tally(against_bots=True)
         self._copies = [Tally(against_bots=True)]
+        self._ratings: list[Mapping[str, int]] = []
+        """One for each result."""
 
     def games_to_rate_again(self, results: Sequence[Result]) -> int:
         return len(self._results) - self._unchanged(results)
@@ -168,12 +177,15 @@ class RunningTally:
             del self._copies[first // _GAMES_BETWEEN_COPIES + 1 :]
             self._tally = deepcopy(self._copies[-1])
             first -= first % _GAMES_BETWEEN_COPIES
+        del self._ratings[first:]
         for count, result in enumerate(results[first:], first + 1):
             self._tally.add(result)
+            self._ratings.append({one.id: self._tally.rating(one.id) for one in result.scored})
             if count % _GAMES_BETWEEN_COPIES == 0:
                 self._copies.append(deepcopy(self._tally))
         self._results = results
-        return self._tally.standings(labels(results))
+        standings = self._tally.standings(labels(results))
+        return replace(standings, ratings=tuple(filter(None, self._ratings)))
 
     def _unchanged(self, results: Sequence[Result]) -> int:
         pairs = enumerate(zip(self._results, results, strict=False))
@@ -181,17 +193,5 @@ class RunningTally:
         return next((at for at, (old, new) in pairs if old is not new and old != new), shorter)
 
 
-RatingHistory = Mapping[str, Sequence[tuple[int, int]]]
-"""By id, the number of each game played, from 1, and the rating after it."""
-
-
-def with_course(results: Sequence[Result]) -> tuple[Standings, RatingHistory]:
-    tally, games = Tally(_one_person(results)), 0
-    course: dict[str, list[tuple[int, int]]] = {}
-    for result in results:
-        tally.add(result)
-        scored = result.scored
-        games += bool(scored)
-        for entrant in scored:
-            course.setdefault(entrant.id, []).append((games, tally.rating(entrant.id)))
-    return tally.standings(labels(results)), course
+def standings_of(results: Sequence[Result]) -> Standings:
+    return RunningTally().follow(results)

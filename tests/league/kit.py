@@ -1,5 +1,5 @@
 from aquarius_lan.league.scorebook import Scorebook
-from aquarius_lan.league.standings import with_course
+from aquarius_lan.league.standings import standings_of
 
 
 def book_of(*results, old=()):
@@ -12,7 +12,7 @@ def standings(*results):
     """Of the group of the first of these games."""
     book = book_of(*results)
     group = book.groups.of_game[results[0].game]
-    return with_course(book.people(group)[0].counted(group.games.values()))[0]
+    return standings_of(book.people(group)[0].counted(group.games.values()))
 
 
 def rows(table):

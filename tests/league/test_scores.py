@@ -6,7 +6,7 @@ from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.league import standings as tallies
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.ratings import START
-from aquarius_lan.league.standings import RunningTally, Tally, places, with_course
+from aquarius_lan.league.standings import RunningTally, Tally, places, standings_of
 from harness.results import entrant, result, season
 from tests.league.kit import book_of, rows, standings
 
@@ -68,7 +68,7 @@ def test_neither_the_order_of_arrival_nor_a_second_copy_matters():
     mixed = [*games, *(replace(it, verdict=Verdict.INCOMPLETE, winners=()) for it in games), *games]
     random.Random(0).shuffle(mixed)
     assert standings(*mixed) == standings(*games) and standings(*games).games == 60
-    assert with_course(games[::-1])[0].players != standings(*games).players
+    assert standings_of(games[::-1]).players != standings(*games).players
 
 
 def test_a_convict_takes_a_loss_even_if_nobody_has_won():
@@ -91,16 +91,16 @@ def test_a_game_that_was_given_up_is_counted_as_that_and_a_running_one_is_not():
 
 
 def test_bots_stand_apart_and_a_course_ends_at_the_rating():
-    table, course = with_course(list(season(30)))
+    table = standings_of(list(season(30)))
     assert [one.name for one in table.bots] == ["Robot"] and len(table.people) == 6
     for one in table.players:
-        assert (len(course[one.id]), course[one.id][-1][1]) == (one.played, one.rating)
+        assert (len(table.course(one)), table.course(one)[-1][1]) == (one.played, one.rating)
 
 
 def test_a_running_tally_rates_again_only_from_near_a_change(monkeypatch):
     monkeypatch.setattr(tallies, "_GAMES_BETWEEN_COPIES", 5)
     games, tally, rated, add = list(season(40)), RunningTally(), [], Tally.add
-    whole = with_course(games)[0]
+    whole = standings_of(games)
     tally.follow(games[:36] + games[37:39])
     monkeypatch.setattr(Tally, "add", lambda self, one: (rated.append(one), add(self, one)))
     tally.follow(games[:36] + games[37:])

@@ -6,6 +6,7 @@ bytes that a player signed can convict them.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.trace import Trace
@@ -17,6 +18,7 @@ from aquarius_lan.fair.audit.findings import (
     Report,
     about_entry,
     about_refused,
+    turn_of,
 )
 from aquarius_lan.fair.audit.reveal import Reveal, examine
 from aquarius_lan.fair.codes import FileFault, Invalid, Offence, Remark, Stale, Verdict
@@ -119,7 +121,7 @@ class _Audit:
         if not any(record.closed for record in ended or self._records):
             self._findings.append(Finding(FileFault.CUT_SHORT))
         self._step(self._work)
-        findings = _tidied(self._findings)
+        findings = _tidied(_with_turn(found, states) for found in self._findings)
         return Report(
             _verdict({finding.code for finding in findings}),
             findings,
@@ -137,6 +139,7 @@ class _Audit:
             {len(s.engine.history): s.moved_by for s in states if s.moved_by},
             tuple(owing.values()),
             self._settled_winners(states, set(owing), reveal),
+            resigned=_resigned(states),
         )
 
     def _replay(self, record: Record) -> list[Match]:
@@ -277,6 +280,22 @@ class _Audit:
         self._done = min(self._done + work, self._work)
         if self._progress:
             self._progress(self._done / self._work)
+
+
+def _with_turn(found: Finding, states: Sequence[Match]) -> Finding:
+    """Votes and heads name only an index. Its turn is the one that the log was at just then."""
+    if found.code not in (Offence.TWO_VOTES, Offence.TWO_HISTORIES) or not found.entry:
+        return found
+    return replace(found, turn=turn_of(states[min(found.entry, len(states)) - 1]))
+
+
+def _resigned(states: Sequence[Match]) -> dict[str, int]:
+    return {
+        before.holders[seat].name or before.players[seat]: len(before.game.history)
+        for before, after in pairwise(states)
+        if before.game and not before.end
+        for seat in sorted(after.presence.resigned - before.presence.resigned)
+    }
 
 
 def _tidied(findings: Iterable[Finding]) -> tuple[Finding, ...]:

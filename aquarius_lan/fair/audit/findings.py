@@ -26,6 +26,7 @@ class Finding:
     entry: int | None = None
     """An index in the log."""
     turn: int | None = None
+    """An offence has none if it belongs to the set-up, or to the seeds that follow the end."""
     details: Mapping[str, Any] = field(default_factory=dict)
     laptop: str | None = None
     """From version 2: the laptop that signed for the player, if it goes by another name."""
@@ -105,6 +106,8 @@ class Report:
     """The laptops, by name, that still owe their signature on the end, or their seed."""
     settled_winners: tuple[str, ...] = ()
     """The seats whose win stands, whatever the verdict."""
+    resigned: Mapping[str, int] = field(default_factory=dict)
+    """By who held the seat, how many moves had been made when it resigned."""
 
     @property
     def convicted(self) -> tuple[Convict, ...]:

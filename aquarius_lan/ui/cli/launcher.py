@@ -158,7 +158,7 @@ class Launcher:
         if viewer and (judged := viewer.snapshot().judged):
             from aquarius_lan.ui.text import verdict
 
-            say(*verdict.game_facts(judged.report), verdict.headline(judged.report))
+            say(*filter(None, [verdict.outcome(judged.report)]), verdict.headline(judged.report))
             if judged.record:
                 say(verdict.record_line(judged.record))
         return viewer

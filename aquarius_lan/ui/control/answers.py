@@ -71,7 +71,7 @@ async def _answer(viewer: Viewer, snapshot: Snapshot, ask: Ask) -> list[str]:
         case Topic.STANDINGS:
             return standings.report(snapshot.standings, snapshot.night)
         case Topic.LOG:
-            checks = verdict.explanation(snapshot.judged.report) if snapshot.judged else []
+            checks = verdict.whole(snapshot.judged.report) if snapshot.judged else []
             return [*(line.text for line in viewer.log), *checks] or [
                 _("Nothing has happened yet.")
             ]

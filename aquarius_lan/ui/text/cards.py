@@ -78,7 +78,18 @@ def chain_lengths(chains: Mapping[Element, int]) -> str:
     return ", ".join(f"{element_name(element)} {length}" for element, length in chains.items())
 
 
+def rule_set_name(word: str, typed: bool = False) -> str:
+    """What people call a rule set. Where they type, its word follows: `Online game (arena)`."""
+    name = {
+        "rulebook": pgettext("rule set", "Standard game"),
+        "arena": pgettext("rule set", "Online game"),
+        "first": pgettext("rule set", "1998 edition"),
+        "kids": pgettext("rule set", "Children's game"),
+    }.get(word)
+    return f"{name} ({word})" if name and typed else name or word
+
+
 def rules_name(rules: RuleSet) -> str:
-    """The rule set with its house rules: `arena, a chain of 5 wins`."""
-    parts = [rules.name, _("a chain of {length} wins").format(length=rules.chain)]
+    """The rule set with its house rules: `Online game, a chain of 5 wins`."""
+    parts = [rule_set_name(rules.name), _("a chain of {length} wins").format(length=rules.chain)]
     return ", ".join(parts + [_("Move earns a bonus")] * rules.move_bonus)

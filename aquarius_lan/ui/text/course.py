@@ -24,8 +24,8 @@ from aquarius_lan.engine.trace import State, Trace, TracedTurn
 from aquarius_lan.fair.audit.findings import Finding, Report
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import codes, hints, moves, seats, verdict
-from aquarius_lan.ui.text.cards import card_name, element_name
+from aquarius_lan.ui.text import codes, hints, moves, overview, seats, verdict
+from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.phrases import all_of, clean
 from aquarius_lan.ui.text.refusals import ScreenError
 
@@ -147,13 +147,15 @@ class Course:
     @property
     def cheats(self) -> list[int]:
         """The steps that tell of an offence."""
-        turns = {found.turn for found in offences(self.report)}
-        return [step.number for step in self.steps if step.number in turns]
+        return sorted(set(map(self.step_of, offences(self.report))))
 
     @property
     def cheat(self) -> int | None:
-        """Where a cheat's replay opens."""
-        return min(self.cheats, default=None)
+        """Where a cheat's replay opens: at the offence that the verdict names first."""
+        return next(map(self.step_of, offences(self.report)), None)
+
+    def step_of(self, offence: Finding) -> int:
+        return _step_of(offence, self.final)
 
     @property
     def cells(self) -> list[Cell]:
@@ -181,12 +183,8 @@ class Course:
 
     def won_with(self) -> list[str]:
         """`Goal: Fire, with a chain of 7.` for each winner."""
-        return [
-            _("Goal: {element}, with a chain of {length}.").format(
-                element=element_name(goal), length=self.steps[-1].layout.table.longest[goal]
-            )
-            for goal in self.steps[-1].chains
-        ]
+        last = self.steps[-1]
+        return [overview.winning_chain(last.layout.table, goal) for goal in last.chains]
 
 
 def replayable(report: Report) -> bool:
@@ -198,6 +196,10 @@ def replayable(report: Report) -> bool:
 def offences(report: Report) -> list[Finding]:
     """The findings that convict somebody."""
     return [finding for finding in report.findings if isinstance(finding.code, Offence)]
+
+
+def _step_of(offence: Finding, final: int) -> int:
+    return final if verdict.after_the_end(offence) else min(offence.turn or 0, final)
 
 
 def touched(move: Move | None) -> list[Cell]:
@@ -232,7 +234,7 @@ class _Telling:
             steps.append(self._turn(steps[-1], turn))
         if game and any(found.turn == len(steps) for found in offences(self._report)):
             steps.append(self._broken_off(steps[-1], self._layout(game.position), game.turn))
-        *earlier, last = map(self._remarked, steps)
+        *earlier, last = (self._remarked(step, len(steps) - 1) for step in steps)
         goals = [goal for seat in self._course.winners if (goal := last.layout.goals[seat])]
         chains = _chains(last.layout.table, goals)
         return (*earlier, replace(last, lines=(*last.lines, self._end()), chains=chains))
@@ -273,13 +275,13 @@ class _Telling:
                 text = _("{player} drew {card}.") if card else _("{player} drew a card.")
                 yield text.format(player=name, card=card and card_name(card))
 
-    def _remarked(self, step: CourseStep) -> CourseStep:
+    def _remarked(self, step: CourseStep, final: int) -> CourseStep:
         """With who took over a seat, who chose the move, and who cheated."""
         lines = [Caption(Voice.NOTE, note) for note in self._notes.get(step.number, ())]
         for found in offences(self._report):
-            if found.turn != step.number:
+            if _step_of(found, final) != step.number:
                 continue
-            words = verdict.finding(replace(found, turn=None), self._report)
+            words = (verdict.deed if found.turn else verdict.finding)(found, self._report)
             told = filter(None, [self._attempt(found, step.layout.table), words])
             lines.append(Caption(Voice.OFFENCE, " ".join(told)))
             if found.code is Offence.FALSE_PASS:

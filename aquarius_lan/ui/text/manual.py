@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
-from aquarius_lan.engine.cards import ACTIONS, WILD
+from aquarius_lan.engine.cards import ACTIONS, ELEMENTS, WILD
 from aquarius_lan.engine.rules import HAND_SIZE, RULE_SETS, RuleSet
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text.cards import action_effect, action_name
+from aquarius_lan.ui.text.cards import action_effect, action_name, element_name, rule_set_name
+from aquarius_lan.ui.text.phrases import any_of
 
 Section = tuple[str, list[str]]
 """A heading and its paragraphs."""
 
 
-def rules(rule_set: RuleSet) -> list[Section]:
+def rules(rule_set: RuleSet, typed: bool = True) -> list[Section]:
+    """Where people type, elements have their letters, and rule sets their words."""
     sections = [
-        (_("The aim"), _aim(rule_set)),
+        (_("The aim"), _aim(rule_set, typed)),
         (_("A turn"), _turn(rule_set)),
         (_("Actions"), _actions(rule_set)),
         (_("The end"), _end()),
-        (_("Rule sets"), _about(rule_set)),
+        (_("Rule sets"), _about(rule_set, typed)),
     ]
     return [(title, paragraphs) for title, paragraphs in sections if paragraphs]
 
 
-def _aim(rule_set: RuleSet) -> list[str]:
+def _aim(rule_set: RuleSet, typed: bool) -> list[str]:
+    elements = any_of(element_name(one) + f" ({one})" * typed for one in ELEMENTS)
     return [
         _(
-            "Your secret goal is one of five elements: Earth (E), Air (A), Fire (F), Water (W) or "
-            "Space (S). You win when your element has a chain of {length} on the table, whoever "
-            "made it."
-        ).format(length=rule_set.chain),
+            "Your secret goal is one of five elements: {elements}. You win when your element has "
+            "a chain of {length} on the table, whoever made it."
+        ).format(elements=elements, length=rule_set.chain),
         _(
             "A card shows one, two or four panels. A chain is a group of panels of one element "
             "that touch along their edges. It may branch."
@@ -79,14 +81,18 @@ def _end() -> list[str]:
     ]
 
 
-def _about(rule_set: RuleSet) -> list[str]:
+def _about(rule_set: RuleSet, typed: bool) -> list[str]:
     actions = sum(card in ACTIONS for card in rule_set.deck)
     return [
         _('These rules are "{name}". Element cards: {elements}. Action cards: {actions}.').format(
-            name=rule_set.name, elements=len(rule_set.deck) - actions, actions=actions
+            name=rule_set_name(rule_set.name, typed),
+            elements=len(rule_set.deck) - actions,
+            actions=actions,
         ),
         _("The others: {names}.").format(
-            names=", ".join(name for name in RULE_SETS if name != rule_set.name)
+            names=", ".join(
+                rule_set_name(name, typed) for name in RULE_SETS if name != rule_set.name
+            )
         ),
         _(
             "Aquarius was designed by Andrew Looney and is published by Looney Labs. This program "

@@ -28,18 +28,14 @@ def chains(view: View) -> str:
 
 
 def winning_chain(cards: Board, element: Element) -> str:
-    cells, length = (
-        sorted(cards.chain(element), key=lambda cell: cell[::-1]),
-        cards.longest[element],
-    )
-    text = ngettext(
-        "The goal was {element}, with a chain of {count} panel: {cells}.",
-        "The goal was {element}, with a chain of {count} panels: {cells}.",
-        length,
-    )
-    return text.format(
-        element=element_name(element), count=length, cells=", ".join(map(cell_name, cells))
-    )
+    text = _("Goal: {element}, with a chain of {length}.")
+    return text.format(element=element_name(element), length=cards.longest[element])
+
+
+def chain_cells(cards: Board, element: Element) -> str:
+    cells = sorted(cards.chain(element), key=lambda cell: cell[::-1])
+    text = _("The winning chain ({element}): {cells}.")
+    return text.format(element=element_name(element), cells=", ".join(map(cell_name, cells)))
 
 
 def hand(cards: Sequence[str]) -> list[str]:

@@ -111,6 +111,8 @@ def by_turn(report: Report) -> SeatRemarks:
             notes[number].append(chosen_by(by))
         for holding in report.holdings[dealt:]:
             notes[min(holding.turn, last)].append(change(holding))
+    for player, number in report.resigned.items():
+        notes[number].append(_("{player} has resigned.").format(player=clean(player)))
     return dict(notes)
 
 

@@ -30,6 +30,14 @@ class SettingWords(NamedTuple):
     """An explanation under the buttons of that sheet."""
     told: Callable[[Any], str] | None = None
     """A sentence for the lobby, which is shown while the value is not the default."""
+    value: Callable[[str], str] = str
+    """What a button of that sheet calls a value, given how it is typed."""
+
+
+def _rule_set(word: str) -> str:
+    from aquarius_lan.ui.text.cards import rule_set_name  # It imports the engine.
+
+    return rule_set_name(word)
 
 
 def first_to(wins: int) -> str:
@@ -56,6 +64,7 @@ SETTING_WORDS: Mapping[settings.Setting[Any], SettingWords] = {
         metavar="NAME",
         example="arena",
         title=lambda: pgettext("page", "Rule set"),
+        value=_rule_set,
     ),
     settings.CHAIN: SettingWords(
         help=_CHAIN,

@@ -101,9 +101,15 @@ def leaders(standings: Standings) -> str:
     return top and _("Best ratings: {players}.").format(players=top)
 
 
+def bot_kind(level: str | None) -> str:
+    """Another program may have levels that this one does not know."""
+    kinds = {"easy": _("easy bot"), "normal": _("normal bot"), "hard": _("hard bot")}
+    return kinds.get(level or "", _("bot"))
+
+
 def label(player: Participant, standings: Standings) -> str:
     if player.bot:
-        return f"{clean(player.name)} ({player.level})" if player.level else clean(player.name)
+        return f"{clean(player.name)} ({bot_kind(player.level)})"
     return worded(standings.labels.get(player.id) or Label(player.name))
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from aquarius_lan.fair.audit.findings import Finding, Report
-from aquarius_lan.fair.codes import Remark, Verdict
+from aquarius_lan.fair.codes import Offence, Remark, Verdict
 from aquarius_lan.fair.log.agreement import Agreement
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import codes, events, seats
+from aquarius_lan.ui.text import codes, events, overview, seats
 from aquarius_lan.ui.text.phrases import all_of, clean
 
 _FAIR = (Verdict.VERIFIED, Verdict.PARTIAL)
@@ -57,14 +57,29 @@ def _outlook(report: Report) -> list[str]:
     return lines
 
 
-def finding(found: Finding, report: Report) -> str:
-    """`Turn 14: Tobin passed, but could have played Fire at p49.`"""
+def deed(found: Finding, report: Report) -> str:
+    """`Tobin passed, but could have played Fire at p49.`"""
     text = codes.sentence(found.code, {**found.details, "player": found.player}, report.players)
     if found.laptop:
         text = _("{text} The laptop of {laptop} signed for that seat.").format(
             text=text, laptop=clean(found.laptop)
         )
-    return _("Turn {number}: {text}").format(number=found.turn, text=text) if found.turn else text
+    return text
+
+
+def finding(found: Finding, report: Report) -> str:
+    """`Turn 14: Tobin passed, but could have played Fire at p49.` Every offence says when."""
+    if found.turn:
+        when = _("Turn {number}: {text}")
+    elif after_the_end(found):
+        when = _("After the game: {text}")
+    else:
+        when = _("Before the first turn: {text}") if found.accuses else "{text}"
+    return when.format(number=found.turn, text=deed(found, report))
+
+
+def after_the_end(found: Finding) -> bool:
+    return found.code is Offence.WRONG_SEED
 
 
 def findings(report: Report) -> list[str]:
@@ -118,6 +133,15 @@ def explanation(report: Report) -> list[str]:
     """The verdict, then why."""
     lines = *_outlook(report), *findings(report), *checked(report), *seats.of_report(report)
     return [headline(report), *(f"  {line}" for line in lines)]
+
+
+def whole(report: Report) -> list[str]:
+    """What a screen keeps folded away after a game: also the winning cells and the game's id."""
+    lines = explanation(report)
+    if trace := report.trace:
+        last = trace.turns[-1].after if trace.turns else trace.start
+        lines += [overview.chain_cells(last.table, last.goals[seat]) for seat in trace.winners]
+    return lines + game_facts(report)[:1]
 
 
 def summary(report: Report) -> list[str]:

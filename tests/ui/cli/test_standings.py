@@ -11,7 +11,7 @@ from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.match import Step
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.results import Alias
-from aquarius_lan.league.standings import with_course
+from aquarius_lan.league.standings import standings_of
 from aquarius_lan.storage import cache, catalogue, history
 from aquarius_lan.ui.web.export.standings_page import render_standings
 from harness.fair_table import Table
@@ -119,8 +119,8 @@ def test_a_game_that_was_left_unfinished_is_counted_against_its_players(command)
 
 def test_the_page_plots_each_player_and_names_stay_text():
     names = ["<script>x</script>", 'Bo"><b>', "Robot"]
-    table, course = with_course([result(serial, names, names[:1]) for serial in range(400)])
-    page = render_standings("<i>", table, course, Night({names[0]: 1}, 1, (names[0],)), True)
+    table = standings_of([result(serial, names, names[:1]) for serial in range(400)])
+    page = render_standings("<i>", table, Night({names[0]: 1}, 1, (names[0],)), True)
     assert "<script" not in page and "<b>" not in page and "&lt;script&gt;x" in page
     lines = re.findall(r'<polyline [^>]*points="([^"]*)"', page)
     assert len(lines) == 3 and all(line.split()[-1].startswith("100.00,") for line in lines)

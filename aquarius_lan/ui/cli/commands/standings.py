@@ -15,7 +15,7 @@ from aquarius_lan.league.outlook import outlook
 from aquarius_lan.league.people import labels
 from aquarius_lan.league.results import Result
 from aquarius_lan.league.scorebook import Scorebook
-from aquarius_lan.league.standings import Standings, with_course
+from aquarius_lan.league.standings import Standings, standings_of
 from aquarius_lan.storage import catalogue, history
 from aquarius_lan.ui.cli.progress import progress
 from aquarius_lan.ui.errors import SUCCESS, Failure
@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     group = groups[args.group - 1] if groups else None
     by_name = [one for one in book.in_order() if one.version == 1]
     results = by_name + (book.people(group)[0].counted(group.games.values()) if group else [])
-    standings, course = with_course(results)
+    standings = standings_of(results)
     standings = _with_cheats_marked(standings, results, book)
     night, current = _latest_night(book, group, by_name)
     table = results[-1].table if results else table
@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
         from aquarius_lan.ui.web.export.standings_page import render_standings
         from aquarius_lan.ui.web.export.writing import write_html
 
-        page = render_standings(table, standings, course, night, current)
+        page = render_standings(table, standings, night, current)
         (warn if args.json else say)(write_html(page, Path(args.output)))
     elif not args.json and results:
         title = _('Standings at "{table}"').format(table=clean(table))

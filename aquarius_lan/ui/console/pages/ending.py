@@ -45,7 +45,7 @@ _VOID_TONES = (Tone.ALARM, Tone.BAD)
 
 def report_lines(report: Report, record: Path | None) -> list[StyledText]:
     """All of the verdict, for the log."""
-    headline, *reasons = verdict.explanation(report)
+    headline, *reasons = verdict.whole(report)
     lines = [
         StyledText(headline, _TONES.get(report.verdict, _VOID_TONES)[1]),
         *map(StyledText, reasons),
@@ -124,8 +124,9 @@ class EndScreen:
         buttons = self.buttons()
         below = bool(buttons) or game.progress is not None
         outcome = wrap(f"★ {self._outcome()} ★" if self._winners else self._outcome(), box.width)
-        room = box.height - (least_rows(scene) if scene else 0) - len(outcome) - below
-        lines = self._lines(theme, won, box.width - 2, room)
+        most = box.height - len(outcome) - below
+        room = most - (least_rows(scene) if scene else 0)
+        lines = self._lines(theme, won, box.width - 2, room)[: max(1, room, most // 2)]
         top = box.bottom - below - len(lines) - len(outcome)
         if scene:
             draw_scene(canvas, theme, box._replace(height=top - box.y), scene, camera)
@@ -144,7 +145,9 @@ class EndScreen:
         badge = StyledText(_("GAME OVER"), Tone.CHOSEN)
         if report:
             badge = StyledText(report.verdict.value, _TONES.get(report.verdict, _VOID_TONES)[0])
-        draw_header(canvas, theme, self.snapshot.table, [game_fact(game.game_id, 100)], badge)
+        fair = report and report.verdict is Verdict.VERIFIED
+        facts = [] if fair else [game_fact(game.game_id, 100)]
+        draw_header(canvas, theme, self.snapshot.table, facts, badge)
 
     def _outcome(self) -> str:
         ending = self.game.ending
@@ -170,14 +173,14 @@ class EndScreen:
         tail: list[Span] = []
         if report and night.champions:
             crown = f"★ {standings.target(night)} {standings.score(night)}"
-            tail.append((crown, f"{theme.note} bold"))
+            tail += [(line, f"{theme.note} bold") for line in wrap(crown, wide)]
         elif night.wins:
-            tail.append((" ".join(standings.tonight(night)), theme.text))
+            tail += wrapped(theme, [StyledText(" ".join(standings.tonight(night)))], wide)
         if queue := lobby_words.queue(self.snapshot.waiting):
-            tail.append((queue, theme.text))
+            tail += wrapped(theme, [StyledText(queue)], wide)
         news = [said for said in self.news if said.text != standings.target(night)]
         tail += wrapped(theme, news, wide)[:2]
         # Why a win does not count, or who cheated, has a place, however short the room.
         plain = report and report.verdict is Verdict.VERIFIED and self._winners
         shown = max(room - len(head) - len(tail), 0 if plain else 2)
-        return (head + reasons[:shown] + tail)[: max(1, room)]
+        return head + reasons[:shown] + tail

@@ -12,7 +12,7 @@ from aquarius_lan.ui.web.markup import Node, tag
 
 _WIDTH, _HEIGHT = 380, 190
 _LEFT, _TOP, _BOTTOM = 24, 24, 168
-_LABEL = 14
+_LABEL = 18
 _STRAND = 2.4
 """Equal chains run side by side, this far apart, so that none hides another."""
 
@@ -25,7 +25,7 @@ def chart(course: Course) -> Node:
         "svg",
         *plot.axes(),
         *map(plot.line, ELEMENTS),
-        *plot.letters(),
+        *plot.goals(),
         *plot.flags(),
         *plot.columns(),
         id="chart",
@@ -67,12 +67,13 @@ class _Plot:
         )
         return tag(f"polyline.strand.{element}", points=" ".join(points))
 
-    def letters(self) -> Iterator[Node]:
+    def goals(self) -> Iterator[Node]:
         beside: Counter[int] = Counter()
         for element, length in self.course.steps[-1].layout.table.longest.items():
             x = self.right + 10 + beside[length] * _LABEL
             beside[length] += 1
-            yield tag(f"text.name.{element}", element, x=x, y=self.y(length), dy="0.36em")
+            place = f"translate({x - 8} {self.y(length) - 8:.1f})scale({16 / 48:.3f})"
+            yield tag("use", href=f"#goal-{element}", transform=place)
 
     def flags(self) -> Iterator[Node]:
         for number in self.course.slips:

@@ -1,6 +1,7 @@
 """The fairness report: the verdict, what was checked and found, and how to check it again."""
 
 from aquarius_lan.fair.audit.findings import Finding, PeerReport, Report
+from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import seats, verdict
 from aquarius_lan.ui.text.cards import rules_name
@@ -12,21 +13,24 @@ from aquarius_lan.ui.web.markup import Node, tag
 
 def fairness(report: Report, course: Course | None) -> Node:
     findings = zip(report.findings, verdict.findings(report), strict=True)
-    turns = course.final if course else 0
     facts = [
         title(report.table),
         all_of(map(clean, report.players)),
         rules_name(course.rules) if course else "",
     ]
-    return tag(
-        f"section.box.{report.verdict}",
-        tag("h2", _("Fairness report")),
+    parts = (
         tag("p.soft", " · ".join(filter(None, facts))),
-        tag("p.verdict", verdict.sentence(report)),
-        _list([_finding(finding, words, turns) for finding, words in findings]),
+        _list([_finding(finding, words, course) for finding, words in findings]),
         _list([tag("li", line) for line in (*verdict.checked(report), *seats.of_report(report))]),
         _proof(report),
         _seeds(report) if report.peers else None,
+    )
+    folded = tag("details", tag("summary", _("How the game was checked")), tag("div.stack", *parts))
+    return tag(
+        f"section.box.{report.verdict}",
+        tag("h2", _("Fairness report")),
+        tag("p.verdict", verdict.sentence(report)),
+        *([folded] if report.verdict is Verdict.VERIFIED else parts),
         id="fairness",
     )
 
@@ -35,11 +39,11 @@ def _list(items: list[Node]) -> Node | None:
     return tag("ul", *items) if items else None
 
 
-def _finding(finding: Finding, words: str, turns: int) -> Node:
+def _finding(finding: Finding, words: str, course: Course | None) -> Node:
     item = tag("li", words + " ")
-    if finding.turn is not None and finding.turn <= turns:
-        label = _("Show this turn")
-        item.append(tag("button.jump.needs-script", label, type="button", data_go=finding.turn))
+    if course and (finding.accuses or finding.turn):
+        label, step = _("Show this turn"), course.step_of(finding)
+        item.append(tag("button.jump.needs-script", label, type="button", data_go=step))
     return item
 
 
@@ -103,7 +107,7 @@ def _seeds(report: Report) -> Node:
 def _peer(peer: PeerReport) -> Node:
     return tag(
         "div.peer",
-        tag("p", tag("b", tag("bdi", all_of(map(clean, peer.players))))),
+        tag("p", tag("b", all_of(map(clean, peer.players)))),
         tag("dl", *_field(_("Commitment"), peer.commitment), *_field(_("Seed"), peer.seed)),
         _comparison(peer),
     )

@@ -19,7 +19,7 @@ class Frames:
     def __init__(self, course: Course) -> None:
         self.course = course
         self.all = (*course.steps, *course.slips.values())
-        self.opening = course.cheat or course.final
+        self.opening = course.final if course.cheat is None else course.cheat
 
     def changing(
         self, read: Callable[[CourseStep], T | None], draw: Callable[[T], Node]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from aquarius_lan.league.night import Night
 from aquarius_lan.league.ratings import START
-from aquarius_lan.league.standings import Player, RatingHistory, Standings, places
+from aquarius_lan.league.standings import Player, Standings, places
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import standings as words
 from aquarius_lan.ui.web.export.document import asset, document, title
@@ -15,9 +15,7 @@ _PLOTTED_BOTS = 2
 _MOST_PIPS = 12
 
 
-def render_standings(
-    table: str, standings: Standings, course: RatingHistory | None, night: Night, current: bool
-) -> str:
+def render_standings(table: str, standings: Standings, night: Night, current: bool) -> str:
     plotted = [*words.rivals(standings), *standings.bots[:_PLOTTED_BOTS]]
     kinds = {one.id: f"line{at}" + ".bot" * one.bot for at, one in enumerate(plotted)}
     total = _("All time: {games}.").format(games=words.game_count(standings))
@@ -34,7 +32,7 @@ def render_standings(
     )
     pictures = tag(
         "div.stack",
-        _plot(plotted, standings, course, kinds) if plotted and course else None,
+        _plot(plotted, standings, kinds) if plotted and standings.ratings else None,
         _head_to_head(standings, kinds),
     )
     method = _(
@@ -99,10 +97,10 @@ def _ranking(
     return tag("section.box", tag("h2", heading), table)
 
 
-def _plot(
-    players: Sequence[Player], standings: Standings, course: RatingHistory, kinds: Mapping[str, str]
-) -> Node:
-    chart = rating_chart([(kinds[one.id], course[one.id]) for one in players], standings.games)
+def _plot(players: Sequence[Player], standings: Standings, kinds: Mapping[str, str]) -> Node:
+    chart = rating_chart(
+        [(kinds[one.id], standings.course(one)) for one in players], standings.games
+    )
     legend = (tag("li", *_name(one, standings, kinds)) for one in players)
     return tag(
         "section.box",

@@ -84,7 +84,7 @@ class Files:
 def _standings(snapshot: Snapshot) -> bytes:
     from aquarius_lan.ui.web.export.standings_page import render_standings
 
-    page = render_standings(snapshot.table, snapshot.standings, None, snapshot.night, current=True)
+    page = render_standings(snapshot.table, snapshot.standings, snapshot.night, current=True)
     return page.encode()
 
 

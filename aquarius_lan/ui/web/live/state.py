@@ -243,7 +243,7 @@ def _setting(setting: Setting[Any], now: Plain, snapshot: Snapshot) -> Json:
         "rare": setting.rare,
         "now": now,
         "choices": [
-            {"value": value, "label": labels.get(written(value), written(value))}
+            {"value": value, "label": labels.get(written(value)) or words.value(written(value))}
             for value in dict.fromkeys([*offered, now])
         ],
     }
@@ -258,7 +258,7 @@ def _menu(snapshot: Snapshot) -> list[Json]:
 
 @lru_cache(maxsize=8)
 def _rules(rules: RuleSet, _language: str) -> list[Json]:
-    return [{"title": title, "texts": texts} for title, texts in manual.rules(rules)]
+    return [{"title": title, "texts": texts} for title, texts in manual.rules(rules, typed=False)]
 
 
 def _game(game: GameStatus) -> Json:
@@ -395,7 +395,7 @@ def _verdict(report: Report) -> Json:
         "fair": report.verdict is Verdict.VERIFIED,
         "pending": report.verdict is Verdict.PARTIAL,
         "text": verdict.sentence(report),
-        "details": [line.strip() for line in verdict.explanation(report)[1:]],
+        "details": [line.strip() for line in verdict.whole(report)[1:]],
     }
 
 
