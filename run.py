@@ -6,6 +6,8 @@ python3 run.py test       run the tests; any flag of pytest may follow
 
 import hashlib
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -67,6 +69,14 @@ def become(*arguments: str) -> None:
     sys.exit(subprocess.call(command))
 
 
+def as_typed() -> str:
+    """The command that started this script. The program's advice names it."""
+    if os.name == "nt":
+        python = "py" if shutil.which("py") else "python"
+        return subprocess.list2cmdline([python, sys.argv[0]])
+    return shlex.join([Path(sys.executable).name, sys.argv[0]])
+
+
 def main(arguments: "list[str]") -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Aquarius needs Python 3.11 or later. See docs/install.md for an easy way.")
@@ -77,6 +87,7 @@ def main(arguments: "list[str]") -> None:
         os.chdir(ROOT)
         become("-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:])
     else:
+        os.environ["AQUARIUS_COMMAND"] = as_typed()
         become("-m", "aquarius_lan", *arguments)
 
 

@@ -29,23 +29,42 @@ _INVISIBLE = frozenset(
 _JOINERS = "\u200c\u200d"
 # These shape emoji and some scripts, so they stay in a name, but they do not tell two apart.
 _SHAPING = dict.fromkeys([*map(ord, _JOINERS), 0x034F, *range(0xFE00, 0xFE10)])
+_APOSTROPHES = dict.fromkeys(map(ord, "`\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032"), "'")
+_SPACING_ACUTE = " \u0301"
+"""What NFKC makes of U+00B4, which Czech keyboards offer for an apostrophe."""
 
 
 def clean_name(text: str) -> str:
     """The text as a name: NFC, single spaces, nothing that steers a terminal. May be empty."""
+    name = _visible(text).encode()[:MAX_NAME_BYTES].decode(errors="ignore").rstrip(_JOINERS + " ")
+    return name if name.translate(_SHAPING).strip() else ""
+
+
+def is_too_long(text: str) -> bool:
+    """Whether `clean_name` would cut it."""
+    return len(_visible(text).encode()) > MAX_NAME_BYTES
+
+
+def _visible(text: str) -> str:
     spaced = " ".join(text[: 8 * MAX_NAME_BYTES].split())
     kept = "".join(
         char
         for char in spaced
         if char not in _INVISIBLE and unicodedata.category(char) not in _UNPRINTABLE
     )
-    name = unicodedata.normalize("NFC", " ".join(kept.split())).lstrip(_JOINERS + " ")
-    name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").rstrip(_JOINERS + " ")
-    return name if name.translate(_SHAPING).strip() else ""
+    return unicodedata.normalize("NFC", " ".join(kept.split())).lstrip(_JOINERS + " ")
 
 
 @lru_cache(maxsize=128)  # Every status compares all names at the table.
 def name_key(text: str) -> str:
-    """Equal for names that differ only in case, Unicode form or what cannot be seen."""
+    """Equal for names that people take for one: those that are alike but for their apostrophes."""
+    return likeness(text).replace(_SPACING_ACUTE, "'").translate(_APOSTROPHES)
+
+
+def likeness(text: str) -> str:
+    """Equal for names that differ only in case, Unicode form or what cannot be seen.
+
+    Records are judged by this, so it can never change.
+    """
     plain = unicodedata.normalize("NFKD", clean_name(text).translate(_SHAPING))
     return unicodedata.normalize("NFKC", plain.casefold())

@@ -19,7 +19,7 @@ from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.fair.log.turn_order import as_chartered
-from aquarius_lan.fair.names import name_key
+from aquarius_lan.fair.names import likeness
 from aquarius_lan.fair.wire import digest, encode
 
 if TYPE_CHECKING:
@@ -258,12 +258,12 @@ def _entrant(dealt: Holding, changes: Sequence[Holding]) -> Participant:
         removed = next((one.removed for one in later if _who(one) != holder.key), False)
         return Participant(holder.key.hex(), name, False, stayed=stayed, excused=removed)
     if isinstance(holder, Bot):
-        return Participant(f"bot:{holder.level}:{name_key(name)}", name, True, holder.level, stayed)
+        return Participant(f"bot:{holder.level}:{likeness(name)}", name, True, holder.level, stayed)
     return _named(name, dealt.name is None)
 
 
 def _named(name: str, bot: bool) -> Participant:
-    return Participant(("bot::" if bot else BY_NAME) + name_key(name), name, bot)
+    return Participant(("bot::" if bot else BY_NAME) + likeness(name), name, bot)
 
 
 def _who(holding: Holding) -> bytes | None:

@@ -24,7 +24,7 @@ from msgspec.structs import replace
 
 from aquarius_lan import versioned
 from aquarius_lan.fair import wire
-from aquarius_lan.fair.names import name_key
+from aquarius_lan.fair.names import likeness, name_key
 from aquarius_lan.storage import catalogue, disk
 
 VERSION = 1
@@ -121,7 +121,9 @@ class Keyring:
 
     def _find(self, name: str, stored: dict[Path, _Person]) -> Path | None:
         namesakes = (path for path, one in stored.items() if name_key(one.name) == name_key(name))
-        return self._take_one(namesakes, stored)
+        # Two spellings of an apostrophe may each have a key already.
+        alike = (path for path, one in stored.items() if likeness(one.name) == likeness(name))
+        return self._take_one(alike, stored) or self._take_one(namesakes, stored)
 
     def _find_renamed(
         self, name: str, stored: dict[Path, _Person], playing_as: Callable[[], Iterable[str]]

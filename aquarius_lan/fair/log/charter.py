@@ -24,7 +24,7 @@ from aquarius_lan.fair.log.agreement import (
     Same,
 )
 from aquarius_lan.fair.log.versions import V1, V2, V3, Version
-from aquarius_lan.fair.names import clean_name, name_key
+from aquarius_lan.fair.names import clean_name, likeness
 from aquarius_lan.fair.wire import MAX_PEERS, Bytes32, Count, Packed, Signature, decode, digest
 
 MAX_HAIR = 10_000
@@ -112,7 +112,7 @@ class CharterBody(Packed, frozen=True):
             raise Refusal(CharterFault.SEAT_COUNT)
         if not all(names) or any(name != clean_name(name) for name in [self.table, *names]):
             raise Refusal(CharterFault.UNCLEAN_NAME)
-        if len({name_key(name) for name in names}) != len(names):
+        if len({likeness(name) for name in names}) != len(names):
             raise Refusal(CharterFault.SAME_NAME)
         if (
             len({member.key for member in self.members}) != self.n
@@ -200,7 +200,7 @@ class CharterBody3(CharterBody, frozen=True):
                 raise Refusal(CharterFault.UNCLEAN_NAME)
             if owner.person and not owner.person.sits_at(member.key):
                 raise Refusal(CharterFault.BAD_OWNERS)
-            names = {name_key(one.name) for one in member.seats} | {name_key(owner.name)}
+            names = {likeness(one.name) for one in member.seats} | {likeness(owner.name)}
             if names & taken:
                 raise Refusal(CharterFault.SAME_NAME)
             taken |= names

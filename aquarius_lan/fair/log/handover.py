@@ -16,7 +16,7 @@ from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.leaving import Departure
 from aquarius_lan.fair.log.presence import Presence
 from aquarius_lan.fair.log.roster import Holding, Laptop, Roster
-from aquarius_lan.fair.names import clean_name, name_key
+from aquarius_lan.fair.names import clean_name, likeness
 
 
 class MatchState(Protocol):
@@ -174,7 +174,7 @@ def check_name(match: MatchState, name: str, key: bytes | None, laptop_key: byte
         if one.key == laptop_key or (key and one.owner == key)
     )
     taken = {*match.players, *laptops, *(holding.name for holding in match.holdings)} - own
-    if not name or name != clean_name(name) or name_key(name) in map(name_key, filter(None, taken)):
+    if not name or name != clean_name(name) or likeness(name) in map(likeness, filter(None, taken)):
         raise Refusal(NoLeave.NAME_TAKEN)
 
 

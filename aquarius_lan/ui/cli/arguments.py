@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from aquarius_lan.bots import LEVELS
 from aquarius_lan.net.api.settings import RULES, SETTINGS, Setting, Switch, Whole
-from aquarius_lan.ui.cli.parser import PROGRAM, Parser
+from aquarius_lan.ui.cli.parser import Parser
 from aquarius_lan.ui.errors import Failure, did_you_mean
 from aquarius_lan.ui.i18n import LANGUAGES, N_, _
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.parsing import values
 from aquarius_lan.ui.text.settings import SETTING_WORDS
 
@@ -280,9 +281,9 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     name, rest = ("play", list(words)) if first.startswith("-") else (first.lower(), rest)
     if name not in COMMANDS:
         problem = _('There is no command "{word}".').format(word=first)
-        advice = _('See "{command} --help".').format(command=PROGRAM)
+        advice = _('See "{command} --help".').format(command=program())
         raise Failure(f"{problem} {did_you_mean(name, COMMANDS, advice)}")
-    parser = Parser(prog=f"{PROGRAM} {name}")
+    parser = Parser(prog=f"{program()} {name}")
     _describe(parser, name)
     try:
         return parser.read(rest)
@@ -297,8 +298,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 def overview(with_flags: bool) -> Parser:
     """The parser that lists the commands. Only shell completion needs their flags in it."""
     parser = Parser(
-        prog=PROGRAM,
-        usage=f"{PROGRAM} [COMMAND] [OPTIONS]",
+        prog=program(),
+        usage=f"{program()} [COMMAND] [OPTIONS]",
         description=_(
             "Aquarius, the card game, for friends with laptops on one network.\n"
             'With no command it runs "play". Every command has its own --help.'
@@ -307,7 +308,7 @@ def overview(with_flags: bool) -> Parser:
     )
     parser.switch("--version", _("show the version"))
     _common_flags(parser)
-    commands = parser.add_subparsers(title=_("Commands"), metavar="COMMAND", prog=PROGRAM)
+    commands = parser.add_subparsers(title=_("Commands"), metavar="COMMAND", prog=program())
     for name, command in COMMANDS.items():
         inner = commands.add_parser(name, help=_(command.summary))
         if with_flags:
@@ -317,7 +318,7 @@ def overview(with_flags: bool) -> Parser:
 
 def _describe(parser: Parser, name: str) -> None:
     command = COMMANDS[name]
-    parser.usage = " ".join(filter(None, [PROGRAM, name, command.usage, "[OPTIONS]"]))
+    parser.usage = " ".join(filter(None, [program(), name, command.usage, "[OPTIONS]"]))
     parser.description = _(command.summary)
     parser.epilog = _examples([f"{name} {example}" for example in command.examples])
     parser.set_defaults(command=name)
@@ -333,4 +334,4 @@ def _common_flags(parser: Parser) -> None:
 
 
 def _examples(examples: Sequence[str]) -> str:
-    return "\n".join([_("Examples:"), *(f"  {PROGRAM} {words}".rstrip() for words in examples)])
+    return "\n".join([_("Examples:"), *(f"  {program()} {words}".rstrip() for words in examples)])

@@ -11,8 +11,6 @@ from aquarius_lan.ui.errors import Failure, did_you_mean
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing import values
 
-PROGRAM = "aquarius-lan"
-
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
     def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: str | None = None) -> None:

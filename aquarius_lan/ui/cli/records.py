@@ -16,6 +16,7 @@ from aquarius_lan.fair.log.record import MAX_RECORD_BYTES
 from aquarius_lan.ui.cli.progress import progress
 from aquarius_lan.ui.errors import ANSWER_IS_NO, Failure
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.text import codes, verdict
 from aquarius_lan.ui.text.phrases import any_of, clean
 
@@ -110,8 +111,8 @@ def _locate(name: str) -> list[Path]:
         return [path]
     if not _GAME_ID.fullmatch(name.strip()):
         raise Failure(
-            _('There is no file "{path}". "aquarius-lan games" lists your games.').format(
-                path=clean(name)
+            _('There is no file "{path}". "{program} games" lists your games.').format(
+                program=program(), path=clean(name)
             )
         )
     return _stored(name.strip())
@@ -125,8 +126,8 @@ def _stored(start: str) -> list[Path]:
         raise Failure(
             _(
                 'No file is called "{name}", and no game id here starts so. '
-                '"aquarius-lan games" lists your games.'
-            ).format(name=start)
+                '"{program} games" lists your games.'
+            ).format(name=start, program=program())
         )
     if len(games) > 1:
         raise Failure(

@@ -13,6 +13,7 @@ from aquarius_lan.net.api.status import Status
 from aquarius_lan.storage.unfinished import sought
 from aquarius_lan.ui.cli import own_name
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.invocation import program
 
 
 def advice(options: Options, status: Status, picked: bool) -> str:
@@ -29,7 +30,9 @@ def advice(options: Options, status: Status, picked: bool) -> str:
     if not _leads_to(same, game, seats):
         names = (name for name in seats if _leads_to(_as(again, name), game, seats))
         if (name := next(names, None)) is None:
-            return _('No play command is sure to lead back to this game. See "aquarius-lan games".')
+            return _(
+                'No play command is sure to lead back to this game. See "{program} games".'
+            ).format(program=program())
         flags.append(_flag("--name", name))
     if options.fresh and flags:
         text = _("The game is saved. To return to it, leave out --new and add {flags}")

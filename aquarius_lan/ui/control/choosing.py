@@ -16,6 +16,7 @@ from aquarius_lan.net.api.tables import ListedTable, TablesInSight
 from aquarius_lan.storage import catalogue
 from aquarius_lan.storage.unfinished import sought
 from aquarius_lan.ui.i18n import _, pgettext
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.text.phrases import clean
 
 if TYPE_CHECKING:
@@ -107,7 +108,9 @@ def state(table: ListedTable) -> str:
 
 
 def unanswered() -> str:
-    return _('A table is in sight, but has not answered. "aquarius-lan doctor" tells why.')
+    return _('A table is in sight, but has not answered. "{program} doctor" tells why.').format(
+        program=program()
+    )
 
 
 def describe(table: ListedTable) -> str:

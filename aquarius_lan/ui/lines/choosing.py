@@ -9,6 +9,7 @@ from aquarius_lan.net.api.tables import ListedTable, WatchTables
 from aquarius_lan.ui.control import choosing
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.lines.pipes import Input, Output
+from aquarius_lan.ui.text.naming import too_long
 
 _LISTEN_SECONDS = 1.5
 
@@ -34,7 +35,9 @@ async def ask(watch: WatchTables, obvious: Choice, lines: Input, output: Output)
             output.say(choosing.unanswered())
         question = _('Press Enter to sit at "{table}", or type a table\'s number or a new name.')
         output.say(question.format(table=obvious(shown)))
-        typed = clean_name(await lines.line() or "")
+        while refused := too_long(line := await lines.line() or ""):
+            output.say(refused)
+        typed = clean_name(line)
         numbered = {str(number): table.name for number, table in enumerate(shown, 1)}
         if typed:
             return numbered.get(typed, typed)

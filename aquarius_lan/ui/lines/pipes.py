@@ -24,6 +24,7 @@ from aquarius_lan.loop import call_on
 from aquarius_lan.ui import windows_console
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.outlet import MOST_BYTES, POLL_SECONDS, Outlet, unbuffered
+from aquarius_lan.ui.text.phrases import in_order
 
 MAX_LINE = 1 << 16
 """Characters. The rest of a longer line is dropped, so that memory stays flat."""
@@ -129,7 +130,7 @@ class Output:
         self._outlet.gap = lambda count: self.gap(count) + "\n"
 
     def say(self, *lines: str) -> None:
-        self._outlet.write("".join(line + "\n" for line in lines))
+        self._outlet.write("".join(in_order(line) + "\n" for line in lines))
 
     async def has_room(self) -> None:
         """Wait until an answer would push no line out."""

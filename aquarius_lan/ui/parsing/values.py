@@ -12,6 +12,7 @@ from aquarius_lan.net.api.settings import Whole
 from aquarius_lan.ui.errors import did_you_mean
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.parsing.keyboards import with_digits
+from aquarius_lan.ui.streams import warn
 
 # Spelled out, since `--help` has no time to import the engine. A test keeps it in step.
 SEATS = (2, 5)
@@ -87,14 +88,16 @@ def amount(most: int, *units: str) -> Callable[[str], float]:
 
 
 def name(text: str) -> str:
-    from aquarius_lan.fair.names import clean_name
+    """A script cannot be asked again, so a name that is too long is cut, and that is said."""
+    from aquarius_lan.fair.names import clean_name, is_too_long
 
-    cleaned = clean_name(text)
-    if not cleaned:
+    if not (kept := clean_name(text)):
         from aquarius_lan.ui.text.refusals import ScreenError  # It imports the engine.
 
         raise BadValue(Refusal(ScreenError.BAD_NAME))
-    return cleaned
+    if is_too_long(text):
+        warn(_('That name is too long, and was cut to "{name}".').format(name=kept))
+    return kept
 
 
 def password(text: str) -> str:

@@ -67,9 +67,7 @@ REMARK: Wordings = {
 
 FLAW: Wordings = {
     FileFault.EMPTY_FILE: N_("The file is empty. Ask for another copy of the record."),
-    FileFault.NOT_A_RECORD: N_(
-        'This is not the record of a game. "aquarius-lan games" lists yours.'
-    ),
+    FileFault.NOT_A_RECORD: N_('This is not the record of a game. "{program} games" lists yours.'),
     FileFault.EXPORTED_PAGE: N_(
         "This is an exported web page, which proves nothing. Use the record that it was made from."
     ),

@@ -11,6 +11,7 @@ from aquarius_lan.engine.moves import Move, MoveCard, Pass, Place, Zap, card_for
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.text import audit_codes, play_codes, refusals, system_codes, web_codes
 from aquarius_lan.ui.text.cards import card_name, element_name
 from aquarius_lan.ui.text.phrases import all_of, any_of, clean, quoted, short_id
@@ -89,6 +90,8 @@ class _Fields:
 
     def __getitem__(self, name: str) -> str:
         match name, self._details.get(name):
+            case "program", None:
+                return program()
             case _, None:
                 return "?"
             case "word", word:

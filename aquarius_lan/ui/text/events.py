@@ -19,6 +19,7 @@ from aquarius_lan.net.api.status import (
     WaitReason,
 )
 from aquarius_lan.ui.i18n import N_, _, ngettext
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.text import codes, moves, seats
 from aquarius_lan.ui.text.cards import rules_name
 from aquarius_lan.ui.text.lobby import queue, settings_told, way_round
@@ -193,7 +194,11 @@ def round_trips(status: Status) -> str:
 
 def join_lines(addresses: tuple[str, ...]) -> list[str]:
     if not addresses:
-        return [_('No other laptop can reach this one. "aquarius-lan doctor" tells why.')]
+        return [
+            _('No other laptop can reach this one. "{program} doctor" tells why.').format(
+                program=program()
+            )
+        ]
     first = _("If friends cannot see this table, they can run: {command}")
     # A shell would take an IPv6 address's brackets for a pattern.
     best, *rest = (f'"{address}"' if "[" in address else address for address in addresses)

@@ -14,6 +14,16 @@ _ESCAPE = re.compile(r"\x1b\[[0-?]{0,32}[ -/]?[@-~]")
 _UNSAFE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Emoji and several scripts are spelled with the joiners, and some flags with the tags.
 _SHAPING = frozenset({"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))})
+_RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_END_OF_RUN = re.compile(rf"{_RIGHT_TO_LEFT}(?![ '\u200c\u200d-]*{_RIGHT_TO_LEFT})")
+
+
+def in_order(sentence: str) -> str:
+    """Put a left-to-right mark after each stretch of Hebrew or Arabic.
+
+    Otherwise it draws the numbers, punctuation and names that follow into its own direction.
+    """
+    return _END_OF_RUN.sub("\\g<0>\u200e", sentence)
 
 
 def clean(text: str) -> str:

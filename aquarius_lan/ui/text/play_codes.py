@@ -265,7 +265,7 @@ TOLD: Wordings = {
         "Game {game} ({players}) is now VERIFIED: every laptop has confirmed it."
     ),
     NoticeCode.GAME_CONVICTED: N_(
-        'Game {game} is now CHEAT. Caught cheating: {players}. "aquarius-lan verify {game}" '
+        'Game {game} is now CHEAT. Caught cheating: {players}. The command "verify {game}" '
         "shows the proof."
     ),
     NoticeCode.NIGHT_WON: lambda details: (

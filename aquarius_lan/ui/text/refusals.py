@@ -31,6 +31,7 @@ class ScreenError(StrEnum):
     BAD_NUMBER = auto()  # text, most
     BAD_WHOLE_NUMBER = auto()  # text, least, most
     BAD_NAME = auto()
+    NAME_TOO_LONG = auto()
 
     # A move that is being put together.
     UNFINISHED_MOVE = auto()  # missing, choices
@@ -176,6 +177,9 @@ SCREEN: Wordings = {
     ScreenError.BAD_NUMBER: N_('"{text}" is not a number from 0 to {most}.'),
     ScreenError.BAD_WHOLE_NUMBER: N_('"{text}" is not a whole number from {least} to {most}.'),
     ScreenError.BAD_NAME: N_("A name needs at least one visible character."),
+    ScreenError.NAME_TOO_LONG: N_(
+        "That name is too long. It can have 96 plain letters, or 48 accented or Cyrillic ones."
+    ),
     ScreenError.UNFINISHED_MOVE: lambda details: _MISSING[details["missing"]],
     ScreenError.EMPTY_HAND: N_("Your hand is empty."),
     ScreenError.NO_SUCH_CARD: N_("You have no card {number}. Your last is card {last}."),
@@ -187,7 +191,7 @@ SCREEN: Wordings = {
     ScreenError.FITS_ONE_WAY: N_("Here it fits only this way round."),
     ScreenError.OPERATOR_ONLY: N_("Only the person at the laptop can do that."),
     ScreenError.ONLY_WITH_SEAT: N_(
-        'Only a laptop that plays can invite. Start with "aquarius-lan play".'
+        'Only a laptop that plays can invite. Start with "{program} play".'
     ),
     ScreenError.NOT_TAKEABLE: N_("A bot's seat on this laptop goes to the next in the queue."),
     ScreenError.TOO_MANY_BREAKS: N_(
@@ -264,7 +268,7 @@ SCREEN: Wordings = {
         "This laptop has only a link-local IPv6 address, which browsers cannot open. To "
         "invite phones, join a router's Wi-Fi or a hotspot."
     ),
-    ScreenError.NO_NETWORK: N_('No phone can reach this laptop. "aquarius-lan doctor" tells why.'),
+    ScreenError.NO_NETWORK: N_('No phone can reach this laptop. "{program} doctor" tells why.'),
     ScreenError.NOT_IN_TUTORIAL: N_("That command is for a real game."),
     ScreenError.LESSON_HAS_NO_HINT: N_('Type "{line}" and press Enter.'),
     ScreenError.NOT_THE_LESSON: N_('That is legal, but this lesson asks for "{line}".'),

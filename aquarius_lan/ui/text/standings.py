@@ -101,15 +101,16 @@ def leaders(standings: Standings) -> str:
     return top and _("Best ratings: {players}.").format(players=top)
 
 
-def bot_kind(level: str | None) -> str:
+def _bot_kind(level: str) -> str:
     """Another program may have levels that this one does not know."""
     kinds = {"easy": _("easy bot"), "normal": _("normal bot"), "hard": _("hard bot")}
-    return kinds.get(level or "", _("bot"))
+    return kinds.get(level, _("bot"))
 
 
 def label(player: Participant, standings: Standings) -> str:
     if player.bot:
-        return f"{clean(player.name)} ({bot_kind(player.level)})"
+        name = clean(player.name)
+        return f"{name} ({_bot_kind(player.level)})" if player.level else name
     return worded(standings.labels.get(player.id) or Label(player.name))
 
 

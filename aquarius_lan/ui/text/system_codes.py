@@ -131,7 +131,7 @@ ADVICE: Wordings = {
         "Let Python through the firewall, or open UDP port 5353 and the TCP port of --port."
     ),
     Remedy.USE_JOIN: N_(
-        'Run "aquarius-lan play --join HOST:PORT" with the address in the lobby of a friend.'
+        'Run "{program} play --join HOST:PORT" with the address in the lobby of a friend.'
     ),
     Remedy.USE_HOTSPOT: N_("Turn on a phone's hotspot, and connect every laptop to it."),
     Remedy.DROP_VPN: N_("Turn off any VPN, or set the MTU to 1280, on both laptops."),

@@ -29,6 +29,7 @@ from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.view import View
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.i18n import N_, _
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.parsing.notation import write_move
 
 LEARNER, RIVAL = 0, 1
@@ -194,6 +195,6 @@ def deal() -> Dealer:
 
 def farewell() -> str:
     return _(
-        "That is all of it. Play against a bot with: aquarius-lan play --solo\n"
-        "To play with friends, everybody on the same network runs: aquarius-lan"
-    )
+        "That is all of it. Play against a bot with: {program} play --solo\n"
+        "To play with friends, everybody on the same network starts the game: {program}"
+    ).format(program=program())

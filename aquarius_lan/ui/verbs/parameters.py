@@ -18,6 +18,7 @@ from aquarius_lan.net.api.settings import Setting, Switch, Whole
 from aquarius_lan.ui.parsing import values
 from aquarius_lan.ui.parsing.names import find_player, find_word, matching, words_of
 from aquarius_lan.ui.snapshot import Argument, Snapshot
+from aquarius_lan.ui.text.naming import checked_name
 from aquarius_lan.ui.text.refusals import ScreenError
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ class FreeText(Parameter):
 @dataclass(frozen=True)
 class NewName(FreeText):
     def accept(self, value: Argument, snapshot: Snapshot) -> str:
-        return _value(values.name, super().accept(value, snapshot))
+        return checked_name(super().accept(value, snapshot))
 
 
 @dataclass(frozen=True)

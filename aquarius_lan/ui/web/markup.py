@@ -2,6 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
+from aquarius_lan.ui.text.phrases import in_order
+
 Node = Element
 """A part of a page. The standard library's name for it means something else in this game."""
 
@@ -12,7 +14,8 @@ def tag(name: str, /, *children: Node | str | None, **attributes: str | float) -
     node = Node(name, {"class": " ".join(classes)} if classes else {})
     for key, value in attributes.items():
         node.set(key.replace("_", "-"), value if isinstance(value, str) else f"{round(value, 2):g}")
-    for child in children:
+    for given in children:
+        child = in_order(given) if isinstance(given, str) and name != "bdi" else given
         if isinstance(child, Node):
             node.append(child)
         elif child and len(node):

@@ -70,7 +70,7 @@ def test_the_end_shows_the_win_the_score_and_the_crown_and_keeps_the_checks_for_
     screen.hear(events.Notice(NoticeCode.NIGHT_WON, {"players": (winner,)}))
     for size in (60, 20), (80, 24), (120, 40):
         text = screen.text(size=size)
-        for part in f"★ {winner} wins! ★", "The goal was", "The game was fair", f"{winner} 2, Cy 1":
+        for part in f"★ {winner} wins! ★", "Goal: ", "The game was fair", f"{winner} 2, Cy 1":
             assert part in text
         assert f"★ {winner} wins the night" in text and text.count("the night") == 1
         assert "seed" not in text

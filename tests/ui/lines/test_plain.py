@@ -27,7 +27,7 @@ def test_a_game_its_export_and_a_rematch(talk, tmp_path):
     play_out(program)
     program.line("The record is saved")
     told = "\n".join(program.heard)
-    assert "The goal was" in told and "Each shuffle" not in told
+    assert "Goal: " in told and "Each shuffle" not in told
     program.type("log")
     program.line("Each shuffle is proven")
     program.type(f"export {tmp_path / 'my game.html'}")
@@ -76,7 +76,7 @@ def test_the_lobby_needs_no_flags(talk):
         ("name Ann Lee", "Ann Lee (you"),
         ("hair 40", "hair 40 cm"),
         ("bot add easy", "Comet (bot"),
-        ("rules kids", "Rules: kids"),
+        ("rules kids", "Rules: Children's game"),
         ("chain 4", "a chain of 4 wins"),
         ("ready", "Turn 1: "),
     ]:

@@ -1,7 +1,5 @@
 """What every replay tells: the draws, the slips, and where a cheat stopped the game."""
 
-from dataclasses import replace
-
 import pytest
 
 from aquarius_lan.bots.review import review
@@ -38,7 +36,7 @@ def check_the_cheat_is_shown(report):
     course = Course.of(report)
     told = ["\n".join(lines) for lines in story(course)]
     for found in named:
-        assert verdict.finding(replace(found, turn=None), report) in told[found.turn]
+        assert verdict.deed(found, report) in told[found.turn]
     assert course.cheat == named[0].turn
     assert f'value="{named[0].turn}"' in render_page(report)
     void = "does not count." if report.reason else "The game stopped here."

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import NoLeave
@@ -18,7 +19,7 @@ from aquarius_lan.fair.log.bodies import Hold
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.fair.log.statements import MotionKind
-from aquarius_lan.fair.names import clean_name, name_key
+from aquarius_lan.fair.names import clean_name, likeness, name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.protocol.game.attendance import rivals
@@ -219,7 +220,8 @@ def _check_spare(state: Match, seat: int) -> None:
 
 def named(state: Match, player: str) -> Holding:
     """Find a seat by its own name, or by the name of the person who holds it now."""
-    for holding in state.holders:
-        if name_key(player) in (name_key(holding.player), name_key(holding.name or holding.player)):
+    # A game that was saved earlier may have two seats that differ only in an apostrophe.
+    for key, holding in product((likeness, name_key), state.holders):
+        if key(player) in (key(holding.player), key(holding.name or holding.player)):
             return holding
     raise Refusal(CommandError.NO_SUCH_PLAYER, player=player)

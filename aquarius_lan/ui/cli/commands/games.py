@@ -21,6 +21,7 @@ from aquarius_lan.storage.catalogue import StoredGame
 from aquarius_lan.ui.cli.progress import progress
 from aquarius_lan.ui.errors import SUCCESS
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.streams import say, say_json
 from aquarius_lan.ui.text import events
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
@@ -51,7 +52,11 @@ def run(args: Namespace) -> int:
         say_json({"games": [_to_json(game, home) for game in games], "wins": wins})
         return SUCCESS
     if not games:
-        say(_('No game has been played here yet. Try "aquarius-lan play --solo".'))
+        say(
+            _('No game has been played here yet. Try "{program} play --solo".').format(
+                program=program()
+            )
+        )
     say(*map(_describe, games))
     if ranked:
         tally = _("{player}: won {won} of {played}")
@@ -111,7 +116,9 @@ def _describe(game: _Game) -> str:
     when = datetime.fromtimestamp(game.stored.modified)
     start = f"{clean(short_id(game.id))}  {when:%Y-%m-%d %H:%M}  "
     if game.table is None:
-        return start + _('Cannot be read. "aquarius-lan verify" with its id says why.')
+        return start + _('Cannot be read. "{program} verify" with its id says why.').format(
+            program=program()
+        )
     return start + clean(f"{game.table}: {', '.join(game.players)}. {_outcome(game)}")
 
 

@@ -10,6 +10,7 @@ from aquarius_lan.ui.cli.progress import note
 from aquarius_lan.ui.control import choosing
 from aquarius_lan.ui.errors import SUCCESS
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.streams import say, say_json
 
 
@@ -24,7 +25,11 @@ def run(args: Namespace) -> int:
         if found.unanswered:
             say(choosing.unanswered())
     else:
-        say(_('No table was found. Open one with "aquarius-lan", or try "aquarius-lan doctor".'))
+        say(
+            _('No table was found. Open one with "{program}", or try "{program} doctor".').format(
+                program=program()
+            )
+        )
     return SUCCESS
 
 

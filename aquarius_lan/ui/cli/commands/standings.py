@@ -20,6 +20,7 @@ from aquarius_lan.storage import catalogue, history
 from aquarius_lan.ui.cli.progress import progress
 from aquarius_lan.ui.errors import SUCCESS, Failure
 from aquarius_lan.ui.i18n import _
+from aquarius_lan.ui.invocation import program
 from aquarius_lan.ui.streams import say, say_json, warn
 from aquarius_lan.ui.text import standings as words
 from aquarius_lan.ui.text.phrases import all_of, clean
@@ -119,6 +120,10 @@ def _no_games(table: str) -> list[str]:
     finished = catalogue.copies(catalogue.FINISHED)
     others = sorted({clean(other) for other in map(history.table_of, finished) if other})
     if not table:
-        return [_('No game has been played here yet. Try "aquarius-lan play --solo".')]
+        return [
+            _('No game has been played here yet. Try "{program} play --solo".').format(
+                program=program()
+            )
+        ]
     tables = _("This laptop has games of: {tables}.").format(tables=all_of(others))
     return [words.nothing_yet(), *[tables] * bool(others)]

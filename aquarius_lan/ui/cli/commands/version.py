@@ -3,8 +3,8 @@
 from argparse import Namespace
 from importlib import metadata
 
-from aquarius_lan.ui.cli.parser import PROGRAM
 from aquarius_lan.ui.errors import SUCCESS
+from aquarius_lan.ui.invocation import PROGRAM
 from aquarius_lan.ui.streams import say
 
 

@@ -20,7 +20,7 @@ from aquarius_lan.ui.console.widgets.chrome import (
     wrapped,
 )
 from aquarius_lan.ui.i18n import pgettext
-from aquarius_lan.ui.text.naming import name_offer, name_question
+from aquarius_lan.ui.text.naming import name_offer, name_question, too_long
 
 
 def ask_name(display: Display, offered: str) -> str | None:
@@ -44,7 +44,7 @@ class Naming(Page):
         self._untouched = False
 
     def enter(self, line: str) -> None:
-        if not self.done:
+        if not self.done and not too_long(self.line):
             self.chosen, self.done = self._name(), True
 
     def press(self, key: Key) -> bool:
@@ -63,7 +63,7 @@ class Naming(Page):
         said = [StyledText(question, Tone.STRONG), StyledText(why, Tone.DIM)]
         lines = wrapped(theme, said, canvas.width - 4)
         draw_lines(canvas, Box(2, canvas.height - 4 - len(lines), canvas.width - 4, 9), lines)
-        remark = StyledText(name_offer(self._name()), Tone.NOTE)
+        remark = StyledText(too_long(self.line) or name_offer(self._name()), Tone.NOTE)
         keys = [KeyHelp("Ctrl-C", pgettext("key", "quit"), Key.INTERRUPT)]
         draw_prompt(canvas, theme, Prompt(self.line, self.cursor, remark, keys))
         if self._untouched:

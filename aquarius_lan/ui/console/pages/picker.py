@@ -31,6 +31,8 @@ from aquarius_lan.ui.console.widgets.chrome import (
 from aquarius_lan.ui.console.widgets.sprites import Zoom
 from aquarius_lan.ui.control.choosing import default_choice, is_open, state, unanswered
 from aquarius_lan.ui.i18n import _, pgettext
+from aquarius_lan.ui.invocation import program
+from aquarius_lan.ui.text.naming import too_long
 
 _WIDEST = 76
 
@@ -62,6 +64,8 @@ class Picker(Page):
         self._listening = False
 
     def enter(self, line: str) -> None:
+        if too_long(line):
+            return
         if name := clean_name(line):
             self.chosen, self.done = name, True
         elif not self._entered:
@@ -113,7 +117,9 @@ class Picker(Page):
             sprites.lay(
                 canvas, theme, left + index * zoom.width, 2, sprites.card(face, zoom, theme)
             )
-        tip = _('New to Aquarius? "aquarius-lan tutorial" teaches it in three minutes.')
+        tip = _('New to Aquarius? "{program} tutorial" teaches it in three minutes.').format(
+            program=program()
+        )
         lines = wrapped(theme, [StyledText(tip, Tone.DIM)], wide)
         draw_lines(canvas, box._replace(y=box.bottom - len(lines)), lines)
         top = box.y + zoom.height + 1
@@ -124,7 +130,9 @@ class Picker(Page):
             KeyHelp("↑↓", pgettext("key", "choose")),
             KeyHelp("Ctrl-C", pgettext("key", "quit"), Key.INTERRUPT),
         ]
-        draw_prompt(canvas, theme, Prompt(self.line, self.cursor, self._remark(name), keys))
+        refused = too_long(self.line)
+        remark = StyledText(refused, Tone.BAD) if refused else self._remark(name)
+        draw_prompt(canvas, theme, Prompt(self.line, self.cursor, remark, keys))
 
     def _draw_list(self, canvas: Canvas, theme: Theme, box: Box, name: str) -> None:
         draw_heading(canvas, theme, box, _("Tables on this network"))

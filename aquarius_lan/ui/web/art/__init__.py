@@ -24,7 +24,7 @@ _COLOURS = {
     Element.WATER: "#4db5f5",
     Element.SPACE: "#c79bf2",
 }
-"""Light enough to bear black words, and to be seen as a line on a dark ground."""
+"""Light enough for words and lines on a dark ground."""
 
 
 def palette() -> str:
@@ -57,7 +57,7 @@ def card(name: str, x: float = 0, y: float = 0) -> Node:
 
 
 def chip(element: Element, words: str) -> Node:
-    """Words on an element's colour, after its picture."""
+    """Words in an element's colour, after its picture."""
     picture = tag("svg", tag("use", href=f"#goal-{element}"), viewBox="0 0 48 48")
     picture.set("aria-hidden", "true")
     return tag(f"span.chip.{element}", picture, words, data_element=element)

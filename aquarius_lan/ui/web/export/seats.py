@@ -80,7 +80,7 @@ def _seat(name: str, seat: _Seat) -> Node:
 
 def _goal(goal: Element | None) -> Node:
     if goal is None:
-        return tag("span.chip.unknown", pgettext("goal", "sealed"))
+        return tag("span.chip", pgettext("goal", "sealed"))
     return art.chip(goal, element_name(goal))
 
 

@@ -23,7 +23,7 @@ _KINDS = {
     "js": "text/javascript",
     "svg": "image/svg+xml",
 }
-_STYLES = ("base.css", "screens.css", "game.css", "board.css")
+_STYLES = ("base.css", "screens.css", "game.css", "board.css", "large-text.css")
 """Sent as one, since each request costs a phone more than its bytes."""
 _FOR_READERS = re.compile(r"^ *(?://.*$|/\*(?:[^*]|\*(?!/))*\*/$)?", re.MULTILINE)
 """Indentation, and comments that have their lines to themselves. No string spans lines."""

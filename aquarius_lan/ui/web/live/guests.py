@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.charter import Seat
-from aquarius_lan.fair.names import clean_name, name_key
+from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.carrying import CarriedGuest
 from aquarius_lan.net.api.codes import CommandError
@@ -22,6 +22,7 @@ from aquarius_lan.net.api.status import Availability
 from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.snapshot import RUNNING
+from aquarius_lan.ui.text.naming import checked_name
 from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
 
@@ -187,8 +188,7 @@ class Guests:
             return  # A second tap, or a second tab.
         if not self.open:
             raise Refusal(PageError.NOT_INVITED)
-        if not (name := clean_name(name)):
-            raise Refusal(ScreenError.BAD_NAME)
+        name = checked_name(name)
         if holder := self.named(name):
             if not holder.looking:  # Most likely this is them, in a browser that has forgotten.
                 self.ask(guest, name)
@@ -219,8 +219,7 @@ class Guests:
         """
         if not self.open:
             raise Refusal(PageError.NOT_INVITED)
-        if not (name := clean_name(name)):
-            raise Refusal(ScreenError.BAD_NAME)
+        name = checked_name(name)
         _check_free(guest)
         if not (guest.present or self.named(name)) and _away_elsewhere(guest, name):
             self.join(guest, name)

@@ -8,6 +8,8 @@
 /** @typedef {Leaf | (Leaf | Leaf[])[]} Child */
 
 export const SVG = "http://www.w3.org/2000/svg";
+const RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]";
+const END_OF_RUN = RegExp(`${RIGHT_TO_LEFT}(?!(?:[ '-]|\u200c|\u200d)*${RIGHT_TO_LEFT})`, "g");
 /** @type {WeakMap<Node, Tree>} */
 const drawn = new WeakMap();
 
@@ -48,13 +50,26 @@ export function patch(parent, ...children) {
     const at = spare.findIndex((node) => fits(node, child));
     const node = at < 0 ? create(parent, child) : spare.splice(at, 1)[0];
     if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child);
-    else if (node.nodeValue !== child) node.nodeValue = child;
+    else write(node, parent, child);
     return node;
   });
   for (const node of spare) node.remove();
   nodes.forEach((node, at) => {
     if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
   });
+}
+
+/**
+ * Unless the parent has a direction of its own, a left-to-right mark follows each stretch of Hebrew
+ * or Arabic, which would otherwise draw the numbers and names after it into its own direction.
+ * @param {Node} node
+ * @param {Element} parent
+ * @param {string} text
+ */
+function write(node, parent, text) {
+  const own = parent.localName === "bdi" || parent.hasAttribute("dir");
+  const shown = own ? text : text.replace(END_OF_RUN, "$&\u200e");
+  if (node.nodeValue !== shown) node.nodeValue = shown;
 }
 
 /**

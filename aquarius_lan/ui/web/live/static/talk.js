@@ -37,7 +37,8 @@ export const fromOthers = (line) => line.kind === "chat" && line.player !== stat
 const unreadLines = () => (unread && !wide.matches ? lines.filter(fromOthers).slice(-unread) : []);
 
 /** @param {Line} line */
-const worded = ({ kind, player, text }) => [kind === "chat" && h("bdi", {}, player), text];
+const worded = ({ kind, player, text }) =>
+  kind === "chat" ? [h("bdi", {}, player), h("span", { dir: "auto" }, text)] : text;
 
 export function talk() {
   /** @param {SubmitEvent} event */
