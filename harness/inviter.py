@@ -21,6 +21,10 @@ seeded.fix_chance({laptop!r})
 seeded.fix_guests({laptop!r})
 if deck := {deck!r}:
     RULE_SETS["arena"] = RuleSet("arena", deck, wild_as_action=True)
+if {pseudo!r}:
+    from aquarius_lan.ui import i18n
+    from harness import pseudo
+    i18n._catalogue = pseudo.catalogue
 sys.exit(main())"""
 
 
@@ -34,10 +38,15 @@ class Inviter:
         name: str | None = "Ada",
         table: str | None = "friday",
         web: bool = True,
+        pseudo: bool = False,
     ) -> None:
         """With a `deck`, the game is `arena` with those cards. The name of `home` seeds chance."""
         root = str(Path(__file__).parents[1])
-        program = (PROGRAM[0], "-c", _SEEDED.format(root=root, laptop=home.name, deck=tuple(deck)))
+        program = (
+            PROGRAM[0],
+            "-c",
+            _SEEDED.format(root=root, laptop=home.name, deck=tuple(deck), pseudo=pseudo),
+        )
         if deck:
             flags = (*flags, "--rules", "arena")
         named = [f"--{flag}={value}" for flag, value in [("name", name), ("table", table)] if value]

@@ -2,7 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aquarius_lan.fair.names import MAX_NAME_BYTES, clean_name, name_key
+from aquarius_lan.fair.audit.auditor import audit
+from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.log.versions import V1, V3
+from aquarius_lan.fair.names import MAX_NAME_BYTES, clean_name, is_too_long, likeness, name_key
+from aquarius_lan.league.results import judge
+from harness.fair_table import Table
+from harness.toy_crypto import toy_crypto
 
 FAMILY = "👩\u200d👩\u200d👧"
 SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
@@ -43,3 +49,22 @@ def test_names_that_look_alike_are_one(one, other):
 
 def test_accents_tell_names_apart():
     assert name_key("Zofie") != name_key("Žofie")
+
+
+def test_apostrophes_tell_no_two_people_apart():
+    names = [f"Мар{mark}яна" for mark in "'’ʼ‘`´"]
+    assert len(set(map(name_key, names))) == 1
+    assert len(set(map(likeness, names))) == len(names)
+
+
+@pytest.mark.parametrize("version", [V1, V3])
+def test_a_record_whose_names_differ_only_in_an_apostrophe_keeps_its_verdict(version):
+    with toy_crypto():
+        record = Table([["O'Neil"], ["O’Neil"]], version=version).finish().record()
+        assert audit([record]).verdict is Verdict.VERIFIED
+        assert len({one.id for one in judge(record).entrants}) == 2
+
+
+def test_only_what_would_be_cut_is_too_long():
+    assert not is_too_long("  " + "ж" * 48 + "\u200b")
+    assert is_too_long("ж" * 48 + "a")

@@ -75,7 +75,17 @@ def test_the_end_shows_the_win_the_score_and_the_crown_and_keeps_the_checks_for_
         assert f"★ {winner} wins the night" in text and text.count("the night") == 1
         assert "seed" not in text
     screen.page.press(Key.LOG)
-    assert "Each seed matches" in screen.text()
+    assert "Each seed matches" in screen.text() and "The winning chain" in screen.text()
+
+
+def test_a_fair_end_hides_the_id_and_shows_a_long_score_whole_at_80_columns(sim):
+    ada, bo = playing(sim, 2, turn=1, rules=SHORT)
+    report = verified(sim, [ada, bo])
+    wins = {f"Maximiliana-Oberhuber-{letter}": 10 + n for n, letter in enumerate("ABCDE")}
+    text = Unplugged.simulated(ada, night=Night(wins, 20)).text(size=(80, 24))
+    flowing = " ".join(text.split())
+    assert all(f"{name} {won}" in flowing for name, won in wins.items())
+    assert report.game[:8] not in text
 
 
 def test_a_win_is_told_in_the_name_of_whoever_held_the_seat(sim):

@@ -138,11 +138,6 @@ for (const [id, target] of Object.entries(targets)) {
   part(id).addEventListener("click", () => go(target()));
 }
 if (slips.length) part("next-slip").addEventListener("click", () => jump(nextSlip()));
-// On a short screen the controls cover the end of the words, until the header has made way.
-all(".controls")[0].addEventListener("click", () => {
-  const { top, bottom } = stage.getBoundingClientRect();
-  scrollBy(0, Math.max(0, Math.min(top, bottom - innerHeight)));
-});
 play.addEventListener("click", () => (timer ? stop() : start()));
 slider.addEventListener("input", () => go(Number(slider.value)));
 

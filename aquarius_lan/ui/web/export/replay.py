@@ -25,19 +25,16 @@ class Replay:
 
     def draw(self) -> Node:
         signs = self.frames.each(lambda step: tag("div", tag("p.row", *legend(step))))
+        legends = tag("div.steady", *signs, id="legend", aria_hidden="true")
+        captions = self.frames.each(self._caption)
+        caption = tag("div.box.steady", *captions, id="caption", aria_live="polite")
+        unscripted = tag(
+            "noscript", _("To step through the game, open this page in a web browser.")
+        )
         stage = tag(
             "div",
-            tag(
-                "div.table",
-                self.board.draw(),
-                tag("div.steady", *signs, id="legend", aria_hidden="true"),
-            ),
-            seats(self.frames),
-            tag(
-                "div.box.steady", *self.frames.each(self._caption), id="caption", aria_live="polite"
-            ),
-            self._controls(),
-            tag("noscript", _("To step through the game, open this page in a web browser.")),
+            tag("div", tag("div.table", self.board.draw(), legends), self._controls(), unscripted),
+            tag("div", caption, seats(self.frames)),
             id="stage",
         )
         return tag(

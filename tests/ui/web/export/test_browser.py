@@ -1,5 +1,7 @@
 """The page in Chromium, offline, worked by mouse, keys and touch."""
 
+from itertools import combinations
+
 import pytest
 
 from aquarius_lan.bots.review import review
@@ -282,3 +284,12 @@ def test_the_board_has_its_size_and_tints_without_what_safari_15_lacks(visit):
     assert list(widths()) == pytest.approx(before, abs=1)
     tint = page.evaluate("getComputedStyle(document.querySelector('.seat.moved')).backgroundColor")
     assert tint != "rgba(0, 0, 0, 0)"
+
+
+def test_at_five_players_no_part_covers_another(visit):
+    page = visit(audited("hostile names"))
+    for width, height in (360, 640), (740, 360), (1000, 600):
+        page.set_viewport_size({"width": width, "height": height})
+        parts = (".table", ".controls", "#caption", "#seats")
+        for one, other in combinations((page.locator(it).bounding_box() for it in parts), 2):
+            assert one["y"] + one["height"] <= other["y"] or one["x"] + one["width"] <= other["x"]
