@@ -61,6 +61,7 @@ def name_key(text: str) -> str:
     return likeness(text).replace(_SPACING_ACUTE, "'").translate(_APOSTROPHES)
 
 
+@lru_cache(maxsize=128)
 def likeness(text: str) -> str:
     """Equal for names that differ only in case, Unicode form or what cannot be seen.
 

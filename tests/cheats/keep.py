@@ -38,6 +38,7 @@ def check_as_named(name, data):
     offence = TRICK_NAMES[name].offence if name in TRICK_NAMES else version_3.OFFENCES.get(name)
     if offence:
         assert report.findings[0].code is offence
+    return report
 
 
 def played_against(trick):

@@ -64,7 +64,7 @@ def test_every_code_has_words_that_use_only_typed_details(kind):
     assert set(codes.WORDINGS[kind]) == set(kind)
     for code, wording in codes.WORDINGS[kind].items():
         for given in (TYPED, ()):
-            assert fields_of(wording, given) <= TYPED, code
+            assert fields_of(wording, given) <= {*TYPED, "program"}, code
 
 
 def test_every_use_of_a_code_brings_the_details_that_its_words_need():

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import product
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import NoLeave
@@ -221,7 +220,8 @@ def _check_spare(state: Match, seat: int) -> None:
 def named(state: Match, player: str) -> Holding:
     """Find a seat by its own name, or by the name of the person who holds it now."""
     # A game that was saved earlier may have two seats that differ only in an apostrophe.
-    for key, holding in product((likeness, name_key), state.holders):
-        if key(player) in (key(holding.player), key(holding.name or holding.player)):
-            return holding
+    for same in (likeness, name_key):
+        for holding in state.holders:
+            if same(player) in (same(holding.player), same(holding.name or holding.player)):
+                return holding
     raise Refusal(CommandError.NO_SUCH_PLAYER, player=player)

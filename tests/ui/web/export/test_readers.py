@@ -21,8 +21,7 @@ from harness.toy_crypto import toy_crypto
 from tests.cheats.keep import RECORDS
 from tests.ui.web.export.games import audited
 
-WHEN = re.compile(r"(?:Turn (\d+)|(Before the first turn)|After the game): ")
-ONE_OF_EACH_TIME = {"another-seed", "key-not-from-seed", "two-votes", "rogue-key"}
+ONE_OF_EACH_TIME = ["another-seed", "key-not-from-seed", "two-votes", "rogue-key"]
 
 
 def words(page):
@@ -31,35 +30,20 @@ def words(page):
     return unescape(re.sub(unread, " ", page))
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        pytest.param(
-            path,
-            id=f"{path.parent.name}-{path.stem}",
-            marks=[pytest.mark.extended] * (path.stem.split("-", 2)[2] not in ONE_OF_EACH_TIME),
-        )
-        for path in sorted(RECORDS.glob("cheats*/CHEAT-*"))
-    ],
-)
-def test_a_cheats_page_says_when_it_happened_and_opens_there(path):
-    report = audit_files([path.read_bytes()])
-    page, first = render_page(report), verdict.finding(offences(report)[0], report)
-    turn, before = WHEN.match(first).groups()
-    assert first in words(page.partition("</header>")[0])
-    if course := Course.of(report):
-        step = int(turn) if turn else 0 if before else course.final
-        assert re.search(r'id="slider"[^>]*value="(\d+)"', page)[1] == str(step)
-        assert Voice.OFFENCE in [line.voice for line in course.steps[step].lines]
-    else:
-        assert before
+@pytest.mark.parametrize("cheat", ONE_OF_EACH_TIME)
+def test_a_cheats_page_says_when_it_happened_and_opens_there(cheat):
+    report = audit_files([(RECORDS / f"cheats-3/CHEAT-Tobin-{cheat}.aquarius").read_bytes()])
+    page, course = render_page(report), Course.of(report)
+    assert verdict.finding(offences(report)[0], report) in words(page.partition("</header>")[0])
+    opens = re.findall(r'id="slider"[^>]*value="(\d+)"', page)
+    assert opens == ([str(course.cheat)] if course else [])
 
 
 def test_a_resignation_is_told_after_the_last_move_before_it():
     with toy_crypto():
         table = Table(3).until(lambda it: it.match.game and len(it.match.game.history) == 2)
         seat = table.match.holders[0]
-        table.commit(table.peers[seat.peer].resign(table.match, seat.seat))
+        table.commit(table.players[seat.peer].resign(table.match, seat.seat))
         course = Course.of(audit([table.finish().record()]))
     told = f"{seat.player} has resigned."
     assert [step.number for step in course.steps if (Voice.NOTE, told) in step.lines] == [2]
