@@ -250,10 +250,15 @@ def fuller(one: Result, other: Result | None) -> Result:
     )
 
 
+def has_stayed(dealt: Holding, changes: Sequence[Holding]) -> bool:
+    """Whether a seat has been with its first holder throughout, so that its win can be theirs."""
+    return all(_who(one) == _who(dealt) for one in changes if one.seat == dealt.seat)
+
+
 def _entrant(dealt: Holding, changes: Sequence[Holding]) -> Participant:
     name, holder = dealt.player, dealt.holder
     later = [one for one in changes if one.seat == dealt.seat]
-    stayed = all(_who(one) == _who(dealt) for one in later)
+    stayed = has_stayed(dealt, changes)
     if isinstance(holder, Person):
         removed = next((one.removed for one in later if _who(one) != holder.key), False)
         return Participant(holder.key.hex(), name, False, stayed=stayed, excused=removed)

@@ -186,6 +186,11 @@ class Snapshot(Status):
             raise Refusal(CommandError.GAME_OVER)
 
 
+def people_names(status: Status) -> tuple[str, ...]:
+    """As `player_names`, but a seat that a person has taken over goes by that person's name."""
+    return tuple(one.person for one in status.game.players) if status.game else player_names(status)
+
+
 def player_names(status: Status) -> tuple[str, ...]:
     """The game's players in turn order, or else those in the lobby."""
     if status.game:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
+from aquarius_lan.engine.details import Details
 from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.view import View
 from aquarius_lan.fair.audit.findings import Report
@@ -17,6 +18,7 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.people import Label
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api.carrying import Carrying
+from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.reception import Reception
 from aquarius_lan.net.api.setting_values import Settings
 from aquarius_lan.net.api.settings import RULES
@@ -236,6 +238,31 @@ class SeatRequest:
 
 
 @dataclass(frozen=True)
+class OpenVote:
+    """Something that another laptop votes for, and that needs more votes."""
+
+    code: NoticeCode
+    """Of the notice that told of it."""
+    player: str
+    votes: int
+    needed: int
+    target: str | None = None
+    """Who is to be skipped or let back."""
+    seconds: int | None = None
+    """The clock that is wanted, where 0 stands for none."""
+
+    @property
+    def details(self) -> Details:
+        """As that notice has them."""
+        details: Details = {"player": self.player, "votes": self.votes, "needed": self.needed}
+        if self.target is not None:
+            details["target"] = self.target
+        if self.seconds is not None:
+            details["seconds"] = self.seconds
+        return details
+
+
+@dataclass(frozen=True)
 class GameStatus:
     game_id: str
     """The game's id, in hex."""
@@ -269,6 +296,8 @@ class GameStatus:
     votes: bool = False
     """Whether this laptop has a vote. That stays when its seats move, and an annex has none."""
     requests: tuple[SeatRequest, ...] = ()
+    open_votes: tuple[OpenVote, ...] = ()
+    """Those in which this laptop has not voted."""
 
     @property
     def rules(self) -> RuleSet:

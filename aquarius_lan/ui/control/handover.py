@@ -7,10 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import takewhile
 
 from aquarius_lan.engine.cards import ELEMENTS
 from aquarius_lan.engine.game import goals_after
 from aquarius_lan.engine.moves import Move, ShuffleGoals
+from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.net.api import events
 from aquarius_lan.ui.snapshot import GoalNews
 
@@ -59,12 +61,20 @@ class HandOver:
         self._seat, self._cards = seat, Cards.OPEN
 
 
+def _same_person(holding: Holding, changes: Sequence[Holding]) -> bool:
+    """Whether the seat has only moved to another device, with the person who knows its goal."""
+    before = takewhile(lambda one: one != holding, changes)
+    names = [holding.player, *(one.name for one in before if one.seat == holding.seat)]
+    return holding.moved and holding.name == names[-1]
+
+
 class UnseenGoals:
     def __init__(self) -> None:
         self.news: dict[int, GoalNews] = {}
         """By seat."""
 
-    def hear(self, event: events.Event) -> None:
+    def hear(self, event: events.Event, changes: Sequence[Holding]) -> None:
+        """`changes` are the game's changes of holder or laptop so far."""
         if isinstance(event, events.Started):
             history, seats = event.public.history, len(event.players)
             # Someone who returns to a game did not ask to have their goal shown to the room.
@@ -73,7 +83,7 @@ class UnseenGoals:
                 self._note(turn.move, turn.seat, seats)
         elif isinstance(event, events.Moved):
             self._note(event.move, event.seat, event.after.seats)
-        elif isinstance(event, events.SeatChanged):
+        elif isinstance(event, events.SeatChanged) and not _same_person(event.holding, changes):
             self.news[event.holding.seat] = GoalNews.DEALT
 
     def _note(self, move: Move, mover: int, seats: int) -> None:

@@ -134,7 +134,7 @@ class Hub:
     def _pass_on(self, event: events.Event, status: Status) -> None:
         in_lobby = status.lobby and isinstance(event, events.Chatted | events.Notice)
         game = None if in_lobby else status.game.game_id if status.game else ""
-        if words := telling(event, player_names(status)):
+        if words := telling(event, player_names(status), status.game):
             self.log.append(LogLine(words, type(event), event, game))
         if isinstance(event, events.Started) and status.game:
             tellings = seat_words.tellings(status.game)

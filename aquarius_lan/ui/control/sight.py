@@ -191,7 +191,7 @@ class Sight:
 
     def hear(self, event: events.Event, status: Status) -> None:
         self._hand_over.hear(event, self._people(status.game))
-        self._goals.hear(event)
+        self._goals.hear(event, status.game.changes if status.game else ())
         if not (self.operator or visibility.for_guests(event)):
             return
         visible = self._visible(event, status)

@@ -50,6 +50,8 @@ class WordedHint:
     line: str
     """What to type for it."""
     text: str
+    """The move and its reason."""
+    reason: str
 
 
 class Viewer(Sight):
@@ -138,8 +140,8 @@ class Viewer(Sight):
         self.command(commands.TookHint(view.turn))
         hint = await asyncio.to_thread(bots.hint, view, Random())
         with speaking(self.language):
-            text = hints.hint(hint, view, players)
-        return WordedHint(hint.move, write_move(hint.move, view, players), text)
+            text, reason = hints.hint(hint, view, players), hints.reason(hint)
+        return WordedHint(hint.move, write_move(hint.move, view, players), text, reason)
 
     async def export(self, file: str = "") -> str:
         """Write the latest game's page. Returns where, in a sentence."""

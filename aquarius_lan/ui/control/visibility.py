@@ -78,6 +78,7 @@ def game_for(
         clock=game.clock,
         clock_wishes=game.clock_wishes,
         votes=game.votes,
+        open_votes=game.open_votes,
         requests=tuple(
             replace(it, mine=it.mine and it.seat_id in askers, seat_id=None) for it in game.requests
         ),

@@ -17,7 +17,7 @@ class BrowserLog(LineMode):
         await self.run()
 
     def show(self, event: events.Event) -> None:
-        if words := telling(event, self.viewer.player_names()):
+        if words := telling(event, self.viewer.player_names(), self.viewer.snapshot().game):
             self.output.say(str(words()))
         if isinstance(event, events.Judged):
             self.output.say(verdict.headline(event.report))

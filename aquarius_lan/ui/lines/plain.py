@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.view import View
+from aquarius_lan.engine.waits import Ending
 from aquarius_lan.league.night import Night
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.settings import HINTS
@@ -65,7 +66,7 @@ class PlainMode(LineMode):
         if isinstance(event, events.Moved):
             self._scroll_hand_away(event.seat)
         snapshot = self.viewer.snapshot()
-        if words := event_words.telling(event, player_names(snapshot)):
+        if words := event_words.telling(event, player_names(snapshot), snapshot.game):
             my_turn = snapshot.game is not None and snapshot.game.to_play in snapshot.people
             rings = event_words.rings(event, my_turn) and sys.stdout.isatty()
             say(str(words()) + "\a" * rings)
@@ -241,7 +242,8 @@ class PlainMode(LineMode):
         if trace := report.trace:
             last = trace.turns[-1].after if trace.turns else trace.start
             say(overview.goals(trace.players, last.goals))
-            say(*(overview.winning_chain(last.table, last.goals[seat]) for seat in trace.winners))
+            won = () if report.reason is Ending.RESIGNED else trace.winners
+            say(*(overview.winning_chain(last.table, last.goals[seat]) for seat in won))
         say(*verdict.summary(report), _('"log" ends with the whole report.'))
         if judged.record:
             say(verdict.record_line(judged.record))
@@ -259,11 +261,11 @@ class PlainMode(LineMode):
             await asyncio.sleep(_PATIENCE_SECONDS)
             game = self.viewer.snapshot().game
             wait = game.waiting if game else None
-            if wait is None or (wait.what in _SELF_EVIDENT and wait.skip_in is None):
+            if not game or wait is None or (wait.what in _SELF_EVIDENT and wait.skip_in is None):
                 last = told = None
                 continue
             timeless = replace(wait, skip_in=None)
             if timeless == last != told:
-                self.output.say(str(event_words.waiting(wait)))
+                self.output.say(str(event_words.awaited(game)))
                 told = timeless
             last = timeless

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from aquarius_lan.engine.rules import RuleSet
@@ -12,6 +13,7 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.status import (
     Availability,
     ClockStatus,
+    GameStatus,
     LobbySeat,
     LobbyStatus,
     Status,
@@ -54,6 +56,7 @@ _WAITS = {
     WaitReason.AUDIT: (N_("Checking that the game was fair."),) * 2,
     WaitReason.NOTHING: (N_("The game is over."),) * 2,
 }
+_OF_SEATS = (NoticeCode.RESIGNED, NoticeCode.RESTS, NoticeCode.TIME_SHORT)
 _PRESENCES = {
     Availability.HERE: N_("here"),
     Availability.SILENT: N_("silent"),
@@ -63,11 +66,14 @@ _PRESENCES = {
 }
 
 
-def telling(event: events.Event, players: Sequence[str]) -> Callable[[], str | Worded] | None:
+def telling(
+    event: events.Event, players: Sequence[str], game: GameStatus | None = None
+) -> Callable[[], str | Worded] | None:
     """What words the event's line in the log, for any reader. It keeps no view in memory.
 
     None for an event that a front end shows in a way of its own.
     """
+    event = _of_person(event, game) if game else event
     match event:
         case events.Started() if event.game:
             return partial(_started, event.game, event.players, event.rules)
@@ -100,6 +106,34 @@ def telling(event: events.Event, players: Sequence[str]) -> Callable[[], str | W
         case events.Notice(code, details):
             return partial(codes.worded, code, details, players)
     return None
+
+
+def _person(player: str, game: GameStatus) -> str:
+    """Events name a seat, whose name stays. What a person does or must do is told by theirs."""
+    return next((one.person for one in game.players if one.name == player), player)
+
+
+def _of_person(event: events.Event, game: GameStatus) -> events.Event:
+    match event:
+        case events.Nudged() | events.WentAway() | events.CameBack():
+            return replace(event, player=_person(event.player, game))
+        case events.Paused(why):
+            return events.Paused(_for_people(why, game))
+        case events.Notice(code, details) if code in _OF_SEATS:
+            return events.Notice(code, {**details, "player": _person(str(details["player"]), game)})
+    return event
+
+
+def _for_people(wait: Waiting, game: GameStatus) -> Waiting:
+    """The other waits name laptops, or the person who called a break."""
+    if wait.what not in (WaitReason.MOVE, WaitReason.ANSWER, WaitReason.PLAYERS):
+        return wait
+    return replace(wait, players=tuple(_person(player, game) for player in wait.players))
+
+
+def awaited(game: GameStatus) -> Worded:
+    """What the game waits for."""
+    return waiting(_for_people(game.waiting, game))
 
 
 def rings(event: events.Event, my_turn: bool) -> bool:

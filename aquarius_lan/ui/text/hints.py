@@ -17,7 +17,11 @@ from aquarius_lan.ui.text.moves import exactly
 def hint(advice: Hint, view: View, players: Sequence[str]) -> str:
     """The move and its reason. Either can give the seat's goal away."""
     move = _("Hint: {move}.").format(move=exactly(advice.move, players, view.table))
-    return f"{move} {codes.sentence(advice.reason, advice.details)}"
+    return f"{move} {reason(advice)}"
+
+
+def reason(advice: Hint) -> str:
+    return codes.sentence(advice.reason, advice.details)
 
 
 def slip(mark: Mark, trace: Trace) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.moves import (
@@ -37,6 +38,20 @@ def played(move: Move, seat: int, players: Sequence[str], before: Board, bonus: 
         drawn = ngettext("Bonus: {count} card.", "Bonus: {count} cards.", bonus)
         sentences.append(drawn.format(count=bonus))
     return " ".join(sentences)
+
+
+def hand_news(view: View, players: Sequence[str]) -> str:
+    """Why the seat holds other cards than after its last turn. Empty if it does not."""
+    for turn in takewhile(lambda turn: turn.seat != view.seat, reversed(view.history)):
+        match turn.move:
+            case TradeHands(other) if other == view.seat:
+                text = _("Your cards are new: {player} traded hands with you.")
+            case ShuffleHands():
+                text = _("Your cards are new: {player} shuffled the hands.")
+            case _:
+                continue
+        return text.format(player=players[turn.seat])
+    return ""
 
 
 def chain_changes(before: Board, after: Board) -> str:

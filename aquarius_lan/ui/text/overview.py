@@ -69,7 +69,7 @@ def players(game: GameStatus) -> list[str]:
         if player.presence is not Availability.HERE or not facts:
             facts.append(events.presence(player.presence))
         lines.append(f"{player.name}: {', '.join(facts)}")
-    lines += [*seats.of_game(game), str(events.waiting(game.waiting))]
+    lines += [*seats.of_game(game), str(events.awaited(game))]
     return [*lines, clock(game.clock)] if game.clock else lines
 
 

@@ -184,6 +184,8 @@ def _seat_asked(details: Mapping[str, Any]) -> str | Advised:
             N_("{player} asks to take over from {name}."),
             N_('To agree, type "give {name}".'),
         )
+        if details.get("player") == details.get("name"):
+            asks = N_("{player} asks to play again.")
         return Advised(asks, agree, "give", "{name}")
     if details.get("returns"):
         asks = N_(

@@ -27,6 +27,10 @@ _PERSON = (
     N_("From turn {number}, {holder} holds the seat of {player}."),
     N_("From turn {number}, {holder} held the seat of {player}."),
 )
+_OWN = (
+    N_("From turn {number}, {holder} plays again."),
+    N_("From turn {number}, {holder} played again."),
+)
 _BOT = (
     N_("From turn {number}, a bot on the laptop of {holder} holds the seat of {player}."),
     N_("From turn {number}, a bot on the laptop of {holder} held the seat of {player}."),
@@ -50,7 +54,8 @@ def change(holding: Holding, past: bool = False) -> str:
         return _(_MOVED[past]).format(
             number=holding.turn, holder=_holder(holding), laptop=clean(holding.laptop)
         )
-    return _((_PERSON if holding.name else _BOT)[past]).format(
+    wording = _OWN if holding.name == holding.player else _PERSON if holding.name else _BOT
+    return _(wording[past]).format(
         number=holding.turn,
         holder=clean(holding.name or holding.laptop),
         player=clean(holding.player),

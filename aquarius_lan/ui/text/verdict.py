@@ -8,6 +8,7 @@ from typing import Any
 from aquarius_lan.fair.audit.findings import Finding, Report
 from aquarius_lan.fair.codes import Offence, Remark, Verdict
 from aquarius_lan.fair.log.agreement import Agreement
+from aquarius_lan.league.results import has_stayed
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.text import codes, events, overview, seats
 from aquarius_lan.ui.text.phrases import all_of, clean
@@ -41,15 +42,25 @@ def _waits(report: Report) -> bool:
     return report.verdict is Verdict.PARTIAL and bool(report.missing)
 
 
-def _outlook(report: Report) -> list[str]:
-    """Whether a game that waits for a laptop counts, and what will become of it."""
-    if not _waits(report):
-        return []
-    lines = []
-    if waiting := [name for name in report.winners if name not in report.settled_winners]:
+def no_point(report: Report) -> list[str]:
+    """Why a winner gets no point in the score, or none yet."""
+    dealt, changes = report.holdings[: len(report.players)], report.holdings[len(report.players) :]
+    text = _("The seat of {player} changed hands during the game, so its win earns no point.")
+    handed = [it.player for it in dealt if not has_stayed(it, changes)]
+    lines = [text.format(player=clean(name)) for name in winners(report) if name in handed]
+    waiting = [name for name in report.winners if name not in (*report.settled_winners, *handed)]
+    if waiting and _waits(report):
         text = _("The win of {players} counts once their laptop has confirmed the game.")
         lines.append(text.format(players=all_of(map(clean, waiting))))
-    elif report.winners:
+    return lines
+
+
+def _outlook(report: Report) -> list[str]:
+    """Whether the result counts, and what will become of a game that waits for a laptop."""
+    lines = no_point(report)
+    if not _waits(report):
+        return lines
+    if report.winners and not lines:
         lines.append(_("The result already counts."))
     # Earlier releases kept no seed, so nothing can be promised of their games.
     if isinstance(report.agreement, Agreement):

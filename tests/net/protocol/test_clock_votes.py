@@ -45,7 +45,10 @@ def test_a_majority_sets_changes_and_stops_the_clock(sim):
         {"player": "Ada", "seconds": 45, "votes": 1, "needed": 2}
     ]
     assert clocks(table) == {None} and cy.status().game.clock_wishes == (45,)
+    assert [one.details for one in cy.status().game.open_votes] == told(cy, NoticeCode.WANTS_CLOCK)
+    assert ada.status().game.open_votes == ()
     vote(sim, 45, bo)
+    assert cy.status().game.open_votes == ()
     assert clocks(table) == {45} and cy.status().game.clock_wishes == ()
     sim.run(20)
     assert cy.status().game.clock.left == 25

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from aquarius_lan.engine.moves import Move
+from aquarius_lan.fair.log.agreement import Holder
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.net.api.codes import NoticeCode
@@ -36,8 +37,10 @@ class Intent:
     number: int
     seat: int
     move: Move
-    ran_out: int | None = None
+    ran_out: int | None
     """The clock's seconds, if a bot chose the move because they were up."""
+    holder: Holder | None
+    """Who held the seat when the move was chosen."""
 
 
 class Authoring:
@@ -165,6 +168,8 @@ class Authoring:
             dropped = (turn.seat, turn.move) != (intent.seat, intent.move)
         elif state.end or game.turn != intent.seat or intent.seat in game.dormant or moved:
             dropped = True
+        elif intent.holder != state.holders[intent.seat].holder:
+            dropped = False  # The log would credit the move to the new holder, who chooses anew.
         elif intent.ran_out not in (None, state.clock):
             dropped = False  # The clock has changed, so the person may choose after all.
         else:

@@ -129,7 +129,8 @@ class Controls:
         view = self.channel.signers[need.peer].view(state, need.seat)
         view.check(command.move)
         ran_out = state.clock if command.by_clock else None
-        self.authoring.play(Intent(view.number, need.seat, command.move, ran_out))
+        holder = state.holders[need.seat].holder
+        self.authoring.play(Intent(view.number, need.seat, command.move, ran_out, holder))
 
     def _skip(self, state: Match, holding: Holding, player: str) -> None:
         """Skip the named player, either as one seat or together with their whole laptop.

@@ -204,6 +204,7 @@ class Replica:
             quit_stops_game=self._in_play() and self._indispensable(missing),
             still_for=channel.context.now - self._ledger.moved_at,
             clock=self._clock.status if running else None,
+            open_votes=self._absence.open_votes(self.state) if running else (),
             clock_wishes=frozenset(self._absence.clock_wishes.values()),
             requests=self._taking.status(self.state) if running else (),
             audit_progress=self._endgame.progress,

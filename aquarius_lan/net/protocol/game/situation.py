@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.log.match import Match
-from aquarius_lan.net.api.status import ClockStatus, SeatRequest, Waiting
+from aquarius_lan.net.api.status import ClockStatus, OpenVote, SeatRequest, Waiting
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,7 @@ class Situation:
     still_for: float
     """The seconds since the last entry was committed."""
     clock: ClockStatus | None
+    open_votes: tuple[OpenVote, ...]
     clock_wishes: frozenset[int]
     """The seconds for a turn that some peer votes for. 0 stands for no clock."""
     requests: tuple[SeatRequest, ...]

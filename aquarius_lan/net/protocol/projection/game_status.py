@@ -50,6 +50,7 @@ def game_status(replica: Replica, delays: Delays, operator: bytes) -> GameStatus
         clock_wishes=tuple(seconds or None for seconds in sorted(now.clock_wishes)),
         votes=state.begun and any(not state.roster.is_annex(one) for one in now.own_peers),
         requests=now.requests,
+        open_votes=now.open_votes,
     )
 
 

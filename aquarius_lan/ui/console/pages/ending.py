@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aquarius_lan.engine.cards import Element
+from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.league.results import VOID
@@ -116,7 +117,8 @@ class EndScreen:
 
     def draw(self, canvas: Canvas, theme: Theme, box: Box, camera: Camera, line: str) -> None:
         game, report, rows = self.game, self.game.report, self._rows()
-        won = [row.goal for row in rows if row.goal and row.mark]
+        by_chain = game.ending is not None and game.ending.reason != Ending.RESIGNED
+        won = [row.goal for row in rows if row.goal and row.mark and by_chain]
         scene = None
         if game.public:
             marks = Marks(last=last_move(game.public), chains=won, stage=game.public.table)
@@ -181,6 +183,7 @@ class EndScreen:
         news = [said for said in self.news if said.text != standings.target(night)]
         tail += wrapped(theme, news, wide)[:2]
         # Why a win does not count, or who cheated, has a place, however short the room.
-        plain = report and report.verdict is Verdict.VERIFIED and self._winners
+        fair = report and report.verdict is Verdict.VERIFIED and not verdict.no_point(report)
+        plain = fair and self._winners
         shown = max(room - len(head) - len(tail), 0 if plain else 2)
         return head + reasons[:shown] + tail

@@ -22,7 +22,7 @@ from aquarius_lan.ui.console.widgets.ring import GoalRing
 from aquarius_lan.ui.console.widgets.scene import Scene, SeatPanel, ShownSecret, draw_game
 from aquarius_lan.ui.console.widgets.sidebar import PlayerRow
 from aquarius_lan.ui.i18n import _, pgettext
-from aquarius_lan.ui.snapshot import GoalNews, Snapshot, player_names
+from aquarius_lan.ui.snapshot import GoalNews, Snapshot, people_names, player_names
 from aquarius_lan.ui.text import codes, events, lobby, moves, overview, ring
 from aquarius_lan.ui.text.cards import action_effect, card_name, element_name
 from aquarius_lan.ui.text.phrases import short_id
@@ -238,7 +238,8 @@ class PlayScreen:
         if self._awaited and self.privacy.armed and not self._stopped:
             text = _("{player}, press Enter to see your cards.")
             return StyledText(text.format(player=self._awaited), Tone.NOTE)
-        notice = self._goal_notice()
+        hand = moves.hand_news(plan.view, people_names(self.snapshot)) if plan else ""
+        notice = self._goal_notice() or hand
         if plan and self.my_turn:
             text = _("Type a card's number, or click it.")
             if len(plan.stuck) == len(plan.view.hand):
@@ -256,7 +257,7 @@ class PlayScreen:
             return StyledText(str(own_seat), Tone.NOTE)
         if tone is Tone.DIM and not self.snapshot.people:
             notice = str(lobby.promise(self.snapshot))
-        return StyledText(f"{notice} {events.waiting(waiting)}".lstrip(), tone)
+        return StyledText(f"{notice} {events.awaited(self.game)}".lstrip(), tone)
 
     def about_draft(self) -> StyledText | None:
         """What Enter will do with the move on the command line, or why it cannot."""

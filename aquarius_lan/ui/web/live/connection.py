@@ -86,7 +86,7 @@ class PageConnection:
                 isinstance(event, events.Nudged) and event.seat in visitor.viewer.snapshot().people
             )
             if mine or rings(event, my_turn=False):
-                self._ring = telling(event, ())
+                self._ring = telling(event, (), visitor.viewer.snapshot().game)
 
         async def dismissal() -> None:
             await asyncio.shield(self._dismissed)
@@ -127,9 +127,8 @@ class PageConnection:
         number = next(self._line_ids)
         if chat := line.chat:
             return {"id": number, "kind": "chat", "text": clean(chat.text), "player": chat.player}
-        if line.about is events.Moved:
-            return {"id": number, "kind": "move", "text": line.text}
-        return {"id": number, "kind": "note", "text": line.worded.message}
+        kind = "move" if line.about is events.Moved else "note"
+        return {"id": number, "kind": kind, "text": line.worded.message, "striking": line.striking}
 
     async def _read(self, visitor: Visitor) -> None:
         while True:

@@ -218,7 +218,7 @@ class Requests:
             case HintRequest():
                 _spend(self._talk, visitor, address)
                 advice = await visitor.viewer.hint()
-                return {"move": move_to_json(advice.move, players), "text": advice.text}
+                return {"move": move_to_json(advice.move, players), "reason": advice.reason}
             case _:
                 assert_never(request)
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
 from aquarius_lan.engine.cards import ACTIONS, turned
-from aquarius_lan.engine.moves import Zap, move_to_json
+from aquarius_lan.engine.moves import MoveCard, Zap, move_to_json
 from aquarius_lan.engine.rules import DEFAULT_RULES, RuleSet
 from aquarius_lan.engine.view import View
+from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.league.night import Night
@@ -22,11 +23,11 @@ from aquarius_lan.net.api.settings import (
     Plain,
     Setting,
 )
-from aquarius_lan.net.api.status import Availability, GameStatus, PlayerStatus, WaitReason
-from aquarius_lan.ui.cells import cell_name
+from aquarius_lan.net.api.status import Availability, GameStatus, OpenVote, PlayerStatus, WaitReason
+from aquarius_lan.ui.cells import cell_name, column_name, row_name
 from aquarius_lan.ui.i18n import N_, _, language, pgettext
 from aquarius_lan.ui.qr import modules
-from aquarius_lan.ui.snapshot import Snapshot, player_names
+from aquarius_lan.ui.snapshot import GoalNews, Snapshot, people_names, player_names
 from aquarius_lan.ui.text import (
     codes,
     events,
@@ -44,11 +45,16 @@ from aquarius_lan.ui.text.refusals import PageError
 from aquarius_lan.ui.text.settings import SETTING_WORDS
 from aquarius_lan.ui.verbs.catalogue import menu_of
 from aquarius_lan.ui.verbs.parameters import written
-from aquarius_lan.ui.web.live import files, onward, options
+from aquarius_lan.ui.web.live import files, onward, options, result
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 
 _BY_VOTE = N_("The clock changes once most laptops have chosen the same.")
+_GOAL_NEWS = {
+    GoalNews.DEALT: N_("Hold to see your goal"),
+    GoalNews.CHANGED: N_("New goal! Hold to see it"),
+    GoalNews.SHUFFLED: N_("Goals shuffled! Hold to see yours"),
+}
 
 
 class PageState:
@@ -84,7 +90,7 @@ class PageState:
             "cover": {"name": player_names(snapshot)[snapshot.seat or 0]} if covered else None,
             "legal": self._moves(snapshot),
             "clock": game and game.clock,
-            "end": game and _end(game, snapshot.night),
+            "end": game and _end(game, snapshot.night, snapshot.seat),
             "standings": self._ratings(snapshot.standings),
         }
 
@@ -138,8 +144,8 @@ class PageState:
         return self._visitor.known.name if isinstance(self._visitor, Guest) else ""
 
     def _table(self, snapshot: Snapshot) -> Json:
-        operator, night = self._visitor.viewer.operator, snapshot.night
-        table = snapshot.lobby or snapshot.game
+        operator, night, game = self._visitor.viewer.operator, snapshot.night, snapshot.game
+        table = snapshot.lobby or game
         trust = _(
             "The laptop of {laptop} holds your cards, so a changed program there could see them."
         )
@@ -157,6 +163,7 @@ class PageState:
             "namesakes": {name: standings.scorer(name, night) for name in night.labels},
             "group": standings.next_game(snapshot.group),
             "claims": self._claims(snapshot) if operator else [],
+            "votes": [_vote(one) for one in game.open_votes] if game and snapshot.votes else [],
             "settings": _settings(snapshot),
             "actions": table is None or bool(table.rules.actions),
         }
@@ -204,6 +211,14 @@ def _claim(guest: Guest) -> Json:
     """What a guest asks the operator for. `name` is what `give` takes."""
     text = _("A new device asks for the place of {name}.").format(name=guest.asks_for)
     return {"name": guest.asks_for, "text": text}
+
+
+def _vote(vote: OpenVote) -> Json:
+    """What another laptop votes for, and the verb with which this one would agree."""
+    told = codes.worded(vote.code, vote.details)
+    assert told.advice
+    about = [vote.target] if vote.target else [] if vote.seconds is None else [vote.seconds or None]
+    return {"text": told.message, "verb": told.advice.verb, "arguments": about}
 
 
 def _lobby(snapshot: Snapshot) -> Json | None:
@@ -264,6 +279,7 @@ def _rules(rules: RuleSet, _language: str) -> list[Json]:
 def _game(game: GameStatus) -> Json:
     public = game.public
     players = [player.name for player in game.players]
+    cells = list(public.table) if public else []
     return {
         "id": game.game_id,
         "chain": game.rules.chain,
@@ -281,7 +297,7 @@ def _game(game: GameStatus) -> Json:
         ],
         "started": public is not None,
         "progress": game.progress,
-        "status": events.waiting(game.waiting).message,
+        "status": events.awaited(game).message,
         "paused": game.waiting.what is WaitReason.BREAK,
         "number": public.number if public else 1,
         "turn": public.turn if public and not game.ending else None,
@@ -292,8 +308,15 @@ def _game(game: GameStatus) -> Json:
             {"card": card, "at": at, "cell": cell_name(at), "name": _spoken(card, language())}
             for at, card in (public.table.items() if public else ())
         ],
+        "columns": [(x, column_name(x)) for x in _around(x for x, _y in cells)],
+        "rows": [(y, row_name(y)) for y in _around(y for _x, y in cells)],
         "last": _last(public, players) if public and public.history else None,
     }
+
+
+def _around(lines: Iterable[int]) -> list[int]:
+    """The columns or rows that have a card, and those beside them."""
+    return sorted({line + step for line in lines for step in (-1, 0, 1)})
 
 
 def _note(player: PlayerStatus, game: GameStatus) -> str:
@@ -318,12 +341,15 @@ def _spoken(card: str, _language: str) -> str:
 
 def _last(public: View, players: list[str]) -> Json:
     turn = public.history[-1]
-    before = turn.before.table
+    before, move = turn.before.table, turn.move
+    source = (
+        move.at if isinstance(move, Zap) else move.source if isinstance(move, MoveCard) else None
+    )
     return {
         "number": turn.number,
         "seat": turn.seat,
         "move": move_to_json(turn.move, players),
-        "card": before[turn.move.at] if isinstance(turn.move, Zap) else None,
+        "card": source and before[source],
         "bonus": turn.bonus,
         "text": moves.played(turn.move, turn.seat, players, before, turn.bonus),
     }
@@ -344,43 +370,43 @@ def _hand(snapshot: Snapshot) -> Json | None:
             for card in view.hand
         ],
         "sealed": view.unopened,
+        "news": moves.hand_news(view, people_names(snapshot)),
         "goal": view.goal,
         "goalText": overview.goal(view),
-        "goalNews": snapshot.goal_news is not None,
+        "goalNews": _(_GOAL_NEWS[snapshot.goal_news]) if snapshot.goal_news else "",
         "ring": ring.known(view),
         "ringText": ring.others(view, player_names(snapshot)),
     }
 
 
-def _end(game: GameStatus, night: Night) -> Json | None:
+def _end(game: GameStatus, night: Night, own: int | None) -> Json | None:
     ending, report, public = game.ending, game.report, game.public
     if ending is None and report is None:
         return None
     players = [player.name for player in game.players]
     won = ending.winners if ending else ()
-    void = False
     if report and report.verdict in VOID:
         won = verdict.winners(report)
-        void = not won
     winners = [players.index(name) for name in won]
     goals = public.goals if public else (None,) * len(players)
     if report and (trace := report.trace):
         goals = (trace.turns[-1].after if trace.turns else trace.start).goals
     names = seats.held_by(won, ending.holdings) if ending else []
-    if ending and not void:
-        text = events.ending(names, ending.reason)
-    else:
-        text = events.waiting(game.waiting).message
+    told = [
+        result.Winner(name, goals[seat], seat == own)
+        for name, seat in zip(names, winners, strict=False)
+    ]
+    by_chain = ending is not None and ending.reason != Ending.RESIGNED
     return {
-        "text": text,
+        "headline": result.headline(told),
+        "reasons": result.reasons(told, game),
         "champion": standings.target(night) if report and night.champions else "",
         "winners": winners,
-        "names": names,
         "goals": goals[: len(players)],
         "panels": [
             panel
             for seat in winners
-            if public and (goal := goals[seat])
+            if public and by_chain and (goal := goals[seat])
             for panel in options.panels(public.table.chain(goal), goal)
         ],
         "verdict": report and _verdict(report),

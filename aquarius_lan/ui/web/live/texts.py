@@ -31,6 +31,7 @@ def _joining() -> dict[str, str]:
         "join": pgettext("page", "Join"),
         "played_before": _("I have played here before"),
         "allow": pgettext("page", "Allow"),
+        "agree": pgettext("page", "Agree"),
         "invite": pgettext("page", "Invite a friend"),
         "qr": _("The invitation, as a QR code"),
         "scan": _("Scan with the Camera app to join"),
@@ -136,7 +137,6 @@ def _playing() -> dict[str, str]:
         "seen_goal": _("You know this goal. Hold your own to see it."),
         "show_goal": _("Show your goal"),
         "hold_goal": _("Hold to see your goal"),
-        "new_goal": _("New goal! Hold to see it"),
         "uncover": _("I am {name}: show my cards"),
         "nudge": _("Nudge the player whose turn it is"),
         "talk": pgettext("page", "Chat and log"),
@@ -149,10 +149,6 @@ def _playing() -> dict[str, str]:
 def _ending() -> dict[str, str]:
     return {
         "result": pgettext("page", "The result"),
-        "you_win": pgettext("page", "You win!"),
-        "wins": pgettext("page", "{name} wins"),
-        "won_with": _("Goal: {element}, with a chain of {length}."),
-        "game_over": pgettext("page", "Game over"),
         "details": pgettext("page", "Details"),
         "fairness": _("How the game was checked"),
         "rematch": pgettext("page", "Rematch"),

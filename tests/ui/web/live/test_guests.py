@@ -282,7 +282,15 @@ def test_a_latecomer_watches_and_takes_over_from_a_bot(served, hasty):
     served.type("give Comet")
     late.wait(lambda: late["hand"] and late["me"]["seat"] == seat)
     ada.wait(lambda: player(ada, "Comet")["person"] == "Wren")
+    late.type("pause")
+    ada.wait(lambda: ada["game"]["status"] == "Paused by Wren.")
+    late.type("resume")
+    ada.wait(lambda: not ada["game"]["paused"])
     assert play_out(ada, late) == ["VERIFIED"] * 2
+    statuses = {state["game"]["status"] for state in ada.all("state") if state.get("game")}
+    assert "Waiting for Wren to play." in statuses
+    no_point = "The seat of Comet changed hands during the game, so its win earns no point."
+    assert (no_point in ada["end"]["reasons"]) is (seat in ada["end"]["winners"])
     assert any("Wren held the seat of Comet" in line for line in ada["end"]["verdict"]["details"])
 
 

@@ -22,11 +22,6 @@ pytestmark = pytest.mark.extended
 
 LOADED = "() => performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
 SHORT = ("--rules", "kids", "--chain", "4")
-DOUBLE_CLICK = """() => {
-  document.querySelector(".held[data-card=shuffle-goals]").click();
-  document.querySelector("#confirm").click();
-  return document.querySelector(".spent") ? "played" : "not played";
-}"""
 
 
 def told_since(laptop, start, words):
@@ -102,10 +97,7 @@ def test_every_action_is_played_by_pointing(invite, visit):
             guest.play()
             continue
         told_before = len(laptop.printed)
-        if card == Action.SHUFFLE_GOALS:
-            assert guest.screen.run(DOUBLE_CLICK) == "not played"
-        else:
-            guest.choose(card)
+        guest.choose(card)
         if card == WILD:
             guest.use(".prompt .button")
             guest.use(f".gallery [data-card={(action := Action.TRADE_GOALS)}]")

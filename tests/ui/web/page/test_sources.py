@@ -42,7 +42,7 @@ def test_no_string_spans_lines_so_a_lean_script_means_the_same():
 
 
 def needed_by(name):
-    imported = re.findall(r'from "\./([\w.]+)"', SCRIPTS[name])
+    imported = re.findall(r'(?:from|import) "\./([\w.]+)"', SCRIPTS[name])
     return {name}.union(*map(needed_by, imported))
 
 

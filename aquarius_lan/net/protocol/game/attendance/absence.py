@@ -10,13 +10,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from aquarius_lan.engine.details import Details
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.statements import Motion, MotionKind
 from aquarius_lan.net.api.codes import CommandError, NoticeCode
+from aquarius_lan.net.api.status import OpenVote
 from aquarius_lan.net.protocol import timing
 from aquarius_lan.net.protocol.game.attendance import rivals
 from aquarius_lan.net.protocol.game.channel import GameChannel
@@ -35,6 +36,7 @@ _ANNOUNCED = {
     MotionKind.ABANDON: NoticeCode.WANTS_ABANDON,
     MotionKind.BENCH: NoticeCode.WANTS_SKIP,
     MotionKind.RECALL: NoticeCode.WANTS_ADMIT,
+    MotionKind.CLOCK: NoticeCode.WANTS_CLOCK,
 }
 _ABOUT_SEATS = (MotionKind.BENCH, MotionKind.RECALL)
 
@@ -205,25 +207,39 @@ class Absence:
         known = {(motion.kind, motion.target) for motion in self._motions.get(peer, ())}
         self._motions[peer] = motions
         for kind, target in sorted({(motion.kind, motion.target) for motion in motions} - known):
-            votes = sum(
-                any((motion.kind, motion.target) == (kind, target) for motion in some)
-                for some in self._motions.values()
-            )
-            if kind not in _ANNOUNCED or votes >= self._channel.majority:
-                continue
-            if self._unasked(state, peer, kind, target):
-                continue
-            mover = state.name_of(peer)
-            about = state.players[target] if kind in _ABOUT_SEATS else state.name_of(target)
-            if self._announcements.allows((mover, kind, about)):
-                details: Details = {
-                    "player": mover,
-                    "votes": votes,
-                    "needed": self._channel.majority,
-                }
-                if kind is not MotionKind.ABANDON:
-                    details["target"] = about
-                self._channel.context.tell(_ANNOUNCED[kind], **details)
+            if vote := self._open_vote(state, peer, kind, target):
+                about = vote.player, kind, vote.target
+                if kind is not MotionKind.CLOCK and self._announcements.allows(about):
+                    self._channel.context.tell(vote.code, **vote.details)
+
+    def open_votes(self, state: Match) -> tuple[OpenVote, ...]:
+        """Return what other laptops are voting for and ours is not, each matter once."""
+        ours = {(motion.kind, motion.target) for motion in self.motions}
+        votes = (
+            self._open_vote(state, peer, motion.kind, motion.target)
+            for peer, motions in sorted(self._motions.items())
+            for motion in motions
+            if (motion.kind, motion.target) not in ours and state.allows(motion.kind, motion.target)
+        )
+        return tuple({(one.code, one.target, one.seconds): one for one in votes if one}.values())
+
+    def _open_vote(self, state: Match, peer: int, kind: MotionKind, target: int) -> OpenVote | None:
+        """Describe a peer's motion, if a person has asked for it and it still needs votes."""
+        if kind not in _ANNOUNCED or self._unasked(state, peer, kind, target):
+            return None
+        votes = sum(
+            any((motion.kind, motion.target) == (kind, target) for motion in some)
+            for some in self._motions.values()
+        )
+        if votes >= self._channel.majority:
+            return None
+        vote = OpenVote(_ANNOUNCED[kind], state.name_of(peer), votes, self._channel.majority)
+        if kind is MotionKind.CLOCK:
+            return replace(vote, seconds=target)
+        if kind is MotionKind.ABANDON:
+            return vote
+        about = state.players[target] if kind in _ABOUT_SEATS else state.name_of(target)
+        return replace(vote, target=about)
 
     def _tell_clock_wishes(self, state: Match) -> None:
         """A laptop that changes its mind at once is announced a little later, and not left out."""

@@ -30,18 +30,60 @@ function placed(at) {
   return { css: { x: `${left}px`, y: `${top}px` }, "data-at": `${at}` };
 }
 
+/** The cell that the last move took a card from. @param {import("./wire.js").Played | null} [last] */
+function vacated(last) {
+  const at = last?.move.do === "zap" ? last.move.at : last?.move.from;
+  return state.game?.table.some((card) => same(card.at, at)) ? undefined : at;
+}
+
+let followed = "";
+
 /** The view holds every cell that this turn may use, so that it rests while the player chooses. */
 export function frameTable() {
   const won = state.end?.panels ?? [];
   if (won.length) return frame(boxOf(won, HEIGHT));
-  const cards = state.game?.table.map(({ at }) => at) ?? [];
-  const cells = [...cards, ...Object.values(state.legal?.place ?? {}).flat(), ...targets()];
+  const { last, table = [] } = state.game ?? {};
+  const touched = [vacated(last), last?.move.at].flatMap((at) => (at ? [at] : []));
+  const places = Object.values(state.legal?.place ?? {}).flat();
+  const cells = [...table.map(({ at }) => at), ...touched, ...places, ...targets()];
   frame(boxOf(cells.length ? cells : [[0, 0]], MARGIN));
+
+  // A zoomed view goes to each new step of the play, and in between stays where the player puts it.
+  const step = JSON.stringify([last?.number, draft.index, draft.lifted?.from, draft.move?.at]);
+  if (step === followed) return;
+  followed = step;
+  if (draft.move?.at) follow(draft.move.at);
+  else if (draft.index !== null) follow(...targets());
+  else for (const at of touched) follow(at);
 }
 
-/** @param {Cell} at */
-export function follow(at) {
-  keepInSight(boxOf([at], MARGIN));
+/** @param {Cell[]} cells The nearest of them is enough. */
+function follow(...cells) {
+  keepInSight(cells.map((at) => boxOf([at], MARGIN)));
+}
+
+/**
+ * The names of the columns and rows, by which the log calls a cell. They keep their size, and stay
+ * at the edge of the view.
+ * @param {import("./wire.js").Game} game
+ */
+export function rulers({ columns, rows, last }) {
+  const at = draft.move?.at ?? last?.move.at;
+  /** @type {(names: [number, string][], size: number, marked?: number) => import("./dom.js").Tree[]} */
+  const ruler = (names, size, marked) =>
+    names.map(([n, name]) =>
+      h(
+        "span",
+        { key: n, is: { marked: n === marked }, css: { at: `${n * (size + GAP) + size / 2}px` } },
+        name,
+      ),
+    );
+  return h(
+    "div",
+    { id: "rulers", "aria-hidden": true },
+    h("div.columns", {}, ruler(columns, WIDTH, at?.[0])),
+    h("div.rows", {}, ruler(rows, HEIGHT, at?.[1])),
+  );
 }
 
 /** @param {import("./wire.js").Game} game */
@@ -76,11 +118,17 @@ export function world(game) {
       h("div.turning", { key: move.card }, card(move.card), chain(move.card, move.at)),
       option && option[2] > 0 && h("span.bonus", { "aria-hidden": true }, `+${option[2]}`),
     );
+  const gap = !state.end && vacated(game.last);
+  const trace =
+    gap &&
+    game.last?.card &&
+    h("div.vacated", { key: `vacated ${gap}`, ...placed(gap) }, card(game.last.card));
   const cells = draft.sent ? [] : targets();
   const entry = cells.find((at) => same(at, move?.at)) ?? cells[0];
   return h(
     "div",
     { id: "world", is: { won: !!state.end?.panels.length, previewing: !!preview && !draft.sent } },
+    trace,
     cards,
     cells.map((at) => target(game, at, at === entry)),
     preview,

@@ -19,10 +19,15 @@ const fingers = new Map();
 
 /** @param {boolean} glide */
 function show(glide) {
-  const world = find("#world");
-  if (!world) return;
+  const [world, free] = [find("#world"), room()];
+  if (!world || !free) return;
+  const { x, y, scale } = view;
+  const left = Math.max(free.left, x + whole.left * scale);
+  const top = Math.max(free.top, y + whole.top * scale);
+  for (const [name, value] of Object.entries({ x, y, scale, left, top }))
+    find("#rulers")?.style.setProperty(`--${name}`, `${value}${name === "scale" ? "" : "px"}`);
   world.classList.toggle("gliding", glide && world.style.transform !== "");
-  world.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`;
+  world.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
   find("#board")?.toggleAttribute("data-steered", steered);
 }
 
@@ -54,13 +59,19 @@ export function showAll() {
   frame();
 }
 
-/** @param {Box} box */
-export function keepInSight(box) {
+/** @param {Box[]} boxes The view goes to the one that is nearest. */
+export function keepInSight(boxes) {
   const free = room();
   if (!free || !steered) return;
-  const { scale } = view;
-  view.x = clamp(view.x, free.left - box.left * scale, free.left + free.width - box.right * scale);
-  view.y = clamp(view.y, free.top - box.top * scale, free.top + free.height - box.bottom * scale);
+  const { x, y, scale } = view;
+  const views = boxes.map((box) => ({
+    x: clamp(x, free.left - box.left * scale, free.left + free.width - box.right * scale),
+    y: clamp(y, free.top - box.top * scale, free.top + free.height - box.bottom * scale),
+  }));
+  views.sort(
+    (one, other) => Math.hypot(one.x - x, one.y - y) - Math.hypot(other.x - x, other.y - y),
+  );
+  Object.assign(view, views[0]);
   show(true);
 }
 

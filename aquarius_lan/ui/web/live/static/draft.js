@@ -7,9 +7,6 @@ import { redraw, state } from "./state.js";
 /** @typedef {import("./wire.js").Move} Move */
 /** @typedef {import("./wire.js").Option} Option */
 
-/** The second half of a double click comes sooner, and must not play an action unseen. */
-const LOOK_MS = 450;
-
 const blank = () => ({
   /** @type {number | null} In the hand. */
   index: null,
@@ -26,7 +23,8 @@ const blank = () => ({
   text: "",
   /** @type {import("./wire.js").Panel[]} */
   panels: [],
-  seen: false,
+  /** Why a hint has set this move up. */
+  reason: "",
   sent: false,
 });
 
@@ -134,7 +132,8 @@ export async function point(at) {
     if (ok && index === draft.index && turn === occasion)
       change({ face, lifted: { from: at, place } });
   } else if (same(draft.move?.at, at)) turnCard();
-  else lay(at, fits(at)[0]);
+  // A cell is marked with its best bonus, so the card turns to earn that.
+  else lay(at, fits(at).sort((one, other) => other.option[2] - one.option[2])[0]);
 }
 
 /**
@@ -153,8 +152,7 @@ function lay(at, { face, option }) {
 export async function propose(listed, option = null) {
   const move = draft.wild ? { ...listed, wild: true } : listed;
   const face = move.card ?? draft.face;
-  change({ move, option, face, text: "", panels: [], seen: !draft.action });
-  if (draft.action) setTimeout(() => draft.move === move && change({ seen: true }), LOOK_MS);
+  change({ move, option, face, text: "", panels: [], reason: "" });
   const { ok, text, panels } = await request("preview", { ...thisTurn(), move });
   if (ok && draft.move === move) change({ text, panels });
 }
@@ -179,7 +177,7 @@ export function putBack() {
 
 export async function confirm() {
   const { move } = draft;
-  if (!move || !draft.seen || draft.sent) return;
+  if (!move || draft.sent) return;
   change({ sent: true });
   const { ok } = await ask("play", { ...thisTurn(), move });
   if (!ok && draft.move === move) {
@@ -206,4 +204,5 @@ export async function hint() {
   if (move.at && way) lay(move.at, way);
   else if (move.at) point(move.at);
   else propose(move);
+  change({ reason: reply.reason });
 }

@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { fetchFile } from "./files.js";
 import { act } from "./link.js";
 import { fairness, standings } from "./sheets.js";
-import { ELEMENTS, offered, set, state, toast } from "./state.js";
+import { offered, set, state, toast } from "./state.js";
 import { t } from "./words.js";
 
 /**
@@ -29,21 +29,11 @@ async function save(record, game) {
  * @param {import("./wire.js").Game} game
  * @param {import("./wire.js").End} end
  */
-export function ending(game, { text, champion, winners, names, goals, verdict, record, replay }) {
+export function ending(
+  game,
+  { headline, reasons, champion, winners, goals, panels, verdict, record, replay },
+) {
   const { me, lobby, table } = state;
-  const won = me.seat !== null && winners.includes(me.seat);
-  const headline = won
-    ? t("you_win")
-    : names.length === 1
-      ? t("wins", { name: names[0] })
-      : names.join(", ");
-  const elements = winners.flatMap((seat) => goals[seat] ?? []);
-  const lengths = elements.map((element) => game.chains[ELEMENTS.indexOf(element)]);
-  const chains = elements.map((element, n) =>
-    t("won_with", { element: t(element), length: lengths[n] }),
-  );
-  // Otherwise the program's own sentence tells how the game ended.
-  const byChain = lengths.some((length) => length >= game.chain);
   const ready = lobby?.players
     .filter((player) => player.ready && !player.bot)
     .map(({ name }) => name);
@@ -58,7 +48,7 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
     h(
       "div.result",
       {},
-      winners.length > 0 &&
+      panels.length > 0 &&
         h(
           "div.medals",
           {},
@@ -67,10 +57,9 @@ export function ending(game, { text, champion, winners, names, goals, verdict, r
       h(
         "div",
         {},
-        h("h2", {}, headline || t("game_over")),
-        chains.map((sentence) => h("p", {}, sentence)),
-        !byChain && h("p", {}, text),
-        table.score && h("p.soft", {}, table.score),
+        h("h2", {}, headline),
+        reasons.map((sentence) => h("p", {}, sentence)),
+        table.score && h("p.soft", { id: "score" }, table.score),
       ),
     ),
     champion && h("p.champion", {}, icon("cup"), champion),

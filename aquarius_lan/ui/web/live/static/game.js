@@ -1,7 +1,7 @@
 // The screen of a game: the players, the chains, the table, and below it the hand or the result.
 
 import { BACK, card, goal } from "./art.js";
-import { world } from "./board.js";
+import { rulers, world } from "./board.js";
 import { gestures, showAll } from "./camera.js";
 import { avatar, icon, tool } from "./controls.js";
 import { find, h } from "./dom.js";
@@ -10,7 +10,7 @@ import { ending } from "./end.js";
 import { goalButton, hand } from "./hand.js";
 import { invitation } from "./invitation.js";
 import { menuButton } from "./menu.js";
-import { prompt } from "./prompt.js";
+import { aside, prompt } from "./prompt.js";
 import { ring } from "./ring.js";
 import { wins } from "./sheets.js";
 import { ELEMENTS, local, offered, state, wide } from "./state.js";
@@ -32,7 +32,7 @@ export function gameScreen(game) {
       "section",
       { id: "board", "aria-label": t("table"), onscroll: unscroll },
       ticker(end ? "" : (draft.option && draft.text) || game.last?.text),
-      h("div.felt", gestures, h("div", { id: "room" }), world(game)),
+      h("div.felt", gestures, h("div", { id: "room" }), world(game), !end && rulers(game)),
       !game.started && !end && dealing(game),
       ring(game),
       !end && goalButton(),
@@ -44,7 +44,7 @@ export function gameScreen(game) {
         talkButton(),
       ),
     ),
-    h("div.dock", {}, end ? ending(game, end) : [prompt(game), hand()]),
+    h("div.dock", {}, end ? ending(game, end) : [aside(), prompt(game), hand()]),
     (wide.matches || me.screen) &&
       h("div.side", {}, wide.matches && talk(), me.screen && invitation()),
   );
@@ -117,6 +117,12 @@ function chains({ chains: now, chain, pile }) {
     "div.chains",
     {},
     h("ul", { "aria-label": t("chains") }, meters),
+    h(
+      "p.aim-length",
+      { "aria-hidden": true, title: t("aim", { length: chain }) },
+      icon("flag"),
+      h("b", {}, chain),
+    ),
     h("p", { id: "pile" }, card(BACK), h("span.element", {}, t("pile")), h("b", {}, pile)),
   );
 }

@@ -107,7 +107,7 @@ export function goalButton() {
       "div.peek",
       { role: "status" },
       local.peeking && [goal(element), h("b", {}, goalText), h("i.unseen", {}, ringText)],
-      !local.peeking && goalNews && h("span", {}, t("new_goal")),
+      !local.peeking && goalNews && h("span", {}, goalNews),
     ),
   );
 }

@@ -4,7 +4,7 @@
 import { showAll, steer } from "./camera.js";
 import { isOpen } from "./dialog.js";
 import { find, findAll } from "./dom.js";
-import { choose, draft, hint, putBack, turnCard } from "./draft.js";
+import { choose, confirm, draft, hint, putBack, turnCard } from "./draft.js";
 import { peek } from "./hand.js";
 import { state } from "./state.js";
 import { openTalk } from "./talk.js";
@@ -28,6 +28,8 @@ const KEYS = {
 
 let typing = false;
 let step = "";
+/** The player has just walked the focus to where it is, so Enter means what is there. */
+let walked = false;
 
 /** Called after every drawing. */
 export function leadFocus() {
@@ -36,7 +38,7 @@ export function leadFocus() {
     draft.index,
     draft.action,
     draft.lifted?.from,
-    !!draft.move,
+    draft.move?.at ?? draft.move,
     !!state.end?.verdict,
   ]);
   const active = document.activeElement;
@@ -91,11 +93,29 @@ addEventListener("keydown", (event) => {
   const way = ARROWS[key];
   if (way && event.shiftKey) steer(1, undefined, { x: -way[0] * PAN, y: -way[1] * PAN });
   else if (way) moveFocus(way);
-  else if (digit) choose((Number(digit[1]) + 9) % 10);
-  else if (["+", "=", "-"].includes(key)) steer(key === "-" ? 0.8 : 1.25);
+  else if (digit) {
+    step = "";
+    choose((Number(digit[1]) + 9) % 10);
+  } else if (["+", "=", "-"].includes(key)) steer(key === "-" ? 0.8 : 1.25);
   else if (code in KEYS) KEYS[code]();
   else return;
   event.preventDefault();
 });
 addEventListener("keyup", ({ code }) => code === "KeyG" && peek(false));
-addEventListener("pointerdown", () => (typing = false));
+addEventListener("pointerdown", () => (typing = walked = false), true);
+// Enter plays the move that is set up, whichever button was last clicked. It comes before them all.
+addEventListener(
+  "keydown",
+  (event) => {
+    const { key, target, repeat } = event;
+    if (!["Enter", " ", "Shift"].includes(key)) walked = key === "Tab" || key in ARROWS;
+    if (key !== "Enter" || repeat || !draft.move || isOpen()) return;
+    if (target instanceof HTMLInputElement || (walked && target instanceof HTMLButtonElement))
+      return;
+    event.preventDefault();
+    event.stopPropagation();
+    typing = true;
+    confirm();
+  },
+  true,
+);

@@ -11,6 +11,8 @@ import { lobbyScreen } from "./lobby.js";
 import { receive } from "./news.js";
 import { follow } from "./onward.js";
 import { drawWith, local, redraw, set, state, wide } from "./state.js";
+import { keepWriting } from "./talk.js";
+import "./taps.js";
 import { loadWords, t } from "./words.js";
 
 const RETRY_MS = 2000;
@@ -32,19 +34,28 @@ function screen() {
 }
 
 function notices() {
-  const asked = state.table?.claims ?? [];
-  const ignored = (local.ignoredClaims = local.ignoredClaims.filter((name) =>
-    asked.some((claim) => claim.name === name),
+  const { claims = [], votes = [] } = state.table ?? {};
+  const asked = [
+    ...claims.map(({ name, text }) => ({
+      text,
+      label: t("allow"),
+      verb: "give",
+      arguments: [name],
+    })),
+    ...votes.map((vote) => ({ ...vote, label: t("agree") })),
+  ].map((each) => ({ ...each, key: `${each.verb} ${each.arguments}` }));
+  const ignored = (local.ignored = local.ignored.filter((key) =>
+    asked.some((each) => each.key === key),
   ));
-  const claims = asked
-    .filter(({ name }) => !ignored.includes(name))
-    .map(({ name, text }) =>
+  const questions = asked
+    .filter(({ key }) => !ignored.includes(key))
+    .map(({ key, text, label, verb, arguments: given }) =>
       h(
         "p",
-        { key: name },
+        { key },
         text,
-        button(t("allow"), () => act("give", name), { is: { main: true } }),
-        tool("close", t("close"), () => set({ ignoredClaims: [...ignored, name] })),
+        button(label, () => act(verb, ...given), { is: { main: true } }),
+        tool("close", t("close"), () => set({ ignored: [...ignored, key] })),
       ),
     );
   return h(
@@ -54,7 +65,7 @@ function notices() {
     local.stranded &&
       local.trouble &&
       h("p.stranded", {}, t("stranded", { name: state.table.laptop })),
-    claims,
+    questions,
     local.toast && h("p.toast", { key: local.toast }, local.toast),
   );
 }
@@ -87,7 +98,7 @@ async function start() {
     return;
   }
   connect(receive);
-  drawWith(draw);
+  drawWith(() => keepWriting(draw));
   wide.addEventListener("change", redraw);
   redraw();
 }

@@ -49,7 +49,7 @@ function fly(name, from, to, delay = 0) {
  * @param {import("./wire.js").Played} played
  * @param {boolean} previewed Whether the card lay in its place on this screen already.
  */
-export function animateMove({ seat, move, card: zapped }, previewed) {
+export function animateMove({ seat, move, card: lifted }, previewed) {
   if (still.matches || !move.at) return;
   const delay = move.do === "place" || previewed ? 0 : 700;
   if (delay) {
@@ -62,7 +62,7 @@ export function animateMove({ seat, move, card: zapped }, previewed) {
     ];
     animate(card(move.do), frames, { duration: 1000 });
   }
-  if (zapped) fly(zapped, atCell(move.at), atSeat(seat), delay);
+  if (lifted && move.do === "zap") fly(lifted, atCell(move.at), atSeat(seat), delay);
   else if (move.card && !previewed) {
     fly(move.card, move.from ? atCell(move.from) : atSeat(seat), atCell(move.at), delay);
     find(`.cell[data-at="${move.at}"]`)?.animate({ opacity: [0, 0] }, FLIGHT_MS + delay);

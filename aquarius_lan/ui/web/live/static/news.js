@@ -41,8 +41,8 @@ function log(lines) {
   wholeLog = false;
   announce(fresh.map(({ kind, player, text }) => (kind === "chat" ? `${player}: ${text}` : text)));
   if (fresh.some(fromOthers)) chime("chat");
-  // On a phone the log is shut, and only chat shows outside it.
-  if (wide.matches || isOpen() || fresh.some(fromOthers)) redraw();
+  // On a phone the log is shut, and only some lines show outside it.
+  if (wide.matches || isOpen() || fresh.some((line) => line.striking || fromOthers(line))) redraw();
 }
 
 /** @param {Partial<import("./wire.js").State>} sections */

@@ -1,6 +1,6 @@
 // All that the rest of the page needs of a game, and how a change in it is seen and heard.
 
-import { follow, frameTable } from "./board.js";
+import { frameTable } from "./board.js";
 import { showAll } from "./camera.js";
 import { announce, beforeFrame } from "./dom.js";
 import { draft, forgetStaleDraft } from "./draft.js";
@@ -8,7 +8,7 @@ import { leadFocus } from "./keys.js";
 import { animateDraws, animateMove, celebrate } from "./motion.js";
 import { showPlayed } from "./ring.js";
 import { chime } from "./sound.js";
-import { redraw, state } from "./state.js";
+import { ELEMENTS, redraw, state } from "./state.js";
 import { t } from "./words.js";
 
 export { gameScreen } from "./game.js";
@@ -42,7 +42,6 @@ export function takeNews(before) {
   // A hidden page has no frames, and would play all that it missed on its return.
   if (earlier && !document.hidden)
     beforeFrame(() => {
-      if (played?.move.at) follow(played.move.at);
       if (played) animateMove(played, previewed && played.seat === me.seat);
       if (earlier.started) animateDraws(earlier, game);
     });
@@ -52,8 +51,8 @@ export function takeNews(before) {
     announce([t("your_turn")]);
   }
   if (legal && clock?.short && !before.clock?.short) chime("hurry");
-  if (earlier && end?.panels.length && !before.end?.panels.length) {
+  if (earlier && end?.winners.length && !before.end?.winners.length) {
     chime("end");
-    celebrate(end.panels.map((panel) => panel[2]));
+    celebrate(end.panels.length ? end.panels.map((panel) => panel[2]) : ELEMENTS);
   }
 }

@@ -19,6 +19,13 @@ import { act } from "./link.js";
 import { ELEMENTS, offered, state } from "./state.js";
 import { t } from "./words.js";
 
+/** What only this player is told: the reason for a hint, or else why their cards are new. */
+export function aside() {
+  const text = draft.reason || state.hand?.news;
+  const sign = icon(draft.reason ? "hint" : "cards");
+  return text && h("p.aside", { key: text, role: "status" }, sign, text);
+}
+
 /** @param {import("./wire.js").Game} game */
 export function prompt(game) {
   const { legal, clock } = state;
@@ -115,7 +122,7 @@ function moveButtons() {
       button(t("confirm"), confirm, {
         id: "confirm",
         icon: "check",
-        "aria-disabled": !draft.seen || draft.sent,
+        "aria-disabled": draft.sent,
         is: { main: true },
       }),
   ];

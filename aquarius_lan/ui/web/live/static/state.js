@@ -28,8 +28,8 @@ export const local = {
   peeking: false,
   /** The finished game that this screen has left for the lobby. */
   doneWith: "",
-  /** @type {string[]} Whose places new devices ask for, against the operator's will. */
-  ignoredClaims: [],
+  /** @type {string[]} The requests and votes that the operator has closed without agreeing. */
+  ignored: [],
 };
 
 /** Where the log has room to stay open. The style sheet has the same condition. */

@@ -4,12 +4,14 @@ import { icon, tool } from "./controls.js";
 import { isOpen, openDialog } from "./dialog.js";
 import { find, h } from "./dom.js";
 import { ask } from "./link.js";
-import { state, wide } from "./state.js";
+import { redraw, state, wide } from "./state.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./wire.js").Line} Line */
 
 const KEPT = 200;
+const STRIKING_MS = 8000;
+const STRIKING_AT_ONCE = 2;
 
 /** @type {Line[]} */
 let lines = [];
@@ -17,6 +19,35 @@ let lines = [];
 let unread = 0;
 /** @type {Line[]} What was unread when the sheet was opened. */
 let marked = [];
+/** @type {Line[]} What has just happened, and is on show outside the log. */
+let striking = [];
+/** What has been typed and not sent. It outlives the field, which each screen makes anew. */
+let unsent = "";
+/** @type {HTMLInputElement | null} The field that had the focus when it was last on the screen. */
+let writing = null;
+
+const field = () => /** @type {HTMLInputElement | null} */ (find("#say"));
+
+/** @param {string} text */
+function write(text) {
+  unsent = text;
+  const shown = field();
+  if (shown) shown.value = text;
+}
+
+/**
+ * Whoever is typing when the screen changes types on. Their letters would else act as keys.
+ * @param {() => void} draw
+ */
+export function keepWriting(draw) {
+  const before = field();
+  if (before) writing = before === document.activeElement ? before : null;
+  draw();
+  const after = field();
+  if (!writing || !after || after === document.activeElement) return;
+  after.focus();
+  after.setSelectionRange(writing.selectionStart, writing.selectionEnd);
+}
 
 /**
  * @param {Line[]} more
@@ -28,6 +59,13 @@ export function addLines(more, whole) {
   const fresh = !whole ? more : had < 0 ? [] : more.slice(had + 1);
   lines = (whole ? more : [...lines, ...more]).slice(-KEPT);
   if (!wide.matches && !isOpen(talkSheet)) unread += fresh.filter(fromOthers).length;
+  for (const line of fresh.filter((each) => each.striking)) {
+    striking = [...striking, line].slice(-STRIKING_AT_ONCE);
+    setTimeout(() => {
+      striking = striking.filter((each) => each !== line);
+      redraw();
+    }, STRIKING_MS);
+  }
   return fresh;
 }
 
@@ -44,10 +82,10 @@ export function talk() {
   /** @param {SubmitEvent} event */
   const onsubmit = async (event) => {
     event.preventDefault();
-    const field = /** @type {HTMLInputElement} */ (find("#say"));
-    const text = field.value.trim();
-    field.value = "";
-    if (text && !(await ask("say", { text })).ok) field.value ||= text;
+    const text = unsent.trim();
+    write("");
+    field()?.focus();
+    if (text && !(await ask("say", { text })).ok) write(unsent || text);
   };
   const items = lines.map((line) =>
     h(`li.${line.kind}`, { key: line.id, is: { unread: marked.includes(line) } }, worded(line)),
@@ -62,6 +100,8 @@ export function talk() {
         { onsubmit },
         h("input", {
           id: "say",
+          value: unsent,
+          oninput: () => (unsent = field()?.value ?? ""),
           "aria-label": t("say"),
           placeholder: t("say"),
           autocomplete: "off",
@@ -91,10 +131,13 @@ export function talkButton() {
 /** @param {string} [news] What has just been played, or is about to be. */
 export function ticker(news) {
   const chat = unreadLines().pop();
+  const asked = [...state.table.claims, ...state.table.votes].map(({ text }) => text);
+  const untold = striking.filter(({ text }) => !asked.includes(text));
   return h(
     "div.ticker",
     { is: { chatting: !!chat } },
     chat && h("button.chat", { key: chat.id, type: "button", onclick: openTalk }, worded(chat)),
-    news && h("p", { key: news }, news),
+    news && !striking.some(({ text }) => text.startsWith(news)) && h("p", { key: news }, news),
+    untold.map(({ id, text }) => h("p.striking", { key: id }, text)),
   );
 }

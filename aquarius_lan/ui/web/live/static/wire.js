@@ -8,7 +8,10 @@
  * @typedef {{do: string, card?: string, at?: Cell, from?: Cell, with?: string, spare?: number,
  *   way?: string, wild?: boolean}} Move
  */
-/** @typedef {{id: number, kind: "move" | "chat" | "note", text: string, player?: string}} Line */
+/**
+ * @typedef {{id: number, kind: "move" | "chat" | "note", text: string, player?: string,
+ *   striking?: boolean}} Line
+ */
 /**
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
  *   seat: number | null, seated: boolean, promise: string,
@@ -21,7 +24,8 @@
  * @typedef {{name: string, laptop: string, trust: string, watchers: string[], waiting: string[],
  *   score: string, wins: Record<string, number>, namesakes: Record<string, string>,
  *   group: string, claims: {name: string, text: string}[], settings: Setting[],
- *   actions: boolean, target: string, decided: boolean, again: string}} Table
+ *   actions: boolean, target: string, decided: boolean, again: string,
+ *   votes: {text: string, verb: string, arguments: Argument[]}[]}} Table
  */
 /**
  * @typedef {{name: string, bot: boolean, mine: boolean, ready: boolean,
@@ -51,7 +55,8 @@
  * @typedef {{id: string, chain: number, players: Player[], started: boolean,
  *   progress: number | null, status: string, paused: boolean, number: number,
  *   turn: number | null, pile: number, discard: string | null, chains: number[],
- *   table: {card: string, at: Cell, cell: string, name: string}[], last: Played | null}} Game
+ *   table: {card: string, at: Cell, cell: string, name: string}[], last: Played | null,
+ *   columns: [number, string][], rows: [number, string][]}} Game
  */
 /**
  * @typedef {{card: string, turned: string, name: string, turnedName: string,
@@ -59,15 +64,15 @@
  */
 /**
  * @typedef {{cards: Held[], sealed: number, goal: string | null, goalText: string,
- *   ringText: string,
- *   goalNews: boolean, ring: (string | null)[]}} Hand
+ *   ringText: string, news: string,
+ *   goalNews: string, ring: (string | null)[]}} Hand
  */
 /**
  * @typedef {{game: string, number: number, place: Places, zap: Option[], lift: Cell[],
  *   others: {move: Move, text: string}[], actions: Record<string, boolean[]>}} Legal
  */
 /**
- * @typedef {{text: string, champion: string, winners: number[], names: string[],
+ * @typedef {{headline: string, reasons: string[], champion: string, winners: number[],
  *   goals: (string | null)[], panels: Panel[],
  *   verdict: {word: string, fair: boolean, pending: boolean, text: string, details: string[]} | null,
  *   record: string | null, replay: string | null}} End
