@@ -36,8 +36,6 @@ def test_a_match_ends_on_a_podium_and_everybody_finds_the_lobby(invite, visit):
     television.sees(".guest", "Mira")
     mira.use("#ready")
     next_to_play([mira])
-    pick(mira, "Leave…")
-    shot(mira, "leave")
     play_out([mira])
     mira.sees("#rematch", "New match")
     mira.use("#to-lobby")
