@@ -5,17 +5,13 @@ import re
 import pytest
 
 from harness.browser import DESKTOP
-from harness.guest import next_to_play, play_out, until
+from harness.guest import play_out, until
 from tests.ui.web.page.kit import BOT, PLAIN_DECK, pick
 
 pytestmark = pytest.mark.extended
 
 SMALL = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
-
-
-def shot(g, n):
-    g.screen.settle()
 
 
 def test_a_match_ends_on_a_podium_and_everybody_finds_the_lobby(invite, visit):
@@ -35,7 +31,6 @@ def test_a_match_ends_on_a_podium_and_everybody_finds_the_lobby(invite, visit):
     mira.use(".heading .tool")
     television.sees(".guest", "Mira")
     mira.use("#ready")
-    next_to_play([mira])
     play_out([mira])
     mira.sees("#rematch", "New match")
     mira.use("#to-lobby")
@@ -74,7 +69,6 @@ def test_the_operator_gives_a_dead_laptops_seat_to_its_player(invite, visit):
     phone.screen.point("button:has-text('Play on as Bo')")
     phone.sees(".prompt", "Your code is")
     ada.sees(".notices", "Bo")
-    shot(phone, "code")
     ada.use(".notices .main")
     until(lambda: "give" in cleo.printed, lambda: cleo.printed)
     cleo.type("give b")

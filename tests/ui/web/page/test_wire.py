@@ -11,7 +11,7 @@ from tornado.iostream import IOStream
 from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.net.api.reception import KnownGuest, Reception
 from aquarius_lan.storage import guests as stored
-from aquarius_lan.ui.web.live import assets, guests, limits, links
+from aquarius_lan.ui.web.live import assets, guests, limits
 from harness.browser import chromium, is_available
 from harness.guest import VERDICT, play_out, until
 from harness.served import Served
@@ -135,7 +135,7 @@ def test_a_link_leads_to_the_table_however_it_was_copied(served, visit):
 
 @pytest.mark.parametrize("kept_in", ["storage", "cookie", "link"])
 def test_a_token_for_one_use_is_known_once_and_replaced(served, visit, kept_in):
-    once = guests.new_pass() if kept_in == "link" else "D" * 43
+    once = "d" * 32 if kept_in == "link" else "D" * 43
     dana = KnownGuest(bytes(range(32)), guests.digest(once), "Dana", played=True)
     stored.save(Reception(guests=(dana,)), print)
     phone = visit(f"{served.link.partition('#')[0]}texts.json")
@@ -144,7 +144,7 @@ def test_a_token_for_one_use_is_known_once_and_replaced(served, visit, kept_in):
         phone.screen.run("(token) => { localStorage['aquarius.token'] = token; }", once)
     elif kept_in == "cookie":
         phone.screen.run("(token) => { document.cookie = `aquarius=${token}; path=/`; }", once)
-    page.goto(links.with_pass(served.link, once) if kept_in == "link" else served.link)
+    page.goto(f"{served.link}#pass={once}" if kept_in == "link" else served.link)
     phone.sees("#name")
     assert phone.read("#name", "value") == ["Dana"]
     assert (page.url, page.context.cookies()) == (served.link, [])
