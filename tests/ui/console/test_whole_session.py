@@ -43,7 +43,7 @@ def game_id(screen):
 def test_two_friends_play_a_game_and_a_rematch_with_a_latecomer(sit, size):
     ada, bo = sit("Ada", "--chain", "4", size=size), sit("Bo", size=size)
     for screen in ada, bo:
-        screen.see("Ada", "Bo", "Chain of 3")
+        screen.see("Ada", "Bo", "of 4 wins")
     for screen in ada, bo:
         screen.send(ENTER)
     ada.see("Chains")

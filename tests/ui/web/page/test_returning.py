@@ -63,7 +63,9 @@ def test_a_page_that_could_not_fetch_the_game_gets_it_once_it_can(laptop, visit)
     mira = visit(laptop.link())
     page = mira.screen.page
     page.route("**/play.js", lambda route: route.abort())
-    with page.expect_event("requestfailed", lambda request: request.resource_type == "fetch"):
+    with page.expect_event(
+        "requestfailed", lambda it: it.resource_type == "fetch" and it.url.endswith("play.js")
+    ):
         mira.join("Mira")
     with page.expect_event("load"):
         page.unroute("**/play.js")

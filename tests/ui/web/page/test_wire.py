@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from tornado.iostream import IOStream
 
 from aquarius_lan.fair.audit.auditor import audit_files
-from aquarius_lan.net.api.reception import KnownGuest, Reception
+from aquarius_lan.net.api.reception import KnownGuest, Reception, token_digest
 from aquarius_lan.storage import guests as stored
-from aquarius_lan.ui.web.live import assets, guests, limits
+from aquarius_lan.ui.web.live import assets, limits
 from harness.browser import chromium, is_available
 from harness.guest import VERDICT, play_out, until
 from harness.served import Served
@@ -136,7 +136,7 @@ def test_a_link_leads_to_the_table_however_it_was_copied(served, visit):
 @pytest.mark.parametrize("kept_in", ["storage", "cookie", "link"])
 def test_a_token_for_one_use_is_known_once_and_replaced(served, visit, kept_in):
     once = "d" * 32 if kept_in == "link" else "D" * 43
-    dana = KnownGuest(bytes(range(32)), guests.digest(once), "Dana", played=True)
+    dana = KnownGuest(bytes(range(32)), token_digest(once), "Dana", played=True)
     stored.save(Reception(guests=(dana,)), print)
     phone = visit(f"{served.link.partition('#')[0]}texts.json")
     page = phone.screen.page
@@ -149,7 +149,7 @@ def test_a_token_for_one_use_is_known_once_and_replaced(served, visit, kept_in):
     assert phone.read("#name", "value") == ["Dana"]
     assert (page.url, page.context.cookies()) == (served.link, [])
     assert once not in json.dumps(phone.screen.run("() => ({ ...localStorage })"))
-    renewed = replace(dana, token=guests.digest(phone.screen.run(TOKEN)))
+    renewed = replace(dana, token=token_digest(phone.screen.run(TOKEN)))
     until(lambda: [replace(one, time=0) for one in stored.load().guests] == [renewed])
     assert served.phone(once)["me"]["name"] == ""
 
