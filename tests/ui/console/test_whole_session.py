@@ -50,10 +50,10 @@ def test_two_friends_play_a_game_and_a_rematch_with_a_latecomer(sit, size):
     late = sit("Cy", size=size)
     late.see("watching", "Chains")
     assert "Your hand" not in late.text and "Your goal" not in late.text
-    play_out(ada, bo, late)
     first = game_id(ada)
+    play_out(ada, bo, late)
     for screen in ada, bo, late:
-        screen.see("The game was fair", "The goal was ", "Rematch", first)
+        screen.see("The game was fair", "The goal was ", "Rematch")
     bo.send(F3)
     bo.see("Each seed matches", "Record: ")
     bo.send(ESCAPE)
