@@ -53,7 +53,7 @@ def test_two_friends_play_a_game_and_a_rematch_with_a_latecomer(sit, size):
     first = game_id(ada)
     play_out(ada, bo, late)
     for screen in ada, bo, late:
-        screen.see("The game was fair", "The goal was ", "Rematch")
+        screen.see("The game was fair", "Goal: ", "Rematch")
     bo.send(F3)
     bo.see("Each seed matches", "Record: ")
     bo.send(ESCAPE)
@@ -182,7 +182,10 @@ def test_the_end_offers_replay_and_export(terminal, tmp_path):
     screen.see("VERIFIED")
     screen.enter(f"export {tmp_path}/g.html")
     screen.see("saved as")
-    assert game_id(screen) in (tmp_path / "g.html").read_text()
+    screen.send(F3)
+    screen.see("Record: ")
+    game = re.search("[0-9a-f]{16}", screen.text)
+    assert game[0] in (tmp_path / "g.html").read_text()
     screen.enter("quit")
     assert screen.wait() == 0
     assert "The game was fair" in screen.text
