@@ -34,7 +34,7 @@ class Replay:
         stage = tag(
             "div",
             tag("div", tag("div.table", self.board.draw(), legends), self._controls(), unscripted),
-            tag("div", caption, seats(self.frames)),
+            tag("div", seats(self.frames), caption),
             id="stage",
         )
         return tag(

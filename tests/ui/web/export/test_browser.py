@@ -183,7 +183,7 @@ def test_reload_and_back_keep_the_step(visit):
 def test_a_phone_shows_the_result_the_table_and_five_hands_at_once(visit):
     trace = random_game(lambda game: len(game.turns) > 40, seats=5)
     page = visit(report_of(trace), **PHONE | {"viewport": {"width": 390, "height": 664}})
-    parts = [page.locator(name).bounding_box() for name in ("header", "#felt", "#seats", "#next")]
+    parts = [page.locator(name).bounding_box() for name in ("header", "#felt", "#next", "#seats")]
     edges = [edge for box in parts for edge in (box["y"], box["y"] + box["height"])]
     assert [0, *edges, 664] == sorted([0, *edges, 664])
     assert min(ruler.bounding_box()["height"] for ruler in page.locator(".ruler").all()) >= 12
@@ -292,4 +292,7 @@ def test_at_five_players_no_part_covers_another(visit):
         page.set_viewport_size({"width": width, "height": height})
         parts = (".table", ".controls", "#caption", "#seats")
         for one, other in combinations((page.locator(it).bounding_box() for it in parts), 2):
-            assert one["y"] + one["height"] <= other["y"] or one["x"] + one["width"] <= other["x"]
+            assert any(
+                one[at] + one[size] <= other[at] or other[at] + other[size] <= one[at]
+                for at, size in (("x", "width"), ("y", "height"))
+            )

@@ -169,7 +169,7 @@ def test_the_laptops_own_player_sets_up_and_plays_in_the_page(invite, visit):
     ada.sees(f".guest:nth-child({players + 1})")
     ada.use("#ready")
     next_to_play([ada]).play()
-    assert told_since(laptop, 0, "Rules: kids")
+    assert told_since(laptop, 0, "Rules: Children's game")
 
 
 def test_a_latecomer_takes_over_from_a_bot_and_the_seat_shows_both_names(invite, visit):
