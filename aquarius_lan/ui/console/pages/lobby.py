@@ -39,6 +39,7 @@ from aquarius_lan.ui.i18n import N_, _, pgettext
 from aquarius_lan.ui.snapshot import Snapshot
 from aquarius_lan.ui.text import events, standings
 from aquarius_lan.ui.text import lobby as lobby_words
+from aquarius_lan.ui.text.cards import rule_set_name
 from aquarius_lan.ui.text.phrases import all_of
 from aquarius_lan.ui.text.settings import SETTING_WORDS
 from aquarius_lan.ui.verbs.parameters import written
@@ -259,7 +260,8 @@ def _buttons(setting: Setting[Any], now: Plain) -> list[Button]:
         case Whole(least, most) if isinstance(now, int):
             steps = (n for n in (now - 1, now + 1) if least <= n <= most)
             return [Button(_(label).format(length=n), Run(f"{word} {n}")) for n in steps]
-    return [Button(_ticked(str(one), one == now), Run(f"{word} {one}")) for one in setting.choices]
+    names = {one: rule_set_name(str(one)) for one in setting.choices}
+    return [Button(_ticked(name, one == now), Run(f"{word} {one}")) for one, name in names.items()]
 
 
 def _lit(button: Button, line: str) -> Button:
