@@ -78,7 +78,7 @@ AT_MOST = {
     "first_screen_solo_s": 0.5,
 }
 AT_LEAST = {
-    "simulate_chess_ratio": 2.5,
+    "engine_chess_ratio": 2.5,
     "poor_verified": poor_wifi.GAMES,
     "tables_right": crowd.TABLES,
     "tables_listed": crowd.TABLES,

@@ -16,7 +16,7 @@ from functools import partial
 from random import Random
 
 from aquarius_lan.bots.hard.search import Hard
-from aquarius_lan.bots.levels import Strategy, easy
+from aquarius_lan.bots.levels import Strategy, bot_of
 from aquarius_lan.bots.normal import normal
 from aquarius_lan.bots.simulate import play_game
 from aquarius_lan.engine.moves import Move
@@ -24,7 +24,7 @@ from aquarius_lan.engine.rules import DEFAULT_RULES
 from aquarius_lan.engine.view import View
 
 MATCHES: dict[str, tuple[int, Sequence[Strategy]]] = {
-    "normal-easy": (2000, [normal, easy]),
+    "normal-easy": (2000, [normal, bot_of("easy")]),
     "hard-normal": (600, [Hard(), normal]),
     "hard-three-normals": (600, [Hard(), normal, normal, normal]),
     "hard-unhidden": (1000, [Hard(), Hard(secrecy=0)]),

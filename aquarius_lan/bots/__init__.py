@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from aquarius_lan.engine.moves import Move
     from aquarius_lan.engine.view import View
 
-LEVELS = ("easy", "normal", "hard")
+LEVELS = ("easy", "novice", "casual", "normal", "sharp", "hard")
+"""From the weakest to the strongest."""
 
 
 def choose(level: str, view: View, rng: Random) -> Move:

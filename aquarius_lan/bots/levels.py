@@ -5,19 +5,20 @@ from random import Random
 
 from aquarius_lan.bots.hard.search import Hard
 from aquarius_lan.bots.normal import normal
+from aquarius_lan.bots.overlooking import Overlooking
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.view import View
 
 Strategy = Callable[[View, Random], Move]
 
-
-def easy(view: View, rng: Random) -> Move:
-    """Any legal move, all equally likely."""
-    moves = view.legal_moves()
-    return moves[int(rng.random() * len(moves))]
-
-
-_BOTS: dict[str, Strategy] = {"easy": easy, "normal": normal, "hard": Hard()}
+_BOTS: dict[str, Strategy] = {
+    "easy": Overlooking(cells=0.15, actions=0.1, rivals=0.0),
+    "novice": Overlooking(cells=0.38, actions=0.25, rivals=0.3),
+    "casual": Overlooking(cells=0.7, actions=0.5, rivals=0.6),
+    "normal": normal,
+    "sharp": Hard(rounds=((2, 1),), secrecy=0),
+    "hard": Hard(),
+}
 
 
 def bot_of(level: str) -> Strategy:

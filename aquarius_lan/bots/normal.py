@@ -20,15 +20,24 @@ _CARD = 0.3
 
 
 def normal(view: View, rng: Random) -> Move:
-    moves = view.legal_moves()
+    return best(view, view.legal_moves(), rng)
+
+
+def best(view: View, moves: list[Move], rng: Random, minds_rivals: bool = True) -> Move:
+    """The best of some legal moves. Chance decides between equals."""
     rng.shuffle(moves)
-    goals = view.goals
+    goals, rivals = view.goals, _RIVALS * minds_rivals
     options = outcomes(view.rules, view.table, moves)
-    return max(options, key=lambda option: _score(view, goals, *option))[0]
+    return max(options, key=lambda option: _score(view, goals, rivals, *option))[0]
 
 
 def _score(
-    view: View, goals: tuple[Element | None, ...], move: Move, board: Board, bonus: int
+    view: View,
+    goals: tuple[Element | None, ...],
+    rivals: float,
+    move: Move,
+    board: Board,
+    bonus: int,
 ) -> float:
     seat, seats = view.turn, view.seats
     worth = {
@@ -47,4 +56,4 @@ def _score(
         cards = view.hand_sizes[move.seat] - view.hand_sizes[seat] + 1
     # An action is worth keeping for the turn when it does more than a placement.
     cards -= not isinstance(move, Place)
-    return own - _RIVALS * sum(expected) / len(expected) + _CARD * cards
+    return own - rivals * sum(expected) / len(expected) + _CARD * cards

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from aquarius_lan.bots.levels import Strategy, bot_of, easy
+from aquarius_lan.bots.levels import Strategy, bot_of
 from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.rules import DEFAULT_RULES, RuleSet
 from aquarius_lan.engine.trace import Trace
@@ -96,12 +96,7 @@ def play_game(bots: Sequence[str | Strategy], number: int, seed: int, rules: Rul
     dealer = Dealer(rules, len(bots), lambda cards: cards.sort(key=lambda _: deal.random()))
     game = dealer.game
     while not isinstance(end := game.waiting, Over):
-        bot = seated[game.turn]
-        if bot is easy:
-            # The same choice, without building a view that `easy` would not look at.
-            dealer.play_any(rng.random())
-        else:
-            dealer.play(bot(dealer.view(game.turn), rng))
+        dealer.play(seated[game.turn](dealer.view(game.turn), rng))
     winners = [order[seat] for seat in end.winners]
     shares = tuple(1 / len(winners) if bot in winners else 0.0 for bot in range(len(bots)))
     return Played(dealer, order, shares)

@@ -1,10 +1,11 @@
 """How many moves a second the engine makes in random games, beside other engines.
 
-Ours is `simulate --bots easy,easy --jobs 1`, which finds every legal move in each turn, as
-bitboards, and plays one. `listed` also builds each of those moves as an object, as the other
-engines do. The others come from `engines.py` in the peers' folder, which skips any that is not
-installed here. Three rounds take turns with the peers, and the medians count.
-`all_cores` is the same command without `--jobs`, the start of its processes included.
+Ours is `Dealer.play_any`, which finds every legal move in each turn, as bitboards, and plays one.
+`listed` also builds each of those moves as an object, as the other engines do. The others come
+from `engines.py` in the peers' folder, which skips any that is not installed here. Three rounds
+take turns with the peers, and the medians count.
+`simulate` is `simulate --bots easy,easy --jobs 1`, and `all_cores` is the same command without
+`--jobs`, the start of its processes included.
 """
 
 import json
@@ -12,6 +13,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -31,23 +33,32 @@ def _simulated(games: int, *flags: str) -> float:
     return float(summary["moves"] / summary["seconds"])
 
 
-def _listed() -> float:
+def _random(games: int, play: Callable[[Dealer, Random], None]) -> float:
     rng, moves, began = Random(0), 0, time.perf_counter()
-    for _ in range(GAMES // 4):
+    for _ in range(games):
         dealer = Dealer(DEFAULT_RULES, 2, rng.shuffle)
         while not isinstance(dealer.game.waiting, Over):
-            dealer.play(rng.choice(dealer.legal_moves()))
+            play(dealer, rng)
             moves += 1
     return moves / (time.perf_counter() - began)
+
+
+def _any(dealer: Dealer, rng: Random) -> None:
+    dealer.play_any(rng.random())
+
+
+def _listed(dealer: Dealer, rng: Random) -> None:
+    dealer.play(rng.choice(dealer.legal_moves()))
 
 
 def measure(peers: Path | None = None) -> dict[str, float]:
     rounds = []
     for _ in range(ROUNDS):
         speeds = {
-            "simulate": _simulated(GAMES, "--jobs", "1"),
-            "all_cores": _simulated(2 * GAMES * cores()),
-            "listed": _listed(),
+            "engine": _random(GAMES, _any),
+            "listed": _random(GAMES // 4, _listed),
+            "simulate": _simulated(GAMES // 3, "--jobs", "1"),
+            "all_cores": _simulated(2 * GAMES // 3 * cores()),
         }
         if peers is not None:
             speeds |= json.loads(subprocess.check_output([sys.executable, peers / "engines.py"]))
@@ -57,5 +68,5 @@ def measure(peers: Path | None = None) -> dict[str, float]:
     figures["simulate_jobs_ratio"] = medians["all_cores"] / medians["simulate"]
     figures["simulate_cores"] = cores()
     if chess := medians.get("python-chess"):
-        figures["simulate_chess_ratio"] = medians["simulate"] / chess
+        figures["engine_chess_ratio"] = medians["engine"] / chess
     return figures

@@ -18,7 +18,7 @@ def output_of(program, *arguments):
 
 
 def test_the_python_bot_beats_easy():
-    assert float(re.fullmatch(r"greedy won (.*) of 50\n", output_of(IN_PYTHON))[1]) > 40
+    assert float(re.fullmatch(r"greedy won (.*) of 50\n", output_of(IN_PYTHON))[1]) > 30
 
 
 def test_the_json_bot_finishes_a_verified_game():

@@ -1,13 +1,11 @@
 """What every bot must do, and what each does in a clear position."""
 
-from collections import Counter
 from random import Random
 
 import pytest
 
 from aquarius_lan.bots import LEVELS, choose, hint
 from aquarius_lan.bots.advice import Reason, explain
-from aquarius_lan.bots.levels import easy
 from aquarius_lan.bots.simulate import simulate
 from aquarius_lan.engine.moves import Place, TradeGoals, TradeHands, TradeSpare, Zap
 from aquarius_lan.engine.refusal import Refusal
@@ -43,20 +41,6 @@ def test_changing_the_hidden_cards_never_changes_a_move(level, seats):
     assert changes >= 5
 
 
-def test_easy_is_uniform_over_the_legal_moves():
-    view = scene(lay("E A"), "E|A zap").view(0)
-    rng, moves = Random(0), view.legal_moves()
-    counts = Counter(easy(view, rng) for _ in range(400 * len(moves)))
-    assert counts.keys() == set(moves) and all(320 < count < 480 for count in counts.values())
-
-
-def test_simulating_easy_without_a_view_plays_the_same_games():
-    quick, slow = (
-        simulate([bot, bot], games=5) for bot in ("easy", lambda view, rng: easy(view, rng))
-    )
-    assert (quick.moves, quick.wins) == (slow.moves, slow.wins)
-
-
 @pytest.mark.parametrize("level", ["normal", "hard"])
 def test_a_win_is_taken(level):
     dealer = scene(lay("E E E E E E A"), "A F|E zap", "S S S", pile="W W")
@@ -73,7 +57,7 @@ def test_a_spare_that_was_once_held_is_taken_back_when_it_wins(level):
 
 
 def test_each_level_beats_the_one_below():
-    assert simulate(["normal", "easy"], games=40).wins[0] >= 36
+    assert simulate(["normal", "easy"], games=40).wins[0] >= 32
     assert simulate(["hard", "normal"], games=20).wins[0] >= 13
 
 
@@ -81,7 +65,7 @@ def test_a_bot_is_not_asked_out_of_turn_and_an_unknown_level_is_named():
     dealer = seeded()
     with pytest.raises(Refusal):
         choose("hard", dealer.view(1), Random(0))
-    with pytest.raises(ValueError, match="easy, normal, hard"):
+    with pytest.raises(ValueError, match="easy, novice, casual, normal, sharp, hard"):
         choose("expert", dealer.view(0), Random(0))
 
 

@@ -45,7 +45,8 @@ def _play(parser: Parser) -> None:
     parser.section(_("Bots"))
     bots = values.whole(0, values.SEATS[1] - 1)
     parser.value("--bots", "N", bots, _("how many bots this laptop brings"))
-    parser.choice("--level", "LEVEL", LEVELS, _("easy, normal (default) or hard"), default="normal")
+    levels = _("easy, novice, casual, normal (default), sharp or hard")
+    parser.choice("--level", "LEVEL", LEVELS, levels, default="normal")
     pace = _("a bot's least time for a move (default: 1; 0 with --json)")
     parser.value("--pace", "SECONDS", values.amount(_DAY, "s"), pace)
     parser.section(_("The rules that you propose"))
@@ -149,7 +150,7 @@ def _standings(parser: Parser) -> None:
 
 
 def _simulate(parser: Parser) -> None:
-    bots = _("2 to 5 of easy, normal and hard, with commas between")
+    bots = _("2 to 5 levels, from easy to hard, with commas between")
     parser.value("--bots", "LEVEL,LEVEL", values.levels, bots, required=True)
     games = _("how many games (default: 100)")
     parser.value("--games", "N", values.whole(1, 10**9), games, default=100)

@@ -334,7 +334,7 @@ VERBS: tuple[Verb, ...] = (
     _between_games(
         "bot add",
         lambda _snapshot, level=None: AddBot(level),
-        help=N_("bring a bot: easy, normal or hard"),
+        help=N_("bring a bot, of a level from easy to hard"),
         takes=(OneOf("[LEVEL]", lambda _snapshot: LEVELS),),
         needs=_SEAT_IN_LOBBY,
         useful=conditions.has_room,

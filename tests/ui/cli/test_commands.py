@@ -14,7 +14,7 @@ def test_the_same_seed_gives_the_same_games(command):
     assert list(summary) == ["games", "moves", "seconds", "wins"]
     assert summary["moves"] == sum(len(game["turns"]) for game in games)
     assert [game["rules"] for game in games] == ["kids"] * 4
-    assert f"normal-2: won {summary['wins'][1]:g} of 4" in command(*line)[1]
+    assert f"normal-2: won {round(summary['wins'][1], 2):g} of 4" in command(*line)[1]
 
 
 @pytest.mark.parametrize("name", RULE_SETS)

@@ -68,7 +68,7 @@ def test_the_games_of_a_failed_worker_are_played_all_the_same(command, answered,
 def test_a_seed_keeps_its_games_and_a_small_run_starts_no_process(command, monkeypatch):
     monkeypatch.setattr(jobs, "_in_pool", None)
     summary = simulate(["easy"] * 3, games=6, seed=1)
-    assert (summary.moves, summary.wins) == (249, (3.0, 2.0, 1.0))
+    assert (summary.moves, summary.wins) == (119, (2.0, 1.0, 3.0))
     line = ("simulate", "--bots", "easy,easy", "--games", 2, "--jobs", 8)
     assert command(*line)[0] == 0
 

@@ -19,7 +19,7 @@ from aquarius_lan.ui.text.story import story
 from aquarius_lan.ui.web.export.page import render_page
 from harness.fair_table import Table
 from harness.toy_crypto import toy_crypto
-from tests.bots.kit import traces
+from tests.bots.kit import any_move, traces
 from tests.ui.kit import RECORDS
 from tests.ui.web.export.games import random_game, report_of
 
@@ -90,7 +90,7 @@ def test_every_card_that_leaves_the_pile_is_told():
 
 
 def test_no_two_legal_moves_have_the_same_exact_words():
-    for trace in traces(["easy"] * 3, 3, rules=RULE_SETS["arena"]):
+    for trace in traces([any_move] * 3, 3, rules=RULE_SETS["arena"]):
         for turn in trace.turns[:12]:
             table, hand = (
                 turn.before.table,

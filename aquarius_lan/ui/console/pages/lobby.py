@@ -47,7 +47,14 @@ from aquarius_lan.ui.verbs.parameters import written
 _WIDEST = 96
 _LEAST_LOG = 4
 """Rows. Blank lines give way to them."""
-_BOTS = {"easy": N_("Easy bot"), "normal": N_("Normal bot"), "hard": N_("Hard bot")}
+_BOTS = {
+    "easy": N_("Easy bot"),
+    "novice": N_("Novice bot"),
+    "casual": N_("Casual bot"),
+    "normal": N_("Normal bot"),
+    "sharp": N_("Sharp bot"),
+    "hard": N_("Hard bot"),
+}
 _RULES = {
     "rulebook": N_("The printed game: all the element cards, a wild, and Rotate Goals."),
     "arena": N_("As played online: the wild is also any action, and Shuffle Goals."),

@@ -18,7 +18,7 @@ from aquarius_lan.fair.log.statements import Seed
 from aquarius_lan.fair.log.versions import V1, V2
 from harness.fair_table import Table, identity
 from harness.toy_crypto import toy_crypto
-from tests.bots.kit import traces
+from tests.bots.kit import any_move, traces
 
 HOSTILE_NAMES = (
     "<script>window.hit=1</script>",
@@ -119,5 +119,5 @@ def report_of(trace):
 
 def random_game(wanted=None, rules="rulebook", seats=3, chain=7):
     """The first of a seeded series that is `wanted`, so no test hangs on what one seed deals."""
-    series = traces(["easy"] * seats, 1000, 0, replace(RULE_SETS[rules], chain=chain))
+    series = traces([any_move] * seats, 1000, 0, replace(RULE_SETS[rules], chain=chain))
     return next(filter(wanted, series))
