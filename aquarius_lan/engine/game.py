@@ -90,6 +90,8 @@ class Game:
         """Each seat, goal slot and element of which the seat has said that it is not its goal."""
         self._log: list[tuple[int, Move, int, Layout, Layout]] = []
         self._history: tuple[Turn, ...] = ()
+        self.told: list[tuple[int, tuple[str, ...], frozenset[tuple[int, int, Element]]]] = []
+        """Before each turn's move: how many of `known` there were, `discards` and `declined`."""
         self.start = self.position
         """Before the first draw."""
         self.waiting: Wait = AwaitFirstCard(self.pile[0])
@@ -110,6 +112,7 @@ class Game:
         twin = copy.copy(self)
         twin.known = self.known.copy()
         twin._log = self._log.copy()
+        twin.told = self.told.copy()
         twin._laid = self._laid.copy()
         return twin
 
@@ -157,6 +160,7 @@ class Game:
         """Make a move with the card in a slot, which is `card`. A pass has neither."""
         check_turn(self.waiting, seat)
         before = (self.table, self.hands, self.goals, self.pile, self.dormant)
+        told = (len(self.known), self.discards, self.declined)
         bonus = 0
         shuffle = None
         if isinstance(move, Pass):
@@ -187,6 +191,7 @@ class Game:
                 shuffle = self._act(seat, move)
         after = (self.table, self.hands, self.goals, self.pile, self.dormant)
         self._log.append((seat, move, bonus, before, after))
+        self.told.append(told)
         self._drawn = False
         if shuffle:
             self.waiting = shuffle

@@ -1,7 +1,7 @@
 """A game with all cards open, for replays, reports and reviews, and its JSON."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from aquarius_lan.engine.board import Board
@@ -10,6 +10,7 @@ from aquarius_lan.engine.game import Game
 from aquarius_lan.engine.history import Position
 from aquarius_lan.engine.moves import Move, move_to_json
 from aquarius_lan.engine.rules import RuleSet
+from aquarius_lan.engine.view import View
 from aquarius_lan.engine.waits import Ending, Over
 
 
@@ -57,6 +58,8 @@ class Trace:
     winners: tuple[int, ...]
     reason: Ending | None
     """`None` if the game has not ended."""
+    _game: Game = field(compare=False, repr=False)
+    _faces: Mapping[int, str] = field(compare=False, repr=False)
 
     @staticmethod
     def of(game: Game, players: Sequence[str], faces: Mapping[int, str]) -> "Trace":
@@ -77,7 +80,12 @@ class Trace:
         )
         end = game.waiting
         winners, reason = (end.winners, end.reason) if isinstance(end, Over) else ((), None)
-        return Trace(game.rules, tuple(players), opened(game.start), turns, winners, reason)
+        start = opened(game.start)
+        return Trace(game.rules, tuple(players), start, turns, winners, reason, game.copy(), faces)
+
+    def view(self, number: int) -> View:
+        """What the player of a turn could see when choosing its move. Turns count from 1."""
+        return View.before(self._game, number, self._faces)
 
     def to_json(self) -> dict[str, Any]:
         return {

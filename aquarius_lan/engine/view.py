@@ -6,6 +6,7 @@ saw through trades, Zap and rotation, until a shuffle makes new slots.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Element
@@ -55,11 +56,7 @@ class View:
         position = game.position
         seen = dict(game.known)
         if seat is not None:
-            held = {*position.hands[seat], position.goals[seat]}
-            for turn in game.history:
-                held.update(turn.before.hands[seat], turn.after.hands[seat])
-                held.add(turn.before.goals[seat])
-            seen.update((slot, opened[slot]) for slot in sorted(held) if slot in opened)
+            seen |= _held(seat, position, game.history, opened)
         return View(
             game.rules,
             seat,
@@ -71,6 +68,16 @@ class View:
             seen,
             game.declined,
         )
+
+    @staticmethod
+    def before(game: Game, number: int, opened: Mapping[int, str]) -> "View":
+        """The view from which an earlier turn's move was chosen."""
+        history, turn = game.history[: number - 1], game.history[number - 1]
+        known, discards, declined = game.told[number - 1]
+        seat, position = turn.seat, turn.before
+        seen = dict(islice(game.known.items(), known)) | _held(seat, position, history, opened)
+        waiting = AwaitMove(seat)
+        return View(game.rules, seat, position, discards, waiting, seat, history, seen, declined)
 
     @property
     def table(self) -> Board:
@@ -170,3 +177,14 @@ class View:
         if self.seat is None:
             raise Refusal(MoveError.NO_SEAT)
         return self.seat
+
+
+def _held(
+    seat: int, position: Position, history: tuple[Turn, ...], opened: Mapping[int, str]
+) -> dict[int, str]:
+    """The faces of the cards and goals that a seat has ever held."""
+    held = {*position.hands[seat], position.goals[seat]}
+    for turn in history:
+        held.update(turn.before.hands[seat], turn.after.hands[seat])
+        held.add(turn.before.goals[seat])
+    return {slot: opened[slot] for slot in sorted(held) if slot in opened}

@@ -219,6 +219,9 @@ COMMANDS = {
         "[RECORD]",
         ("", "3fa9c2 --json"),
     ),
+    "review": _Command(
+        N_("Judge the moves of a finished game."), _replay, "[RECORD]", ("", "3fa9c2 --json")
+    ),
     "export": _Command(
         N_("Write a game's replay and fairness report as one web page."),
         _export,
