@@ -37,10 +37,10 @@ def play(path: Path, games: int, seed: int) -> None:
         model = Model(trace.rules, seats)
         states = [(trace.start, seats - 1), *((turn.after, turn.seat) for turn in trace.turns)]
         for state, mover in states[:-1]:
-            outlook, ring, hands = model.opened(state, mover)
-            rows = [[*chain(*blocks)] for blocks in model.describe(outlook, ring, hands)]
+            after, ring, hands = model.opened(state, mover)
+            rows = [[*chain(*blocks)] for blocks in model.describe(after, ring, hands)]
             position = np.zeros((MAX_SEATS, len(rows[0])), np.int8)
-            position[list(outlook.order)] = rows
+            position[list(after.order)] = rows
             features.append(position)
             results.append([np.nan] * MAX_SEATS)
         results[-1] = [(seat in trace.winners) / len(trace.winners) for seat in range(MAX_SEATS)]

@@ -39,7 +39,7 @@ print(json.dumps([seconds, used.ru_utime + used.ru_stime, megabytes]))
 """
 
 
-def _typical() -> Table:
+def typical() -> Table:
     rng = random.Random(0)
     games = [
         Table(5, DEFAULT_RULES, seed, lambda view: bots.choose("normal", view, rng)).finish()
@@ -83,8 +83,8 @@ def _figures(name: str, table: Table) -> dict[str, float]:
 
 
 def measure() -> dict[str, float]:
-    typical = _typical()
-    figures = _figures("five", typical) | _figures("long", _long(10 * typical.match.index))
+    five = typical()
+    figures = _figures("five", five) | _figures("long", _long(10 * five.match.index))
     return figures | {
         "verify_long_time_ratio": figures["verify_long_s"] / figures["verify_five_s"],
         "verify_long_memory_ratio": figures["verify_long_mb"] / figures["verify_five_mb"],

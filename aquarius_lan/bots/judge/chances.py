@@ -45,7 +45,7 @@ def trained() -> Perceptron:
     return Perceptron.from_json(files(__package__).joinpath("weights.json").read_text("ascii"))
 
 
-class Outlook:
+class Aftermath:
     """The public part of a position: the board, the pile's size, and the order of play."""
 
     def __init__(
@@ -75,18 +75,16 @@ class Model:
         self._trade, self._rotate = kinds[Action.TRADE_GOALS], kinds[Action.ROTATE_GOALS]
         self._kinds = tuple(kinds.values())
         self._actions = sum(sets.actions.values()) | either
-        self._own = Memoized(self._describe_own)
-        self._against = Memoized(self._describe_against)
+        self._held, self._threats = Memoized(self._count_held), Memoized(self._count_threats)
         self._weighed: list[Memoized[Block, int]] = []
-        self._odds = Memoized[int, int](lambda weighed: odds(trained().log_odds(weighed)))
 
-    def outlook(self, board: Board, pile: int, mover: int, dormant: frozenset[int]) -> Outlook:
+    def after(self, board: Board, pile: int, mover: int, dormant: frozenset[int]) -> Aftermath:
         """The position after a move."""
         seats = [(mover + step + 1) % self._seats for step in range(self._seats)]
         prospects = Memoized[int, Prospect](partial(self._prospects.of, board))
-        return Outlook(prospects, board, pile, [s for s in seats if s not in dormant] or seats)
+        return Aftermath(prospects, board, pile, [s for s in seats if s not in dormant] or seats)
 
-    def opened(self, state: State, mover: int) -> tuple[Outlook, list[int], list[int]]:
+    def opened(self, state: State, mover: int) -> tuple[Aftermath, list[int], list[int]]:
         """A state as the arguments of `chances`."""
         copies: dict[str, list[int]] = {}
         for index, card in enumerate(self._rules.deck):
@@ -96,85 +94,75 @@ class Model:
             sum((copies.get(max(card, turned(card))) or [0]).pop() for card in hand)
             for hand in state.hands
         ]
-        outlook = self.outlook(state.table, len(state.pile), mover, state.dormant)
-        return outlook, [*map(ELEMENTS.index, state.goals)], hands
+        after = self.after(state.table, len(state.pile), mover, state.dormant)
+        return after, [*map(ELEMENTS.index, state.goals)], hands
 
-    def chances(self, outlook: Outlook, ring: Sequence[int], hands: Sequence[int]) -> list[int]:
+    def chances(self, after: Aftermath, ring: Sequence[int], hands: Sequence[int]) -> list[int]:
         """By seat, in parts of `CERTAIN`, rounded down."""
         shares = [0] * self._seats
-        if winners := self.winners(outlook, ring):
+        if winners := self.winners(after, ring):
             for seat in winners:
                 shares[seat] = CERTAIN // len(winners)
             return shares
-        for seat, blocks in zip(outlook.order, self.describe(outlook, ring, hands), strict=True):
+        for seat, blocks in zip(after.order, self.describe(after, ring, hands), strict=True):
             if not self._weighed:
                 self._lay_out(blocks)
-            shares[seat] = self._odds[sum(map(dict.__getitem__, self._weighed, blocks))]
+            weighed = sum(map(dict.__getitem__, self._weighed, blocks))
+            shares[seat] = odds(trained().log_odds(weighed))
         total = sum(shares)
         return [share * CERTAIN // total for share in shares]
 
-    def winners(self, outlook: Outlook, ring: Sequence[int]) -> list[int]:
-        return [seat for seat in outlook.order if outlook.lengths[ring[seat]] >= self._rules.chain]
+    def winners(self, after: Aftermath, ring: Sequence[int]) -> list[int]:
+        return [seat for seat in after.order if after.lengths[ring[seat]] >= self._rules.chain]
 
     def describe(
-        self, outlook: Outlook, ring: Sequence[int], hands: Sequence[int]
+        self, after: Aftermath, ring: Sequence[int], hands: Sequence[int]
     ) -> list[tuple[Block, ...]]:
-        """The features of each seat, in the outlook's order."""
-        prospects, order, chain = outlook.prospects, outlook.order, self._rules.chain
-        lengths = [outlook.lengths[element] for element in ring]
+        """The features of each seat, in the order of play."""
+        order, chain = after.order, self._rules.chain
+        lengths = [after.lengths[element] for element in ring]
         ranked = sorted(_SPOTS, key=lengths.__getitem__, reverse=True)
         leaders = [spot for spot in ranked if spot in order] * 2
         actions, earlier = sum(hands) & self._actions, 0
-        setting = (1, len(order), len(order) == 2, outlook.pile // 4, max(0, 8 - outlook.pile))
+        setting = (1, len(order), len(order) == 2, after.pile // 4, max(0, 8 - after.pile))
         described: list[tuple[Block, ...]] = []
         for wait, seat in enumerate(order):
-            hand, length = hands[seat], lengths[seat]
-            longest = ranked[ranked[0] == seat]
+            hand, length, goal = hands[seat], lengths[seat], after.prospects[ring[seat]]
+            count, wins = (hand & goal.shown_on).bit_count(), hand & goal.wins != 0
+            last_panel = goal.need == 1 and hand & self._move != 0
+            longest, rival = ranked[ranked[0] == seat], lengths[leaders[leaders[0] == seat]]
             swap: Block = (0, 0, 0, 0, 0, 0)
             if hand & (self._trade | self._rotate):
                 left, right = (seat + 1) % 5, (seat - 1) % 5
                 near = left if lengths[left] > lengths[right] else right
                 spot = longest if hand & self._trade else near
-                other = prospects[ring[spot]]
+                other = after.prospects[ring[spot]]
                 gain, stands = max(0, lengths[spot] - length), not other.need
-                ready = hand & other.wins != 0
-                swap = (
-                    gain,
-                    stands,
-                    stands and not wait,
-                    ready,
-                    max(0, 4 - other.need),
-                    spot in order,
-                )
-            rival = lengths[leaders[leaders[0] == seat]]
-            described.append(
-                (
-                    setting,
-                    self._own[prospects[ring[seat]], hand, wait],
-                    swap,
-                    self._against[actions & ~hand, earlier],
-                    (max(0, chain - rival), max(0, length - rival), lengths[longest] - length),
-                )
+                ready, close = hand & other.wins != 0, max(0, 4 - other.need)
+                swap = gain, stands, stands and not wait, ready, close, spot in order
+            blocks = (
+                setting,
+                goal.features,
+                (wait, not wait, wins, wins and not wait, last_panel, last_panel and not wait),
+                (hand & goal.grows != 0, count, count >= goal.need, min(goal.need - count, 4)),
+                (hand.bit_count(), hand & self._wild != 0, not self._actions),
+                self._held[hand & actions],
+                swap,
+                self._threats[actions & ~hand],
+                self._threats[earlier],
+                (max(0, chain - rival), max(0, length - rival), lengths[longest] - length),
             )
+            described.append(blocks)
             earlier |= hand & actions
         return described
 
-    def _describe_own(self, held: tuple[Prospect, int, int]) -> Block:
-        goal, hand, wait = held
-        count, wins = (hand & goal.shown_on).bit_count(), hand & goal.wins != 0
-        last_panel = goal.need == 1 and hand & self._move != 0
-        return (
-            *goal.features,
-            *(wait, not wait, wins, wins and not wait, last_panel, last_panel and not wait),
-            *(hand & goal.grows != 0, count, count >= goal.need, min(goal.need - count, 4)),
-            *(hand.bit_count(), hand & self._wild != 0, not self._actions),
-            *((hand & kind).bit_count() for kind in self._kinds),
-        )
+    def _count_held(self, cards: int) -> Block:
+        return tuple([(cards & kind).bit_count() for kind in self._kinds])
 
-    def _describe_against(self, held: tuple[int, int]) -> Block:
-        """The actions in all the rivals' hands, and in those that play before the seat does."""
+    def _count_threats(self, cards: int) -> Block:
+        """Of the actions in all the rivals' hands, or in those that play before a seat does."""
         kinds = self._zap, self._move, self._trade, self._rotate, self._actions
-        return tuple(min((cards & kind).bit_count(), 4) for cards in held for kind in kinds)
+        return tuple([min((cards & kind).bit_count(), 4) for kind in kinds])
 
     def _lay_out(self, blocks: Sequence[Block]) -> None:
         start = 0

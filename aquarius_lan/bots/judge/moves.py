@@ -72,14 +72,19 @@ class Judgement:
     """By seat, the chance that it gained by that. The mover's is minus the loss."""
 
 
-def judge(view: View, move: Move, model: Model | None = None) -> Judgement:
-    """Raises a `Refusal` unless the view's seat can make the move. A game's turns share `model`."""
+def judge(view: View, move: Move) -> Judgement:
+    """Raises a `Refusal` unless the view's seat can make the move."""
     view.check(move)
+    return judge_made(view, move, Model(view.rules, view.seats))
+
+
+def judge_made(view: View, move: Move, model: Model) -> Judgement:
+    """For a move of the record, which may be a cheat's false pass."""
     seat, moves = view.turn, view.legal_moves()
     faultless = Judgement(0.0, None, (0.0,) * view.seats)
     if len(moves) == 1:
         return faultless
-    model, sampler = model or Model(view.rules, view.seats), Sampler(view)
+    sampler = Sampler(view)
     count = _COMPARED + sum(count for count, _ in _ROUNDS)
     worlds = sampler.worlds(_rings(view), count, Random(view.number))
     options = [_Option(view, model, sampler, *found) for found in _distinct(view, moves)]
@@ -112,7 +117,7 @@ class _Option:
     ) -> None:
         self.move, self.total = move, 0
         self._model, self._seat, self._bonus = model, view.turn, min(bonus, view.pile_size)
-        self.outlook = model.outlook(board, view.pile_size - self._bonus, view.turn, view.dormant)
+        self.after = model.after(board, view.pile_size - self._bonus, view.turn, view.dormant)
         slot = view.slot_for(move)
         self._played = 0 if slot is None else sampler.by_slot[slot]
         self._zapped = sampler.by_cell[move.at] if isinstance(move, Zap) else 0
@@ -132,7 +137,7 @@ class _Option:
             cards, seats = [card for card in world.mixed_cards if card != self._played], len(hands)
             hands = [sum(cards[(other - seat) % seats :: seats]) for other in range(seats)]
         ring = world.mixed_ring if isinstance(move, ShuffleGoals) else world.ring
-        return self._model.chances(self.outlook, [ring[spot] for spot in self._sources], hands)
+        return self._model.chances(self.after, [ring[spot] for spot in self._sources], hands)
 
 
 def _distinct(view: View, moves: Sequence[Move]) -> Iterator[tuple[Move, Board, int]]:
@@ -165,7 +170,7 @@ def _better(view: View, best: _Option, made: _Option) -> Better:
     helped = [
         (_grower(view, element), length)
         for element, before, length, otherwise in zip(
-            ELEMENTS, view.table.lengths, made.outlook.lengths, best.outlook.lengths, strict=True
+            ELEMENTS, view.table.lengths, made.after.lengths, best.after.lengths, strict=True
         )
         if length > max(before, otherwise)
         and (element in rivals or (None in rivals and element not in view.goals))

@@ -7,7 +7,7 @@ from math import fsum
 from typing import Any
 
 from aquarius_lan.bots.judge.chances import CERTAIN, Model
-from aquarius_lan.bots.judge.moves import Better, judge
+from aquarius_lan.bots.judge.moves import Better, judge_made
 from aquarius_lan.engine.moves import Move, move_to_json
 from aquarius_lan.engine.trace import State, Trace
 from aquarius_lan.engine.waits import Ending
@@ -115,8 +115,7 @@ def review(trace: Trace, progress: Callable[[float], None] | None = None) -> Rev
     start, *after = course_of_chances(trace, model)
     turns = []
     for turn, chances in zip(trace.turns, after, strict=True):
-        view = trace.view(turn.number)
-        found = judge(view, turn.move, model)
+        found = judge_made(trace.view(turn.number), turn.move, model)
         turns.append(
             ReviewedTurn(
                 turn.number, turn.seat, turn.move, chances, found.loss, found.better, found.gifts
