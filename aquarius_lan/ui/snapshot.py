@@ -86,6 +86,8 @@ class Snapshot(Status):
     """That person's cards show once they take the laptop."""
     goal_news: GoalNews | None = None
     """For the person whose cards are showing."""
+    goal_in_view: bool = False
+    """Their goal stays on the screen. It never does on a screen that people share."""
     move_pending: bool = False
     """A move of this laptop's is on its way to the others."""
     leaving: bool = False

@@ -7,15 +7,16 @@ from typing import assert_never
 
 from aquarius_lan.engine.cards import WILD, Action
 from aquarius_lan.engine.moves import Move, Place
-from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.refusal import Refusal, brief
 from aquarius_lan.engine.rules import DEFAULT_RULES, RULE_SETS, RuleSet
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.codes import CommandError
-from aquarius_lan.ui.cells import cell_name
+from aquarius_lan.ui.cells import cell_name, parse_cell
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _, speaking
 from aquarius_lan.ui.parsing.card_words import ACTION_WORDS
 from aquarius_lan.ui.parsing.drafts import TypedMove, read_draft
+from aquarius_lan.ui.parsing.keyboards import in_latin
 from aquarius_lan.ui.parsing.notation import choices, write_move
 from aquarius_lan.ui.snapshot import Snapshot, player_names
 from aquarius_lan.ui.text import (
@@ -23,6 +24,7 @@ from aquarius_lan.ui.text import (
     lobby,
     manual,
     overview,
+    questions,
     ring,
     standings,
     verdict,
@@ -57,12 +59,16 @@ async def _answer(viewer: Viewer, snapshot: Snapshot, ask: Ask) -> list[str]:
         case Topic.MOVES:
             return _moves(snapshot.seat_view(), player_names(snapshot), ask.argument)
         case Topic.TABLE:
-            if snapshot.game is None or snapshot.game.public is None:
-                raise Refusal(CommandError.NO_GAME)
-            return [
-                *overview.table(snapshot.game.public.table),
-                overview.chains(snapshot.game.public),
-            ]
+            public = _public(snapshot)
+            return [*overview.table(public.table), overview.chains(public)]
+        case Topic.CHAINS:
+            return questions.chains(_public(snapshot))
+        case Topic.LOOK:
+            if (cell := parse_cell(in_latin(ask.argument.lower()))) is None:
+                raise Refusal(ScreenError.BAD_CELL, word=brief(ask.argument))
+            return questions.look(_public(snapshot).table, cell)
+        case Topic.LAST:
+            return questions.last(_public(snapshot), snapshot.seat, player_names(snapshot))
         case Topic.HINT:
             advice = await viewer.hint()
             return [advice.text, _('To play it, type "{line}".').format(line=advice.line)]
@@ -94,6 +100,12 @@ async def _answer(viewer: Viewer, snapshot: Snapshot, ask: Ask) -> list[str]:
             raise Refusal(ScreenError.NO_ZOOM)
         case _:
             assert_never(ask.topic)
+
+
+def _public(snapshot: Snapshot) -> View:
+    if snapshot.game is None or snapshot.game.public is None:
+        raise Refusal(CommandError.NO_GAME)
+    return snapshot.game.public
 
 
 def _players(snapshot: Snapshot) -> list[str]:

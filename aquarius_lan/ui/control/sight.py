@@ -6,6 +6,7 @@ from collections.abc import Callable, Reversible, Sequence
 from dataclasses import replace
 from typing import assert_never
 
+from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.status import GameStatus, LobbyStatus, Status, WaitReason
@@ -18,7 +19,8 @@ from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.takeable import takeable
 from aquarius_lan.ui.i18n import language as current_language
 from aquarius_lan.ui.i18n import speaking
-from aquarius_lan.ui.snapshot import Snapshot, Stage, player_names, stage_of
+from aquarius_lan.ui.snapshot import Snapshot, Stage, people_names, player_names, stage_of
+from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.verbs.catalogue import offers_of
 
 
@@ -66,6 +68,8 @@ class Sight:
         """The id of the latest game that an outsider has seen before its end."""
         self._hand_over = HandOver(hands_over)
         self._goals = UnseenGoals()
+        self._goal_wishes: dict[str, bool] = {}
+        """By a person's name, whether they have asked to keep their goal in view, or not to."""
         hub.attach(self)
 
     @property
@@ -142,6 +146,7 @@ class Sight:
             seat=seat,
             awaited=cards is Cards.AWAITED and stage_of(status) is not Stage.END,
             goal_news=None if showing is None else self._goals.news.get(showing),
+            goal_in_view=showing is not None and self._keeps_goal(game, showing),
             move_pending=game is not None and _move_pending(game),
             leaving=hub.leaving,
             address=hub.address,
@@ -176,6 +181,21 @@ class Sight:
         holds, players = self._hub.viewer_seats.holds, game.players
         return tuple(seat for seat in leaving.people_of(game) if holds(self, players[seat]))
 
+    def _keeps_goal(self, game: GameStatus | None, seat: int) -> bool:
+        """Unasked, only against bots. A person whose seat a bot has taken may still be near."""
+        if game is None or self._people(game) != (seat,):
+            return False
+        alone = not game.changes and sum(not player.bot for player in game.players) == 1
+        return self._goal_wishes.get(game.players[seat].person, alone)
+
+    def _keep_goal(self, on: bool) -> None:
+        snapshot = self.snapshot()
+        if snapshot.shared:
+            raise Refusal(ScreenError.SHARED_SCREEN)
+        snapshot.running_view()
+        self._goal_wishes[people_names(snapshot)[snapshot.dealt_seat()]] = on
+        self.changed()
+
     def take_over(self) -> None:
         """The awaited person says that the laptop is in front of them."""
         snapshot = self.snapshot()
@@ -191,6 +211,8 @@ class Sight:
 
     def hear(self, event: events.Event, status: Status) -> None:
         self._hand_over.hear(event, self._people(status.game))
+        if isinstance(event, events.Moved) and self._keeps_goal(status.game, event.seat):
+            self._goals.news.pop(event.seat, None)
         self._goals.hear(event, status.game.changes if status.game else ())
         if not (self.operator or visibility.for_guests(event)):
             return

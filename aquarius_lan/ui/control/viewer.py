@@ -28,7 +28,7 @@ from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.verbs import conditions
 from aquarius_lan.ui.verbs.catalogue import BY_NAME
 from aquarius_lan.ui.verbs.parser import Call, parse
-from aquarius_lan.ui.verbs.verb import AddBot, Ask, Give, GoTo, Invite
+from aquarius_lan.ui.verbs.verb import AddBot, Ask, Give, GoTo, Invite, KeepGoal
 
 _ABOUT_OWN_SEAT = (
     commands.SeatCommand
@@ -93,6 +93,8 @@ class Viewer(Sight):
         match request:
             case Ask():
                 return request
+            case KeepGoal(on):
+                self._keep_goal(on)
             case Invite(on, host):
                 self._hub.invitations.site().invite(on, host)
             case Give(name):

@@ -207,7 +207,7 @@ class PlainMode(LineMode):
         if game is None:
             return
         player = game.players[view.turn].person
-        self._mention_goal()
+        self._mention_goal(again=self.viewer.snapshot().goal_in_view and view.number > view.seats)
         bell = "\a" if sys.stdout.isatty() and not self._solo else ""
         text = _("Turn {number}: your turn, {player}.").format(number=view.number, player=player)
         say(text + bell)
@@ -223,13 +223,17 @@ class PlainMode(LineMode):
                 how = _('Play as in "2 p49": a card, then a cell. Try "moves", "table", "help".')
             say(how)
 
-    def _mention_goal(self) -> None:
-        """The goal shows at the deal. After that it stays hidden until it is asked for."""
+    def _mention_goal(self, again: bool = False) -> None:
+        """The goal shows at the deal. Unless it is kept in view, it then has to be asked for."""
         snapshot = self.viewer.snapshot()
         view = snapshot.view
         if view is None or view.seat is None or view.goal is None:
             return
-        if view.seat not in self._told_goal:
+        if (
+            again
+            or view.seat not in self._told_goal
+            or (snapshot.goal_in_view and snapshot.goal_news)
+        ):
             self._told_goal.add(view.seat)
             self.output.say(overview.goal(view))
         elif snapshot.goal_news:

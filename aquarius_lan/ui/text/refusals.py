@@ -27,6 +27,7 @@ class ScreenError(StrEnum):
     EXTRA_WORD = auto()  # word
     MISSING_WORD = auto()  # example
     BAD_JSON = auto()
+    SHARED_SCREEN = auto()
     BAD_CELL = auto()  # word
     BAD_NUMBER = auto()  # text, most
     BAD_WHOLE_NUMBER = auto()  # text, least, most
@@ -172,6 +173,7 @@ SCREEN: Wordings = {
     ScreenError.AMBIGUOUS: _ambiguous,
     ScreenError.EXTRA_WORD: N_('"{word}" is one word too many.'),
     ScreenError.MISSING_WORD: N_('Something is missing. Type it as in "{example}".'),
+    ScreenError.SHARED_SCREEN: N_("People share this screen, so no goal can stay in view."),
     ScreenError.BAD_JSON: N_("That line is not valid JSON. Send one whole move a line."),
     ScreenError.BAD_CELL: N_('"{word}" is not a cell. A cell is a column and a row, as in "p49".'),
     ScreenError.BAD_NUMBER: N_('"{text}" is not a number from 0 to {most}.'),

@@ -28,6 +28,7 @@ from aquarius_lan.ui.verbs.parameters import (
     NewName,
     OneOf,
     OnOffOrHost,
+    OnOrOff,
     Somebody,
     Successor,
 )
@@ -38,6 +39,7 @@ from aquarius_lan.ui.verbs.verb import (
     GoTo,
     HelpSection,
     Invite,
+    KeepGoal,
     Role,
     Topic,
     Verb,
@@ -76,8 +78,9 @@ def _for_setting(setting: Setting[Any]) -> Verb:
     )
 
 
-_CARDS = N_("your secret goal; your cards")
+_CARDS = N_("your goal, which on keeps in view; your cards")
 _BOARD = N_("the cards on the table; your legal moves")
+_QUESTIONS = N_("where chains can grow; one cell; the latest moves")
 _COMPANY = N_("who is here, and the score; what has happened")
 _MANUAL = N_("the rules; this list; the size of the cards")
 _BREAK = N_("take a break; go on")
@@ -94,7 +97,16 @@ READ_RULES = _looking(
 """In the lobby, `rules NAME` is the verb of the setting instead."""
 
 VERBS: tuple[Verb, ...] = (
-    _looking("goal", _asks(Topic.GOAL), help=_CARDS, when=RUNNING, useful=conditions.sees_cards),
+    _looking(
+        "goal",
+        lambda _snapshot, on=None: Ask(Topic.GOAL) if on is None else KeepGoal(on),
+        help=_CARDS,
+        takes=(OnOrOff("[on|off]"),),
+        when=RUNNING,
+        useful=conditions.sees_cards,
+        choices=lambda snapshot: [()] if snapshot.shared else [(), (not snapshot.goal_in_view,)],
+        menu=menu.goal,
+    ),
     _looking("hand", _asks(Topic.HAND), help=_CARDS, when=RUNNING, useful=conditions.sees_cards),
     _looking("table", _asks(Topic.TABLE), help=_BOARD, when=_DEALT),
     _looking(
@@ -105,6 +117,15 @@ VERBS: tuple[Verb, ...] = (
         when=RUNNING,
         useful=conditions.sees_cards,
     ),
+    _looking("chains", _asks(Topic.CHAINS), help=_QUESTIONS, when=_DEALT),
+    _looking(
+        "look",
+        _asks(Topic.LOOK),
+        help=_QUESTIONS,
+        takes=(FreeText("CELL", example="n50"),),
+        when=_DEALT,
+    ),
+    _looking("last", _asks(Topic.LAST), help=_QUESTIONS, when=_DEALT),
     _looking(
         "hint",
         _asks(Topic.HINT),

@@ -24,6 +24,14 @@ def _stop(label: str, icon: str, *consequences: str) -> MenuEntry:
     return MenuEntry(label, icon, consequences, stops=True)
 
 
+def goal(_snapshot: Snapshot, on: bool | None = None) -> MenuEntry | None:
+    if on is None:
+        return None
+    if on:
+        return MenuEntry(pgettext("page", "Keep my goal in view"), "flag")
+    return MenuEntry(pgettext("page", "Hide my goal"), "flag")
+
+
 def sit(_snapshot: Snapshot, way: str) -> MenuEntry:
     if way == "in":
         return MenuEntry(pgettext("page", "Play the next game"), "seat")

@@ -26,6 +26,9 @@ class Topic(StrEnum):
     HELP = auto()
     RULES = auto()
     TABLE = auto()
+    CHAINS = auto()
+    LOOK = auto()
+    LAST = auto()
     MOVES = auto()
     HAND = auto()
     PLAYERS = auto()
@@ -40,7 +43,14 @@ class Ask:
 
     topic: Topic
     argument: str = ""
-    """A rule set for `rules`, a card for `moves`, a file for `export`."""
+    """A rule set for `rules`, a card for `moves`, a cell for `look`, a file for `export`."""
+
+
+@dataclass(frozen=True)
+class KeepGoal:
+    """Keep the goal in view on this screen, or stop doing so."""
+
+    on: bool
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,7 @@ class GoTo:
     table: str
 
 
-Request = commands.Command | Ask | AddBot | Invite | Give | GoTo
+Request = commands.Command | Ask | KeepGoal | AddBot | Invite | Give | GoTo
 
 
 class Role(Enum):

@@ -238,3 +238,21 @@ def test_players_tells_the_round_trips_that_are_known():
     lobby = dataclasses.replace(snapshot.lobby, players=players)
     snapshot = dataclasses.replace(snapshot, lobby=lobby)
     assert round_trips(snapshot) == "Round trip: Bo 1 ms, Cy 234 ms."
+
+
+@pytest.mark.parametrize("guest", [False, True])
+def test_the_goal_stays_in_view_unasked_only_against_bots(guest):
+    async def play(hub, ann):
+        if guest:
+            bo = Viewer(hub)
+            bo.command(commands.AddSeat(Seat("Bo")))
+            await ann.until(lambda snapshot: len(snapshot.lobby.players) == 3)
+            bo.submit("ready")
+        ann.viewer.submit("ready")
+        snapshot = await ann.until(lambda snapshot: snapshot.view)
+        assert snapshot.goal_in_view is not guest
+        ann.viewer.submit("goal on" if guest else "goal off")
+        assert ann.viewer.snapshot().goal_in_view is guest
+        assert not (bo if guest else Viewer(hub)).snapshot().goal_in_view
+
+    at_a_real_table(play, Seat("Ann"), Seat("Comet", bot=True))

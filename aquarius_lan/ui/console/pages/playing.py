@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from aquarius_lan.engine.cards import Element
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.codes import CommandError
@@ -107,6 +108,10 @@ class PlayScreen:
         seat = self.snapshot.seat
         return self._names[seat] if self.snapshot.awaited and seat is not None else None
 
+    @property
+    def _kept_goal(self) -> Element | None:
+        return self.plan.view.goal if self.plan and self.snapshot.goal_in_view else None
+
     def badge(self) -> StyledText:
         """Whose turn it is, and the time that is left for it."""
         badge, clock = self._turn(), self.game.clock
@@ -137,13 +142,16 @@ class PlayScreen:
             self._rows(plan),
             self.game.rules.chain,
             plan.preview if plan else None,
+            goal=self._kept_goal,
         )
         draw_game(canvas, theme, box, scene, self._panel(plan, log), camera)
         facts = [
             game_fact(self.game.game_id, canvas.width),
             _("pile {count}").format(count=self.public.pile_size),
         ]
-        if plan:
+        if self._kept_goal:
+            facts.append(_("goal: {element}").format(element=element_name(self._kept_goal)))
+        elif plan:
             facts.append(_("NEW GOAL (F2)") if self._goal_notice() else _("goal: F2"))
         elif not self.snapshot.people:
             facts.append(_("watching"))
@@ -224,6 +232,8 @@ class PlayScreen:
         return ShownSecret(text, view.goal)
 
     def _goal_notice(self) -> str:
+        if self.plan and self._kept_goal:
+            return overview.goal(self.plan.view) if self.snapshot.goal_news else ""
         if self.snapshot.goal_news is GoalNews.CHANGED:
             return _("Your goal has changed: F2 shows it.")
         if self.snapshot.goal_news is GoalNews.SHUFFLED:

@@ -38,7 +38,7 @@ _CHAIN_ROWS = 6
 
 @dataclass(frozen=True)
 class Scene:
-    """What everybody at the table can see."""
+    """What stays on the screen, for anybody near it to see."""
 
     table: Board
     marks: Marks
@@ -48,6 +48,8 @@ class Scene:
     preview: Board | None = None
     queue: Sequence[str] = ()
     """Who waits for a seat, where there is no room to list all who watch."""
+    goal: Element | None = None
+    """The player's own, if they keep it in view."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ def draw_scene(
     y += bool(scene.queue) + gap
     then = scene.table if scene.preview is None else scene.preview
     y = draw_chains(
-        canvas, theme, side._replace(y=y), scene.table.longest, then.longest, scene.wins
+        canvas, theme, side._replace(y=y), scene.table.longest, then.longest, scene.wins, scene.goal
     )
     return Box(side.x, y + gap, side.width, max(0, box.bottom - y - gap))
 
@@ -196,7 +198,7 @@ def _draw_roomy(
         draw_hand(canvas, theme, Box(band.x, band.y + 1, band.width, rows - 1), panel.hand)
         draw_heading(canvas, theme, band, panel.hand_title)
         goal = panel.over_table.goal if panel.over_table else None
-        free = _draw_goal_box(canvas, theme, free, goal)
+        free = _draw_goal_box(canvas, theme, free, goal, scene.goal)
     free = _draw_watchers(canvas, theme, free, panel)
     if panel.hand:
         _draw_legend(canvas, theme, free)
@@ -206,7 +208,10 @@ def _draw_roomy(
     return body.bottom
 
 
-def _draw_goal_box(canvas: Canvas, theme: Theme, box: Box, goal: Element | None) -> Box:
+def _draw_goal_box(
+    canvas: Canvas, theme: Theme, box: Box, shown: Element | None, kept: Element | None
+) -> Box:
+    goal = kept or shown
     zoom = Zoom.MEDIUM
     rows = zoom.height + 1 + theme.lines
     if box.height < rows:
@@ -216,6 +221,8 @@ def _draw_goal_box(canvas: Canvas, theme: Theme, box: Box, goal: Element | None)
     sprites.lay(canvas, theme, at.x, at.y, sprites.any_card(goal, zoom, theme))
     words = Box(at.right + 1, at.y + 1, box.right - at.right - 1, 2)
     text = _("F2 hides it") if goal else _("F2 shows it")
+    if kept:
+        text = _('"goal off" hides it')
     draw_lines(canvas, words, wrapped(theme, [StyledText(text)], words.width))
     canvas.on_click(at._replace(width=box.width), Key.GOAL)
     return Box(box.x, box.y + rows + 1, box.width, box.height - rows - 1)

@@ -77,8 +77,9 @@ def draw_chains(
     now: Mapping[Element, int],
     then: Mapping[Element, int],
     wins: int,
+    goal: Element | None = None,
 ) -> int:
-    """`then` is what the previewed move would leave. Returns the row below."""
+    """`then` is what the previewed move would leave. `goal` is marked. Returns the row below."""
     title = _("Chains, {length} wins").format(length=wins)
     draw_heading(
         canvas, theme, box, title if width(title) <= box.width else f"{_('Chains')} /{wins}"
@@ -87,6 +88,7 @@ def draw_chains(
     if box.width < 4 + names + wins + 5:
         names = 0
     for y, element in enumerate(ELEMENTS, box.y + 1):
+        canvas.text(box.x - 1, y, "★" * (element == goal), theme.strong)
         canvas.text(box.x, y, f" {element} ", theme.chip(element))
         canvas.text(box.x + 4, y, element_name(element), theme.text, names)
         old, new = now[element], then[element]

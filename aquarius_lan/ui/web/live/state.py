@@ -373,10 +373,17 @@ def _hand(snapshot: Snapshot) -> Json | None:
         "news": moves.hand_news(view, people_names(snapshot)),
         "goal": view.goal,
         "goalText": overview.goal(view),
-        "goalNews": _(_GOAL_NEWS[snapshot.goal_news]) if snapshot.goal_news else "",
+        "goalNews": _goal_news(snapshot, view),
+        "kept": view.goal if snapshot.goal_in_view else None,
         "ring": ring.known(view),
         "ringText": ring.others(view, player_names(snapshot)),
     }
+
+
+def _goal_news(snapshot: Snapshot, view: View) -> str:
+    if snapshot.goal_news is None:
+        return ""
+    return overview.goal(view) if snapshot.goal_in_view else _(_GOAL_NEWS[snapshot.goal_news])
 
 
 def _end(game: GameStatus, night: Night, own: int | None) -> Json | None:

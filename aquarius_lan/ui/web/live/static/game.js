@@ -103,7 +103,7 @@ function chains({ chains: now, chain, pile }) {
         is: {
           changing: lengths[n] !== now[n],
           close: lengths[n] >= chain - 1,
-          own: local.peeking && element === state.hand?.goal,
+          own: element === (local.peeking ? state.hand?.goal : state.hand?.kept),
         },
         css: { share: Math.min(1, lengths[n] / chain), steps: chain },
       },

@@ -1,4 +1,4 @@
-// The player's own cards, and the goal, which shows only while it is held or switched on.
+// The player's own cards, and the goal, which shows only while it is held or kept in view.
 
 import { BACK, card, goal } from "./art.js";
 import { button } from "./controls.js";
@@ -64,7 +64,7 @@ export function goalButton() {
     local.peeking = false; // Or the next person at a shared screen would find theirs open.
     return null;
   }
-  const { goal: element, goalText, ringText, goalNews } = state.hand;
+  const { goal: element, goalText, ringText, goalNews, kept } = state.hand;
   /** @param {KeyboardEvent} event */
   const onkey = (event) => {
     if (event.key !== " " && event.key !== "Enter") return;
@@ -79,7 +79,7 @@ export function goalButton() {
       {
         id: "goal",
         type: "button",
-        "aria-label": t("hold_goal"),
+        "aria-label": kept ? goalText : t("hold_goal"),
         onpointerdown: (/** @type {PointerEvent} */ event) => {
           event.stopPropagation();
           peek(true);
@@ -89,7 +89,7 @@ export function goalButton() {
         onblur: () => peek(false),
         oncontextmenu: () => false,
       },
-      goal(null),
+      goal(kept),
     ),
     // A screen reader's press cannot be held, and cannot be told from a finger's.
     h(

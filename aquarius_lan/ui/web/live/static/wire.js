@@ -65,7 +65,7 @@
 /**
  * @typedef {{cards: Held[], sealed: number, goal: string | null, goalText: string,
  *   ringText: string, news: string,
- *   goalNews: string, ring: (string | null)[]}} Hand
+ *   goalNews: string, kept: string | null, ring: (string | null)[]}} Hand
  */
 /**
  * @typedef {{game: string, number: number, place: Places, zap: Option[], lift: Cell[],
