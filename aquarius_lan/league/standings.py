@@ -7,12 +7,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import NamedTuple
 
 from aquarius_lan.league.people import Label, labels
 from aquarius_lan.league.ratings import PROVISIONAL_GAMES, Skill, after_game
 from aquarius_lan.league.results import BY_NAME, VOID, Participant, Result
 
 _GAMES_BETWEEN_COPIES = 500
+_SOLO_GAMES_KEPT = 8
+
+
+class SoloGame(NamedTuple):
+    """A game of one person against bots."""
+
+    game: bytes
+    levels: tuple[str, ...]
+    won: bool
 
 
 class Player(Participant, frozen=True, kw_only=True):
@@ -43,6 +53,8 @@ class Standings:
     """Of every person, by id."""
     ratings: Sequence[Mapping[str, int]] = field(default=(), compare=False)
     """For each game that counts, its players' ratings after it, by id."""
+    solo_games: Mapping[str, tuple[SoloGame, ...]] = field(default_factory=dict)
+    """By a person's id, their latest few, in order."""
 
     @property
     def people(self) -> list[Player]:
@@ -84,6 +96,7 @@ class Tally:
         self._played: Counter[str] = Counter()
         self._walk_outs: Counter[str] = Counter()
         self._beat: Counter[tuple[str, str]] = Counter()
+        self._solo_games: dict[str, tuple[SoloGame, ...]] = {}
 
     def add(self, result: Result) -> None:
         scored = result.scored
@@ -105,6 +118,15 @@ class Tally:
             before = self._skills.get(who, Skill())
             rated[who] = min(rated[who], after_game([before, before], [True, False])[1])
         self._skills |= rated
+        self._note_solo_game(result)
+
+    def _note_solo_game(self, result: Result) -> None:
+        people = [one for one in result.entrants if not one.bot]
+        if len(people) == 1 and (person := people[0]).stayed and person in result.scored:
+            levels = tuple(one.level for one in result.entrants if one.bot)
+            game = SoloGame(result.game, levels, result.won(person))
+            games = (*self._solo_games.get(person.id, ()), game)
+            self._solo_games[person.id] = games[-_SOLO_GAMES_KEPT:]
 
     def _rated(self, winners: list[Participant], losers: list[Participant]) -> dict[str, Skill]:
         everyone = winners + losers
@@ -145,6 +167,7 @@ class Tally:
             tuple(sorted(self._cheats.values(), key=lambda one: (one.name, one.id))),
             dict(self._walk_outs.most_common()),
             names,
+            solo_games=dict(self._solo_games),
         )
 
 

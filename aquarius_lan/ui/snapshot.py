@@ -102,8 +102,6 @@ class Snapshot(Status):
     """The seats that the person at this screen, who has none, could ask for."""
     guests: tuple[str, ...] = ()
     """The names of this laptop's guests. Only the operator, who can remove them, gets these."""
-    levels: Mapping[str, str] = field(default_factory=dict)
-    """Of this viewer's bots in the lobby, by name."""
     judged: Judged | None = None
     """The latest game's verdict, once it has one."""
     offering: Callable[[Snapshot], Mapping[str, Offer]] = field(compare=False, repr=False)

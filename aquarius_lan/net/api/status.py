@@ -11,6 +11,7 @@ from aquarius_lan.engine.rules import RuleSet
 from aquarius_lan.engine.view import View
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import NoLeave
+from aquarius_lan.fair.log.agreement import Bot
 from aquarius_lan.fair.log.charter import Seat
 from aquarius_lan.fair.log.roster import Holding
 from aquarius_lan.fair.names import name_key
@@ -39,6 +40,8 @@ class LobbySeat:
 
     It is None for this laptop's own seats, and until it has been measured.
     """
+    level: str | None = None
+    """How strongly the bot plays. A person has no level."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,12 @@ class PlayerStatus:
     def person(self) -> str:
         """The name of whoever sits here now. If that is a bot, it is the seat's name."""
         return (self.holding and self.holding.name) or self.name
+
+    @property
+    def level(self) -> str | None:
+        """Of the bot that holds the seat, once the game has been dealt."""
+        holder = self.holding and self.holding.holder
+        return holder.level if isinstance(holder, Bot) else None
 
 
 class WaitReason(StrEnum):

@@ -155,7 +155,6 @@ class Sight:
             other_hosts=hub.invitations.other_hosts if self.operator else (),
             takeable=() if people or asking else takeable(status, seats, self.operator),
             guests=tuple(one.name for one in status.seats if one.guest and self.operator),
-            levels={one.name: one.level for one in seats if lobby and one.level},
             group=status.group,
             night=status.night,
             standings=status.standings,

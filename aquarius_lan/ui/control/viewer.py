@@ -13,8 +13,8 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
+from aquarius_lan.ui.characters import new_bot
 from aquarius_lan.ui.control import leaving
-from aquarius_lan.ui.control.autoplay_options import new_bot
 from aquarius_lan.ui.control.sight import Sight
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.i18n import speaking
@@ -28,7 +28,7 @@ from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.verbs import conditions
 from aquarius_lan.ui.verbs.catalogue import BY_NAME
 from aquarius_lan.ui.verbs.parser import Call, parse
-from aquarius_lan.ui.verbs.verb import AddBot, Ask, Give, GoTo, Invite, KeepGoal
+from aquarius_lan.ui.verbs.verb import AddBot, Ask, Give, GoTo, Invite, KeepGoal, RematchAt
 
 _ABOUT_OWN_SEAT = (
     commands.SeatCommand
@@ -101,6 +101,8 @@ class Viewer(Sight):
                 self._give(name, snapshot)
             case AddBot(level):
                 self._add_bot(level or self.autoplay_options.level)
+            case RematchAt(level):
+                self._rematch_at(level, snapshot)
             case GoTo(table):
                 self.next_table = table
                 self.quit()
@@ -215,8 +217,20 @@ class Viewer(Sight):
     def _add_bot(self, level: str) -> None:
         status = self._hub.status
         others = [player.name for player in status.lobby.players] if status.lobby else []
-        bot = new_bot([*(one.seat.name for one in status.seats), *others])
+        bot = new_bot(level, [*(one.seat.name for one in status.seats), *others])
         self.command(commands.AddSeat(bot, level=level))
+
+    def _rematch_at(self, level: str, snapshot: Snapshot) -> None:
+        """Swap this laptop's bots for as many of that level, and say ready."""
+        self._check_operator()
+        conditions.a_lobby(snapshot)
+        conditions.an_own_bot(snapshot)
+        others = [one for one in snapshot.seats if one.seat.bot and one.level != level]
+        for one in others:
+            self.command(commands.RemoveSeat(one.id))
+        for _one in others:
+            self._add_bot(level)
+        self._send(commands.Ready())
 
     def _kept_to_own_seat(self, command: commands.Command, snapshot: Snapshot) -> commands.Command:
         """Refuse a command for another's seat in the game. `ViewerSeats` guards the lobby's."""

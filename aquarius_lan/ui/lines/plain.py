@@ -25,6 +25,7 @@ from aquarius_lan.ui.lines.line_mode import LineMode
 from aquarius_lan.ui.lines.pipes import Input, Output
 from aquarius_lan.ui.parsing.names import words_of
 from aquarius_lan.ui.snapshot import player_names
+from aquarius_lan.ui.suggestion import suggestion
 from aquarius_lan.ui.text import codes, invitation, moves, overview, ring, standings, verdict
 from aquarius_lan.ui.text import events as event_words
 from aquarius_lan.ui.text import lobby as lobby_words
@@ -53,6 +54,8 @@ class PlainMode(LineMode):
         self._called: int | None = None
         """The seat that has been asked to press Enter. A stray Enter must show nobody's cards."""
         self._explained = False
+        self._owes_level = False
+        """The game that has just ended may reach the standings only after its verdict."""
         self._told_night, self._told_leaders = Night(), ""
         self._told_queue = self._promised = self._told_group = ""
 
@@ -128,6 +131,7 @@ class PlainMode(LineMode):
             self._mention_goal()
         self._mention_queue()
         self._mention_standings()
+        self._mention_level()
         super().changed()
 
     def _mention_standings(self) -> None:
@@ -145,6 +149,13 @@ class PlainMode(LineMode):
         if leaders != self._told_leaders and not snapshot.judged:
             self._told_leaders = leaders
             self.output.say(leaders)
+
+    def _mention_level(self) -> None:
+        snapshot = self.viewer.snapshot()
+        if self._owes_level and (next_bot := suggestion(snapshot)):
+            self._owes_level = False
+            how = _('Type "rematch {level}" for that.').format(level=next_bot.level)
+            self.output.say(f"{next_bot.text} {how}" if next_bot.is_new else next_bot.text)
 
     def _mention_queue(self) -> None:
         """The lobby's own line has the queue."""
@@ -254,6 +265,8 @@ class PlainMode(LineMode):
         # A notice of its own crowns the night's winner.
         say(*standings.tonight(snapshot.night)[: 1 if snapshot.night.champions else None])
         self._told_night = snapshot.night
+        self._owes_level = True
+        self._mention_level()
         choices = [verb for verb in _AFTER_A_GAME if verb in snapshot.offers]
         say(_("Type one of: {choices}.").format(choices=", ".join(choices)))
 

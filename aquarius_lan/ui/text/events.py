@@ -209,6 +209,8 @@ def lobby(table: str, status: LobbyStatus) -> str:
 
 def _lobby_seat(lobby_seat: LobbySeat) -> str:
     marks = [_("bot") if lobby_seat.bot else _("you")] * (lobby_seat.bot or lobby_seat.mine)
+    if lobby_seat.level:
+        marks.append(lobby_seat.level)
     if lobby_seat.hair is not None:
         marks.append(_("hair {length:g} cm").format(length=lobby_seat.hair))
     marks.append(_("ready") if lobby_seat.ready else _("not ready"))

@@ -37,9 +37,7 @@ def _chain(board: Board, element: Element) -> str:
         return _("{element}: none on the table.").format(element=name)
     # Of several chains that are equally long, any may be the one that grows.
     longest = {cells for at in board if len(cells := board.chain(element, through=at)) == length}
-    lies = _("{element} {length}: {cells}.").format(
-        element=name, length=length, cells="; ".join(sorted(map(_named, longest)))
-    )
+    lies = f"{name} {length}: {'; '.join(sorted(map(_named, longest)))}."
     # A card of this element alone connects wherever any card with the element would.
     growth = [at for at in board.open_cells if _grown(board, element, at) > length]
     if not growth:

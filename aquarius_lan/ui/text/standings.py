@@ -103,7 +103,14 @@ def leaders(standings: Standings) -> str:
 
 def _bot_kind(level: str) -> str:
     """Another program may have levels that this one does not know."""
-    kinds = {"easy": _("easy bot"), "normal": _("normal bot"), "hard": _("hard bot")}
+    kinds = {
+        "easy": _("easy bot"),
+        "novice": _("novice bot"),
+        "casual": _("casual bot"),
+        "normal": _("normal bot"),
+        "sharp": _("sharp bot"),
+        "hard": _("hard bot"),
+    }
     return kinds.get(level, _("bot"))
 
 

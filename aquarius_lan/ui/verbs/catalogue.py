@@ -40,6 +40,7 @@ from aquarius_lan.ui.verbs.verb import (
     HelpSection,
     Invite,
     KeepGoal,
+    RematchAt,
     Role,
     Topic,
     Verb,
@@ -78,7 +79,7 @@ def _for_setting(setting: Setting[Any]) -> Verb:
     )
 
 
-_CARDS = N_("your goal, which on keeps in view; your cards")
+_CARDS = N_("see your goal, or keep it in view; your cards")
 _BOARD = N_("the cards on the table; your legal moves")
 _QUESTIONS = N_("where chains can grow; one cell; the latest moves")
 _COMPANY = N_("who is here, and the score; what has happened")
@@ -256,8 +257,9 @@ VERBS: tuple[Verb, ...] = (
     ),
     Verb(
         "rematch",
-        lambda _snapshot: commands.Ready(),
+        lambda _snapshot, level=None: RematchAt(level) if level else commands.Ready(),
         help=_AFTER,
+        takes=(OneOf("", lambda _snapshot: LEVELS),),
         who=Role.PERSON,
         when={Stage.END},
         useful=lambda snapshot: conditions.readiness(snapshot) is not None,

@@ -59,6 +59,13 @@ class AddBot:
 
 
 @dataclass(frozen=True)
+class RematchAt:
+    """Play again, with this laptop's bots swapped for those of one level."""
+
+    level: str
+
+
+@dataclass(frozen=True)
 class Invite:
     on: bool
     host: str | None = None
@@ -78,7 +85,7 @@ class GoTo:
     table: str
 
 
-Request = commands.Command | Ask | KeepGoal | AddBot | Invite | Give | GoTo
+Request = commands.Command | Ask | KeepGoal | AddBot | RematchAt | Invite | Give | GoTo
 
 
 class Role(Enum):

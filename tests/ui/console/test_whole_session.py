@@ -73,7 +73,11 @@ def test_the_lobby_needs_no_flags(sit, size):
     assert "Chain of 6" not in screen.text
     screen.click(*screen.find("more options"))
     screen.see("Chain of 6")
-    for button, result in [("Hard bot", "Comet"), ("( ) kids", "(x) kids"), ("Chain of 6", "of 5")]:
+    for button, result in [
+        ("Hard bot", "Zenith"),
+        ("( ) Children's game", "(x) Children's game"),
+        ("Chain of 6", "of 5"),
+    ]:
         screen.click(*screen.find(button))
         screen.see(result)
     screen.click(*screen.find("Hair…"))
@@ -81,10 +85,10 @@ def test_the_lobby_needs_no_flags(sit, size):
     screen.send("42" + ENTER)
     screen.see("hair 42 cm")
     screen.click(*screen.find("Remove"))
-    screen.lose("Comet")
+    screen.lose("Zenith")
     screen.enter("name Žofie Nová")
     screen.enter("bot easy")
-    screen.see("Žofie Nová", "Comet")
+    screen.see("Žofie Nová", "Bubble", "(o.o) Easy bot")
     typed(screen, TAB, "ready")
     screen.send(ENTER)
     screen.see("YOUR TURN", "Chains, 6 wins")

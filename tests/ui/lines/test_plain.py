@@ -75,7 +75,7 @@ def test_the_lobby_needs_no_flags(talk):
         ("ready", "A game takes two players"),
         ("name Ann Lee", "Ann Lee (you"),
         ("hair 40", "hair 40 cm"),
-        ("bot add easy", "Comet (bot"),
+        ("bot add easy", "Bubble (bot, easy"),
         ("rules kids", "Rules: Children's game"),
         ("chain 4", "a chain of 4 wins"),
         ("ready", "Turn 1: "),

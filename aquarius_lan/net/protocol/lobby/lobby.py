@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.engine.rules import MAX_SEATS, MIN_SEATS, RULE_SETS, RuleSet
 from aquarius_lan.fair.crypto.keys import Identity
+from aquarius_lan.fair.log.agreement import Bot
 from aquarius_lan.fair.log.charter import Charter
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.names import name_key
@@ -588,6 +589,7 @@ def _lobby_seats(
             one.laptop == me,
             one in ready,
             round_trip(one.laptop),
+            one.holder.level if isinstance(one.holder, Bot) else None,
         )
         for one in draft.seating.players
     )

@@ -12,11 +12,12 @@ from aquarius_lan.net.api.settings import (
     PROPOSED,
     RULES,
 )
+from aquarius_lan.ui.characters import new_bot
 from aquarius_lan.ui.cli import own_name
 from aquarius_lan.ui.cli.house_rules import rules_of
 from aquarius_lan.ui.cli.launcher import Launcher
 from aquarius_lan.ui.cli.passwords import password_of
-from aquarius_lan.ui.control.autoplay_options import AutoplayOptions, new_bot
+from aquarius_lan.ui.control.autoplay_options import AutoplayOptions
 from aquarius_lan.ui.control.choosing import SOLO_TABLE
 from aquarius_lan.ui.errors import SUCCESS, Failure
 from aquarius_lan.ui.i18n import _
@@ -76,7 +77,7 @@ def _seats(args: Namespace, name: str) -> tuple[Seat, ...]:
     if bots is None:
         bots = (args.players or MIN_SEATS) - len(seats) if _alone(args) else 0
     for _bot in range(bots):
-        seats.append(new_bot(seat.name for seat in seats))
+        seats.append(new_bot(args.level, (seat.name for seat in seats)))
     if len(seats) > MAX_SEATS:
         raise Failure(
             _("That makes {count} players, and a table seats {most}. Bring fewer.").format(

@@ -31,6 +31,7 @@ from aquarius_lan.ui.console.widgets.scene import Scene, draw_scene, least_rows
 from aquarius_lan.ui.console.widgets.sidebar import PlayerRow
 from aquarius_lan.ui.i18n import _, pgettext
 from aquarius_lan.ui.snapshot import Snapshot
+from aquarius_lan.ui.suggestion import suggestion
 from aquarius_lan.ui.text import events, overview, seats, standings, verdict
 from aquarius_lan.ui.text import lobby as lobby_words
 from aquarius_lan.ui.text.phrases import all_of
@@ -71,7 +72,10 @@ class EndScreen:
             "quit": _("Quit"),
         }
         offers = self.snapshot.offers if self.game.report else {}
-        return [Button(label, Run(verb)) for verb, label in labels.items() if verb in offers]
+        buttons = [Button(label, Run(verb)) for verb, label in labels.items() if verb in offers]
+        if "rematch" in offers and (next_bot := suggestion(self.snapshot)) and next_bot.is_new:
+            buttons.insert(1, Button(next_bot.button, Run(f"rematch {next_bot.level}")))
+        return buttons
 
     def remark(self) -> StyledText:
         if self.game.report is None:
@@ -178,6 +182,8 @@ class EndScreen:
             tail += [(line, f"{theme.note} bold") for line in wrap(crown, wide)]
         elif night.wins:
             tail += wrapped(theme, [StyledText(" ".join(standings.tonight(night)))], wide)
+        if next_bot := suggestion(self.snapshot):
+            tail += wrapped(theme, [StyledText(next_bot.text)], wide)
         if queue := lobby_words.queue(self.snapshot.waiting):
             tail += wrapped(theme, [StyledText(queue)], wide)
         news = [said for said in self.news if said.text != standings.target(night)]

@@ -17,6 +17,7 @@ from aquarius_lan.net.api.settings import (
     Whole,
 )
 from aquarius_lan.net.api.status import GameStatus, LobbySeat, LobbyStatus
+from aquarius_lan.ui import characters
 from aquarius_lan.ui.console.pages.playing import game_fact, player_rows
 from aquarius_lan.ui.console.terminal.canvas import Box, Canvas, width
 from aquarius_lan.ui.console.terminal.keys import Run, Write
@@ -238,10 +239,10 @@ class LobbyScreen:
 
     def _about(self, lobby_seat: LobbySeat) -> str:
         facts = []
-        if lobby_seat.bot:
-            facts.append(
-                _(_BOTS[self.snapshot.levels[lobby_seat.name]]) if lobby_seat.mine else _("bot")
-            )
+        if lobby_seat.level in _BOTS:
+            facts.append(f"{characters.face(lobby_seat.level)} {_(_BOTS[lobby_seat.level])}")
+        elif lobby_seat.bot:
+            facts.append(_("bot"))
         elif lobby_seat.mine:
             facts.append(_("you"))
         if lobby_seat.name == self.lobby.host:

@@ -10,6 +10,7 @@ from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.net.api.status import STOPPED, Availability, GameStatus, PlayerStatus
+from aquarius_lan.ui import characters
 from aquarius_lan.ui.console.pages.goal_ring import chosen_ring, played_ring
 from aquarius_lan.ui.console.pages.move_entry import MoveEntry
 from aquarius_lan.ui.console.pages.privacy import Privacy
@@ -36,7 +37,7 @@ def game_fact(game: str, room: int) -> str:
     return _("game {id}").format(id=short_id(game)) if room >= 100 else f"#{short_id(game)}"
 
 
-def state_of(player: PlayerStatus) -> StyledText:
+def state_of(player: PlayerStatus, stands_in: bool) -> StyledText:
     """One short word. Trouble with the connection comes first."""
     if player.presence is not Availability.HERE:
         words = {
@@ -48,7 +49,9 @@ def state_of(player: PlayerStatus) -> StyledText:
         }
         return StyledText(words[player.presence], Tone.NOTE)
     if player.bot:
-        return StyledText(pgettext("player", "bot"), Tone.DIM)
+        # A bot that stands in has a person's name, so it must say what it is.
+        face = "" if stands_in else characters.face(player.level)
+        return StyledText(face or pgettext("player", "bot"), Tone.DIM)
     if player.auto:
         return StyledText(pgettext("player", "auto"), Tone.DIM)
     if player.person != player.name and not player.mine:
@@ -65,7 +68,7 @@ def player_rows(game: GameStatus) -> list[PlayerRow]:
         PlayerRow(
             player.name,
             public.hand_sizes[seat] if public else None,
-            state_of(player),
+            state_of(player, any(change.seat == seat for change in game.changes)),
             mark="►" if public and seat == public.turn else "",
             host=several and player.name == game.host,
         )

@@ -24,10 +24,12 @@ from aquarius_lan.net.api.settings import (
     Setting,
 )
 from aquarius_lan.net.api.status import Availability, GameStatus, OpenVote, PlayerStatus, WaitReason
+from aquarius_lan.ui import characters
 from aquarius_lan.ui.cells import cell_name, column_name, row_name
 from aquarius_lan.ui.i18n import N_, _, language, pgettext
 from aquarius_lan.ui.qr import modules
 from aquarius_lan.ui.snapshot import GoalNews, Snapshot, people_names, player_names
+from aquarius_lan.ui.suggestion import suggestion
 from aquarius_lan.ui.text import (
     codes,
     events,
@@ -91,6 +93,7 @@ class PageState:
             "legal": self._moves(snapshot),
             "clock": game and game.clock,
             "end": game and _end(game, snapshot.night, snapshot.seat),
+            "nextBot": _next_bot(snapshot),
             "standings": self._ratings(snapshot.standings),
         }
 
@@ -227,12 +230,26 @@ def _lobby(snapshot: Snapshot) -> Json | None:
     return {
         "players": [
             {"name": p.name, "bot": p.bot, "mine": p.mine, "ready": p.ready, "hair": p.hair}
+            | _face(p.level)
             for p in lobby.players
         ],
         **{setting.name: lobby.settings.plain(setting) for setting in SETTINGS},
         "rules": rules_name(lobby.rules),
         "told": lobby_words.settings_told(lobby),
     }
+
+
+def _face(level: str | None) -> Json:
+    """A face comes with its bot, so that a page loads none that it does not show."""
+    return {"face": face} if (face := characters.drawing(level)) else {}
+
+
+def _next_bot(snapshot: Snapshot) -> Json | None:
+    """Only the operator can change the bots."""
+    if (found := suggestion(snapshot)) is None:
+        return None
+    button = found.button if found.is_new and snapshot.operator else ""
+    return {"text": found.text, "level": found.level, "button": button}
 
 
 def _settings(snapshot: Snapshot) -> list[Json]:
@@ -292,6 +309,7 @@ def _game(game: GameStatus) -> Json:
                 "cards": public.hand_sizes[seat] if public else 0,
                 "presence": player.presence,
                 "note": _note(player, game),
+                **_face(player.level),
             }
             for seat, player in enumerate(game.players)
         ],
@@ -443,6 +461,7 @@ def _standings(table: Standings) -> Json:
                 "rating": standings.rating(one),
                 "won": one.won,
                 "played": one.played,
+                **_face(one.level),
             }
             for one in table.players
         ],

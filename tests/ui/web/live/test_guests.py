@@ -267,21 +267,21 @@ def test_a_latecomer_watches_and_takes_over_from_a_bot(served, hasty):
     ada = served.phone().join("Ada")
     served.start(ada)
     late = served.phone().join("Wren")
-    assert late.wait(lambda: late["me"]["offers"].get("take")) == [["Comet"]]
-    seat = late["game"]["players"].index(player(late, "Comet"))
-    assert (late["game"]["players"][seat]["name"], late["hand"]) == ("Comet", None)
+    assert late.wait(lambda: late["me"]["offers"].get("take")) == [["Bubble"]]
+    seat = late["game"]["players"].index(player(late, "Bubble"))
+    assert (late["game"]["players"][seat]["name"], late["hand"]) == ("Bubble", None)
     assert late["me"]["promise"]
     assert late.ask("type", line="take Ada")["code"] == "own_seat"
-    assert ada.ask("type", line="take Comet")["code"] == "not_takeable"
-    late.type("take Comet")
-    late.wait(lambda: "give Comet" in late["me"]["promise"])
+    assert ada.ask("type", line="take Bubble")["code"] == "not_takeable"
+    late.type("take Bubble")
+    late.wait(lambda: "give Bubble" in late["me"]["promise"])
     assert late.ask("type", line="resign")["code"] == "only_watching"
     assert not any(state["hand"] for state in states_of(late))
     log = [line.text for line in served.call(list, served.hub.log)]
-    assert 'Wren asks to take over from Comet. To agree, type "give Comet".' in log
-    served.type("give Comet")
+    assert 'Wren asks to take over from Bubble. To agree, type "give Bubble".' in log
+    served.type("give Bubble")
     late.wait(lambda: late["hand"] and late["me"]["seat"] == seat)
-    ada.wait(lambda: player(ada, "Comet")["person"] == "Wren")
+    ada.wait(lambda: player(ada, "Bubble")["person"] == "Wren")
     late.type("pause")
     ada.wait(lambda: ada["game"]["status"] == "Paused by Wren.")
     late.type("resume")
@@ -289,9 +289,9 @@ def test_a_latecomer_watches_and_takes_over_from_a_bot(served, hasty):
     assert play_out(ada, late) == ["VERIFIED"] * 2
     statuses = {state["game"]["status"] for state in ada.all("state") if state.get("game")}
     assert "Waiting for Wren to play." in statuses
-    no_point = "The seat of Comet changed hands during the game, so its win earns no point."
+    no_point = "The seat of Bubble changed hands during the game, so its win earns no point."
     assert (no_point in ada["end"]["reasons"]) is (seat in ada["end"]["winners"])
-    assert any("Wren held the seat of Comet" in line for line in ada["end"]["verdict"]["details"])
+    assert any("Wren held the seat of Bubble" in line for line in ada["end"]["verdict"]["details"])
 
 
 def test_a_bot_s_seat_is_offered_in_the_order_of_the_queue_to_those_who_are_there(served):
@@ -299,11 +299,11 @@ def test_a_bot_s_seat_is_offered_in_the_order_of_the_queue_to_those_who_are_ther
     served.start(served.phone().join("Ada"))
     first, second = served.phone().join("Wren"), served.phone().join("Gus")
     first.wait(lambda: "take" in first["me"]["offers"])
-    assert second.ask("type", line="take Comet")["code"] == "not_takeable"
-    first.type("take Comet")
+    assert second.ask("type", line="take Bubble")["code"] == "not_takeable"
+    first.type("take Bubble")
     first.close()
     second.wait(lambda: "take" in second["me"]["offers"])
-    second.type("take Comet")
+    second.type("take Bubble")
     served.type("give Gus")
     second.wait(lambda: second["hand"])
     assert "give" not in served.phone(first.token)["me"]["promise"]

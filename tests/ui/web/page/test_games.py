@@ -177,19 +177,19 @@ def test_a_latecomer_takes_over_from_a_bot_and_the_seat_shows_both_names(invite,
     mira = visit(laptop.link())
     mira.join("Mira")
     laptop.type("bot easy")
-    mira.sees(".guest", "Comet")
+    mira.sees(".guest", "Bubble")
     start_without(laptop, [mira])
     assert next_to_play([mira])
 
     wren = visit(laptop.link())
     wren.join("Wren")
-    wren.sees(".prompt .main", "Take over from Comet")
+    wren.sees(".prompt .main", "Take over from Bubble")
     wren.use(".prompt .main")
-    wren.sees(".prompt", "give Comet")
-    laptop.type("give Comet")
+    wren.sees(".prompt", "give Bubble")
+    laptop.type("give Bubble")
     wren.sees("button.held")
     for guest in (mira, wren):
         guest.sees(".seat:has(.note) bdi", "Wren")
-        assert guest.read(".seat .note") == ["for Comet"]
+        assert guest.read(".seat .note") == ["for Bubble"]
     play_out([mira, wren])
     wren.sees(VERDICT, "The game was fair")

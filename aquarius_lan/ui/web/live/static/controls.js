@@ -40,12 +40,8 @@ const LETTERS =
 /** @typedef {keyof typeof ICONS} Icon */
 
 /** @param {Icon} name */
-export function icon(name) {
-  return h(
-    "svg.icon",
-    { viewBox: "0 0 24 24", "aria-hidden": true },
-    h("path", { d: ICONS[name] }),
-  );
+export function icon(name, d = ICONS[name]) {
+  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d }));
 }
 
 /**
@@ -72,13 +68,13 @@ export function tool(name, label, onclick, props = {}) {
 
 /**
  * Its colours are not the elements', so that nobody takes it for a goal.
- * @param {{name: string, bot?: boolean}} player
+ * @param {{name: string, bot?: boolean, face?: string}} player
  */
-export function avatar({ name, bot }) {
+export function avatar({ name, bot, face }) {
   const letters = [...name];
   const hue = letters.reduce((sum, letter) => (sum * 47 + (letter.codePointAt(0) ?? 0)) % 360, 0);
-  const face = bot ? icon("bot") : letters[0]?.toUpperCase();
-  return h("span.avatar", { "aria-hidden": true, css: { hue } }, face);
+  const shown = bot ? icon("bot", face) : letters[0]?.toUpperCase();
+  return h("span.avatar", { "aria-hidden": true, css: { hue } }, shown);
 }
 
 export function wordmark() {

@@ -33,7 +33,7 @@ export function ending(
   game,
   { headline, reasons, champion, winners, goals, panels, verdict, record, replay },
 ) {
-  const { me, lobby, table } = state;
+  const { me, lobby, table, nextBot } = state;
   const ready = lobby?.players
     .filter((player) => player.ready && !player.bot)
     .map(({ name }) => name);
@@ -76,6 +76,7 @@ export function ending(
           h("span", {}, t("details")),
         )
       : h("p.verdict.pending", {}, icon("shield"), game.status),
+    nextBot && h("p.soft", { id: "next-bot" }, nextBot.text),
     !!ready?.length && h("p.soft", {}, t("ready_again", { names: ready.join(", ") })),
     !me.screen &&
       h(
@@ -86,6 +87,7 @@ export function ending(
             id: "rematch",
             is: { main: true },
           }),
+        lobby && nextBot?.button && button(nextBot.button, () => act("rematch", nextBot.level)),
         lobby && button(t("to_lobby"), toLobby, { id: "to-lobby" }),
         replay &&
           h(

@@ -72,7 +72,7 @@ function seats({ players, turn }) {
             winner: end?.winners.includes(seat),
           },
         },
-        end?.goals[seat] ? goal(end.goals[seat]) : avatar({ name: player.person, bot: player.bot }),
+        end?.goals[seat] ? goal(end.goals[seat]) : avatar({ ...player, name: player.person }),
         h("bdi", {}, player.person),
         h(
           "span.facts",

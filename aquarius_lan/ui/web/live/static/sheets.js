@@ -35,7 +35,7 @@ export function standings() {
   const { players, notes, page } = state.standings;
   const namesakes = new Map(Object.entries(state.table.namesakes));
   const tonight = Object.entries(state.table.wins).sort((one, other) => other[1] - one[1]);
-  /** @type {(title: string, columns: string[], rows: [string, boolean, ...(number | string)[]][]) => import("./dom.js").Leaf} */
+  /** @type {(title: string, columns: string[], rows: [string, object | undefined, ...(number | string)[]][]) => import("./dom.js").Leaf} */
   const table = (title, columns, rows) =>
     rows.length > 0 &&
     h(
@@ -53,11 +53,11 @@ export function standings() {
       h(
         "tbody",
         {},
-        rows.map(([name, bot, ...figures]) =>
+        rows.map(([name, who, ...figures]) =>
           h(
             "tr",
             {},
-            h("th", { scope: "row" }, h("span", {}, avatar({ name, bot }), h("bdi", {}, name))),
+            h("th", { scope: "row" }, h("span", {}, avatar({ ...who, name }), h("bdi", {}, name))),
             figures.map((figure) => h("td", {}, figure)),
           ),
         ),
@@ -70,18 +70,17 @@ export function standings() {
       [t("rating"), t("won"), t("played")],
       players
         .filter(({ bot }) => bot === bots)
-        .map((p) => [p.player, p.bot, p.rating, p.won, p.played]),
+        .map((p) => [p.player, p, p.rating, p.won, p.played]),
     );
   /** @param {string} name */
-  const isBot = (name) =>
-    (state.game ?? state.lobby)?.players.some((p) => p.name === name && p.bot) ?? false;
+  const seated = (name) => (state.game ?? state.lobby)?.players.find((p) => p.name === name);
   return {
     title: t("standings"),
     body: [
       table(
         t("tonight"),
         [t("won")],
-        tonight.map(([name, wins]) => [namesakes.get(name) ?? name, isBot(name), wins]),
+        tonight.map(([name, wins]) => [namesakes.get(name) ?? name, seated(name), wins]),
       ),
       rated(t("all_time"), false),
       rated(t("bots"), true),

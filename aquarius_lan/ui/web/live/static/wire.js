@@ -97,6 +97,7 @@
  * @property {{seat: number, left: number, running: boolean, short: boolean} | null} clock
  * @property {End | null} end
  * @property {{games: number, players: Standing[], notes: string, page: string | null}} standings
+ * @property {{text: string, level: string, button: string} | null} nextBot
  */
 
 export {};
