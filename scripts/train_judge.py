@@ -1,11 +1,13 @@
 """Trains the network that gives a review its chances. It needs NumPy (the `train` extra).
 
-    python -m scripts.train_judge play GAMES.npz --games 5000 --seed 1
-    python -m scripts.train_judge fit GAMES.npz --output aquarius_lan/bots/judge/weights.json
+    python -m scripts.train_judge play 1.npz --seed 1
+    python -m scripts.train_judge play 2.npz --seed 2
+    python -m scripts.train_judge fit 1.npz 2.npz --output aquarius_lan/bots/judge/weights.json
 
 `play` notes every position of games between bots of mixed levels, with all cards open. `fit` learns
-who wins from them. Measure the outcome with `python -m scripts.benchmark review`, whose games have
-seeds below 0, and raise `VERSION` in `bots/judge/review.py`.
+who wins from them. The same seeds give the same games for as long as the bots stay as they are.
+Measure the outcome with `python -m scripts.benchmark review`, whose games have a seed below 0, and
+raise `VERSION` in `bots/judge/review.py`.
 """
 
 import argparse
@@ -104,7 +106,7 @@ def main() -> None:
     )
     parser.add_argument("step", choices=["play", "fit"])
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--games", type=int, default=5000)
+    parser.add_argument("--games", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=Path("weights.json"))
     args = parser.parse_args()

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import isqrt
-from operator import add, sub
 from random import Random
 
 from aquarius_lan.bots.advice import Hint, Reason, explain
@@ -33,7 +32,7 @@ _ALIKE = 2
 """Of the ways to play Move that leave the same five lengths, this many are tried."""
 _TRUST = 0.6
 """The part of the evidence about goals that counts. People are harder to read than `normal`."""
-NOTICEABLE = 0.02
+_NOTICEABLE = 0.02
 """A smaller loss names no better move. Nor does one within two standard errors of nothing."""
 
 
@@ -68,8 +67,6 @@ class Judgement:
     """From 0 to 1: the chance of winning that the move gave away."""
     better: Better | None
     """None if the loss is too small to tell from noise."""
-    gifts: tuple[float, ...]
-    """By seat, the chance that it gained by that. The mover's is minus the loss."""
 
 
 def judge(view: View, move: Move) -> Judgement:
@@ -80,10 +77,9 @@ def judge(view: View, move: Move) -> Judgement:
 
 def judge_made(view: View, move: Move, model: Model) -> Judgement:
     """For a move of the record, which may be a cheat's false pass."""
-    seat, moves = view.turn, view.legal_moves()
-    faultless = Judgement(0.0, None, (0.0,) * view.seats)
+    moves = view.legal_moves()
     if len(moves) == 1:
-        return faultless
+        return Judgement(0.0, None)
     sampler = Sampler(view)
     count = _COMPARED + sum(count for count, _ in _ROUNDS)
     worlds = sampler.worlds(_rings(view), count, Random(view.number))
@@ -91,22 +87,19 @@ def judge_made(view: View, move: Move, model: Model) -> Judgement:
     for count, kept in _ROUNDS:
         some = list(islice(worlds, count))
         for option in options:
-            option.total += sum(option.chances(world)[seat] for world in some)
+            option.total += sum(map(option.chance, some))
         options = sorted(options, key=lambda option: -option.total)[:kept]
     best = options[0]
     if best.move == move:
-        return faultless
+        return Judgement(0.0, None)
 
     made = _Option(view, model, sampler, *next(outcomes(view.rules, view.table, [move])))
-    gifts, squares = [0] * view.seats, 0
-    for world in worlds:
-        change = [*map(sub, made.chances(world), best.chances(world))]
-        gifts, squares = [*map(add, gifts, change)], squares + change[seat] ** 2
-    if (lost := -gifts[seat]) <= 0:
-        return faultless
-    shares = tuple(gift // _COMPARED / CERTAIN for gift in gifts)
-    clear = -shares[seat] >= NOTICEABLE and lost > 2 * isqrt(squares - lost**2 // _COMPARED)
-    return Judgement(-shares[seat], _better(view, best, made) if clear else None, shares)
+    gaps = [best.chance(world) - made.chance(world) for world in worlds]
+    lost = max(0, sum(gaps))
+    loss = lost // _COMPARED / CERTAIN
+    noise = isqrt(sum(gap**2 for gap in gaps) - lost**2 // _COMPARED)
+    clear = loss >= _NOTICEABLE and lost > 2 * noise
+    return Judgement(loss, _better(view, best, made) if clear else None)
 
 
 class _Option:
@@ -125,7 +118,7 @@ class _Option:
         # A world has only the pile's top card. Bits beyond the deck stand for further ones.
         self._blanks = (1 << max(0, self._bonus - 1)) - 1 << len(view.rules.deck)
 
-    def chances(self, world: World) -> list[int]:
+    def chance(self, world: World) -> int:
         give_way()
         move, seat, hands = self.move, self._seat, [*world.hands]
         hands[seat] += self._zapped - self._played
@@ -137,7 +130,7 @@ class _Option:
             cards, seats = [card for card in world.mixed_cards if card != self._played], len(hands)
             hands = [sum(cards[(other - seat) % seats :: seats]) for other in range(seats)]
         ring = world.mixed_ring if isinstance(move, ShuffleGoals) else world.ring
-        return self._model.chances(self.after, [ring[spot] for spot in self._sources], hands)
+        return self._model.chances(self.after, [ring[spot] for spot in self._sources], hands)[seat]
 
 
 def _distinct(view: View, moves: Sequence[Move]) -> Iterator[tuple[Move, Board, int]]:

@@ -12,7 +12,7 @@ from aquarius_lan.engine.moves import Move, move_to_json
 from aquarius_lan.engine.trace import State, Trace
 from aquarius_lan.engine.waits import Ending
 
-VERSION = 1
+VERSION = 2
 """To be raised whenever a record would get another review, so that no cache keeps the old one."""
 
 
@@ -25,8 +25,7 @@ class ReviewedTurn:
     """By seat, after the turn, with all cards open. After the last turn they are the result."""
     loss: float
     better: Better | None
-    gifts: tuple[float, ...]
-    """These three are the move's `Judgement`."""
+    """These two are the move's `Judgement`."""
 
 
 class Cause(StrEnum):
@@ -48,9 +47,9 @@ class Account:
     lost: float
     """What its own moves gave away."""
     given: float
-    """What it gained by the mistakes of the others."""
+    """What its rivals' moves gave away, on average."""
     luck: float
-    """The rest: the deal, the draws, and how guesses turned out."""
+    """The rest: the deal, the draws, how guesses turned out, and whom a mistake helped."""
     cause: Cause | None
     """None if nobody won, or somebody won because the others resigned."""
 
@@ -81,7 +80,8 @@ class Review:
     def account(self, seat: int) -> Account:
         last = self.turns[-1].chances[seat] if self.turns else self.start[seat]
         lost = fsum(turn.loss for turn in self.turns if turn.seat == seat)
-        given = fsum(turn.gifts[seat] for turn in self.turns if turn.seat != seat)
+        rivals = len(self.players) - 1
+        given = fsum(turn.loss for turn in self.turns if turn.seat != seat) / rivals
         skill = given - lost
         luck = last - 1 / len(self.players) - skill
         if last:
@@ -117,9 +117,7 @@ def review(trace: Trace, progress: Callable[[float], None] | None = None) -> Rev
     for turn, chances in zip(trace.turns, after, strict=True):
         found = judge_made(trace.view(turn.number), turn.move, model)
         turns.append(
-            ReviewedTurn(
-                turn.number, turn.seat, turn.move, chances, found.loss, found.better, found.gifts
-            )
+            ReviewedTurn(turn.number, turn.seat, turn.move, chances, found.loss, found.better)
         )
         if progress:
             progress(turn.number / len(trace.turns))
