@@ -24,6 +24,7 @@ from msgspec.structs import replace
 
 from aquarius_lan import versioned
 from aquarius_lan.fair import wire
+from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.names import likeness, name_key
 from aquarius_lan.storage import catalogue, disk
 
@@ -211,6 +212,16 @@ class Keyring:
         with suppress(OSError):
             return disk.read_or_set_aside(path, _load, lambda aside, _: self._on_damage(aside))
         return None
+
+
+def owners() -> list[bytes]:
+    """The public keys of all who have run the program here. This locks and mends nothing."""
+    found = []
+    for path in sorted((catalogue.home() / FOLDER).glob("*.key")):
+        with suppress(OSError, ValueError):
+            if (person := _load(path)).own:
+                found.append(Identity(person.secret).key)
+    return found
 
 
 def _load(path: Path) -> _Person:

@@ -104,6 +104,8 @@ class Snapshot(Status):
     """The names of this laptop's guests. Only the operator, who can remove them, gets these."""
     judged: Judged | None = None
     """The latest game's verdict, once it has one."""
+    retrying: str = ""
+    """While `game` is only a position that is being tried again, the task in words."""
     offering: Callable[[Snapshot], Mapping[str, Offer]] = field(compare=False, repr=False)
     """Works out `offers` when they are first asked for, because most snapshots never are."""
 

@@ -63,6 +63,8 @@ class OwnSeat:
     """How strongly the bot plays. A person has no level."""
     member: bool = False
     """Whether they have been dealt into a game of the group whose score this laptop shows."""
+    key: bytes | None = None
+    """The person's lasting key. A bot has none."""
 
 
 @dataclass(frozen=True)

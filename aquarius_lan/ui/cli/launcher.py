@@ -75,7 +75,7 @@ class Launcher:
             return SUCCESS
         if self._hub.error:
             raise self._hub.error
-        snapshot = viewer.snapshot()
+        snapshot = viewer.at_table()
         judged = snapshot.judged
         if not self._args.json and judged is None and snapshot.people:
             from aquarius_lan.ui.cli.returning import advice
@@ -155,7 +155,7 @@ class Launcher:
                 viewer = self._sit(table)
                 table = await console.sit(viewer)
         # The full screen is gone, and with it the verdict.
-        if viewer and (judged := viewer.snapshot().judged):
+        if viewer and (judged := viewer.at_table().judged):
             from aquarius_lan.ui.text import verdict
 
             say(*filter(None, [verdict.outcome(judged.report)]), verdict.headline(judged.report))

@@ -12,6 +12,7 @@ from aquarius_lan.engine.rules import DEFAULT_RULES, RULE_SETS, RuleSet
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.ui.cells import cell_name, parse_cell
+from aquarius_lan.ui.control.jobs import Progress
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.i18n import _, speaking
 from aquarius_lan.ui.parsing.card_words import ACTION_WORDS
@@ -32,15 +33,16 @@ from aquarius_lan.ui.text import (
 from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.moves import would
 from aquarius_lan.ui.text.refusals import ScreenError
+from aquarius_lan.ui.verbs import conditions
 from aquarius_lan.ui.verbs.listing import listing
 from aquarius_lan.ui.verbs.verb import Ask, Topic
 
 
-async def answer(viewer: Viewer, ask: Ask) -> list[str]:
+async def answer(viewer: Viewer, ask: Ask, progress: Progress | None = None) -> list[str]:
     """What the person at the keyboard asked for, in the viewer's language. Raises `Refusal`."""
     snapshot = viewer.snapshot()
     with speaking(viewer.language):
-        return await _answer(viewer, snapshot, ask)
+        return await _answer(viewer, snapshot, ask, progress)
 
 
 def rules_asked(snapshot: Snapshot, ask: Ask) -> RuleSet:
@@ -49,7 +51,9 @@ def rules_asked(snapshot: Snapshot, ask: Ask) -> RuleSet:
     return RULE_SETS.get(ask.argument) or (table.rules if table else DEFAULT_RULES)
 
 
-async def _answer(viewer: Viewer, snapshot: Snapshot, ask: Ask) -> list[str]:
+async def _answer(
+    viewer: Viewer, snapshot: Snapshot, ask: Ask, progress: Progress | None
+) -> list[str]:
     match ask.topic:
         case Topic.GOAL:
             view = snapshot.seat_view()
@@ -88,6 +92,20 @@ async def _answer(viewer: Viewer, snapshot: Snapshot, ask: Ask) -> list[str]:
             return [line for title, texts in manual.rules(rules) for line in (f"{title}:", *texts)]
         case Topic.EXPORT:
             return [await viewer.export(ask.argument)]
+        case Topic.REVIEW:
+            coach, seat = await viewer.review(ask.argument, progress=progress)
+            how = _('To try a move again, type "retry {number}".')
+            return [
+                *coach.lines(seat),
+                *(how.format(number=s.number) for s in coach.slips(seat)[:1]),
+            ]
+        case Topic.RETRY if ask.move:
+            return [await viewer.attempt(ask.move)]
+        case Topic.RETRY:
+            await viewer.retry(ask.argument, progress)
+            view = (snapshot := viewer.snapshot()).seat_view()
+            how = _('Type a move. Or try "table", "moves", "hint", "review".')
+            return [snapshot.retrying, overview.chains(view), *overview.hand(view.hand), how]
         case Topic.REPLAY:
             from aquarius_lan.ui.text.course import Course
             from aquarius_lan.ui.text.story import story
@@ -95,7 +113,9 @@ async def _answer(viewer: Viewer, snapshot: Snapshot, ask: Ask) -> list[str]:
             report = snapshot.judged and snapshot.judged.report
             if not report or not (course := Course.of(report)):
                 raise Refusal(ScreenError.NO_OPEN_GAME)
-            return [line for step in story(course.reviewed()) for line in step]
+            if conditions.can_review(snapshot):
+                course = course.with_review(await (await viewer.reviewing()).result(progress))
+            return [line for step in story(course) for line in step]
         case Topic.ZOOM:
             raise Refusal(ScreenError.NO_ZOOM)
         case _:

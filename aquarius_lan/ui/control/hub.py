@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
 
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands, events
@@ -19,6 +20,9 @@ from aquarius_lan.ui.control.viewer_seats import People, SeatUser, ViewerSeats
 from aquarius_lan.ui.snapshot import player_names
 from aquarius_lan.ui.text import seats as seat_words
 from aquarius_lan.ui.text.events import telling
+
+if TYPE_CHECKING:
+    from aquarius_lan.ui.control.reviews import Reviews
 
 
 class Attached(Protocol):
@@ -58,6 +62,12 @@ class Hub:
     def close(self, viewer: Attached) -> None:
         """Tell a screen no more. A guest's seat stays hidden from all the other screens."""
         self._viewers.remove(viewer)
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        from aquarius_lan.ui.control.reviews import Reviews  # Only the end of a game needs it.
+
+        return Reviews()
 
     @property
     def status(self) -> Status:

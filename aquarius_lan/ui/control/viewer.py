@@ -15,7 +15,8 @@ from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
 from aquarius_lan.ui.characters import new_bot
 from aquarius_lan.ui.control import leaving
-from aquarius_lan.ui.control.sight import Sight
+from aquarius_lan.ui.control.looking_back import LookingBack
+from aquarius_lan.ui.control.retry import only_looks
 from aquarius_lan.ui.errors import Failure
 from aquarius_lan.ui.i18n import speaking
 from aquarius_lan.ui.parsing.names import find_player, matching
@@ -28,7 +29,7 @@ from aquarius_lan.ui.text.refusals import ScreenError
 from aquarius_lan.ui.verbs import conditions
 from aquarius_lan.ui.verbs.catalogue import BY_NAME
 from aquarius_lan.ui.verbs.parser import Call, parse
-from aquarius_lan.ui.verbs.verb import AddBot, Ask, Give, GoTo, Invite, KeepGoal, RematchAt
+from aquarius_lan.ui.verbs.verb import AddBot, Ask, Give, GoTo, Invite, KeepGoal, RematchAt, Topic
 
 _ABOUT_OWN_SEAT = (
     commands.SeatCommand
@@ -54,7 +55,7 @@ class WordedHint:
     reason: str
 
 
-class Viewer(Sight):
+class Viewer(LookingBack):
     """All that a screen has of the hub. What it refuses raises `Refusal`, and changes nothing."""
 
     next_table: str | None = None
@@ -74,6 +75,8 @@ class Viewer(Sight):
         if isinstance(parsed, Call):
             self._warned = warned
             return self.do(parsed.verb.name, *parsed.arguments, sure=sure)
+        if parsed and self._retry:
+            return Ask(Topic.RETRY, move=parsed.move)
         if parsed:
             self.command(parsed)
         return None
@@ -83,9 +86,12 @@ class Viewer(Sight):
 
         Unless `sure`, it must be given twice if it stops the game, or could hit another person.
         """
-        warned, self._warned, snapshot = self._warned, None, self.snapshot()
+        warned, self._warned = self._warned, None
         if verb not in BY_NAME:
             raise Refusal(ScreenError.UNKNOWN_COMMAND, word=verb, known=list(BY_NAME))
+        if not only_looks(verb) and verb != "say":
+            self.stop_retrying()
+        snapshot = self.snapshot() if only_looks(verb) else self.at_table()
         request = BY_NAME[verb].request(snapshot, arguments)
         if isinstance(request, commands.Command):
             request = self._kept_to_own_seat(request, snapshot)
@@ -119,11 +125,11 @@ class Viewer(Sight):
         to_a_bot = isinstance(command, commands.HandSeat) and command.name is None
         if not (to_a_bot or isinstance(command, _ABOUT_OWN_SEAT)):
             self._check_operator()
-        self._send(self._kept_to_own_seat(command, self.snapshot()))
+        self._send(self._kept_to_own_seat(command, self.at_table()))
 
     def quit_warning(self) -> str:
         """Whom `quit` would stop, and the ways to go that would not. Empty if it stops nobody."""
-        snapshot, warnings = self.snapshot(), []
+        snapshot, warnings = self.at_table(), []
         if snapshot.guests:
             warnings.append(seat_words.stranded(snapshot.guests))
         if snapshot.game and snapshot.needed:
@@ -141,6 +147,10 @@ class Viewer(Sight):
         conditions.hints_on(snapshot)
         players = player_names(snapshot)
         view = snapshot.turn_view()
+        if retry := self._retry:
+            with speaking(self.language):
+                move, text, reason = retry.coach.answer(retry.number)
+            return WordedHint(move, write_move(move, view, players), text, reason)
         self.command(commands.TookHint(view.turn))
         hint = await asyncio.to_thread(bots.hint, view, Random())
         with speaking(self.language):

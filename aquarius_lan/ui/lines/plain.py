@@ -35,7 +35,7 @@ from aquarius_lan.ui.text.web_codes import WebNotice
 
 _SELF_EVIDENT = (WaitReason.MOVE, *STOPPED, WaitReason.NOTHING)
 _PATIENCE_SECONDS = 1.0
-_AFTER_A_GAME = ("rematch", "replay", "export", "quit")
+_AFTER_A_GAME = ("rematch", "review", "replay", "export", "quit")
 
 
 class PlainMode(LineMode):
@@ -54,6 +54,7 @@ class PlainMode(LineMode):
         self._called: int | None = None
         """The seat that has been asked to press Enter. A stray Enter must show nobody's cards."""
         self._explained = False
+        self._told_quarters = -1
         self._owes_level = False
         """The game that has just ended may reach the standings only after its verdict."""
         self._told_night, self._told_leaders = Night(), ""
@@ -112,7 +113,13 @@ class PlainMode(LineMode):
             self._offer.withdraw()
             self._take_over()
         elif ask := self._offer.submit(line):
-            self.output.say(*await answer(self.viewer, ask))
+            self._told_quarters = -1
+            self.output.say(*await answer(self.viewer, ask, self._tell_progress))
+
+    def _tell_progress(self, share: float) -> None:
+        if (quarters := int(4 * share)) > self._told_quarters:
+            self._told_quarters = quarters
+            self.output.say(f"{_('Judging the moves:')} {share:.0%}")
 
     def refuse(self, refused: Refusal) -> None:
         snapshot = self.viewer.snapshot()
@@ -127,7 +134,7 @@ class PlainMode(LineMode):
         return not sys.stdin.isatty()
 
     def changed(self) -> None:
-        if not self.viewer.snapshot().shared:
+        if not ((snapshot := self.viewer.snapshot()).shared or snapshot.retrying):
             self._mention_goal()
         self._mention_queue()
         self._mention_standings()

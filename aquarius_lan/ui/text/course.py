@@ -7,12 +7,11 @@ down.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from aquarius_lan.bots.review import Mark, review
 from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import Element, turned
 from aquarius_lan.engine.game import Game
@@ -24,10 +23,13 @@ from aquarius_lan.engine.trace import State, Trace, TracedTurn
 from aquarius_lan.fair.audit.findings import Finding, Report
 from aquarius_lan.fair.codes import Offence, Verdict
 from aquarius_lan.ui.i18n import _
-from aquarius_lan.ui.text import codes, hints, moves, overview, seats, verdict
+from aquarius_lan.ui.text import codes, moves, overview, seats, verdict
 from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.phrases import all_of, clean
 from aquarius_lan.ui.text.refusals import ScreenError
+
+if TYPE_CHECKING:
+    from aquarius_lan.ui.text.coach import Coach, Slip
 
 Card = str | None
 """None if nobody can open it."""
@@ -75,10 +77,8 @@ class CourseStep:
     """A cheat's move, which was refused."""
     better: Move | None = None
     """A move that was possible here. The layout is the one that the player chose from."""
-    threat: Move | None = None
-    """The winning reply that `better` prevents."""
     chains: Mapping[Element, Mapping[Cell, str]] = field(default_factory=dict)
-    """The cards of the chain that won, or that would have."""
+    """The cards of the chain that won."""
 
     @property
     def chosen(self) -> int | None:
@@ -98,7 +98,8 @@ class Course:
     winners: tuple[int, ...]
     """Nobody is crowned for a game whose end does not stand."""
     slips: Mapping[int, CourseStep] = field(default_factory=dict)
-    """By turn, where a win was missed or given away: the position before the move."""
+    """By turn, for each player's costliest moves: the position before the move."""
+    coach: Coach | None = None
 
     @staticmethod
     def of(report: Report) -> Course | None:
@@ -110,30 +111,28 @@ class Course:
         course = Course(report, game.rules, tuple(map(clean, report.players)), (), winners)
         return replace(course, steps=_Telling(course).steps(game))
 
-    def reviewed(self) -> Course:
-        """With its slips. That tries every move of every turn, which can take a second."""
-        trace = self.report.trace
-        if trace is None:
-            return self
-        steps, slips = list(self.steps), {}
-        for mark in review(trace):
-            step, line = steps[mark.number], Caption(Voice.SLIP, hints.slip(mark, trace))
-            told = sum(each.voice in (Voice.MOVE, Voice.NOTE) for each in step.lines)
-            steps[mark.number] = replace(step, lines=(*step.lines[:told], line, *step.lines[told:]))
-            slips[mark.number] = self._slip(mark, trace.turns[mark.number - 1], line)
-        return replace(self, steps=tuple(steps), slips=slips)
+    def reviewed(self, progress: Callable[[float], None] | None = None) -> Course:
+        """With its review, if the cards are open. That can take seconds."""
+        from aquarius_lan.ui.text.coach import Coach
 
-    def _slip(self, mark: Mark, turn: TracedTurn, line: Caption) -> CourseStep:
+        return self.with_review(Coach.of(self.report, progress)) if self.opened else self
+
+    def with_review(self, coach: Coach) -> Course:
+        steps, slips = list(self.steps), {}
+        found = (slip for seat in range(len(self.players)) for slip in coach.slips(seat))
+        for slip in sorted(found, key=lambda slip: slip.number):
+            step = steps[slip.number]
+            line = Caption(Voice.SLIP, f"{coach.cost(slip.loss)} {coach.advice(slip)}")
+            told = sum(each.voice in (Voice.MOVE, Voice.NOTE) for each in step.lines)
+            steps[slip.number] = replace(step, lines=(*step.lines[:told], line, *step.lines[told:]))
+            slips[slip.number] = self._slip(slip, coach.trace.turns[slip.number - 1], line)
+        return replace(self, steps=tuple(steps), slips=slips, coach=coach)
+
+    def _slip(self, slip: Slip, turn: TracedTurn, line: Caption) -> CourseStep:
         played = moves.played(turn.move, turn.seat, self.players, turn.before.table)
+        lines, before = (Caption(Voice.MOVE, played), line), _open(turn.before)
         return CourseStep(
-            mark.number,
-            _open(turn.before),
-            (Caption(Voice.MOVE, played), line),
-            turn.seat,
-            move=turn.move,
-            better=mark.better,
-            threat=mark.threat,
-            chains=_chains(mark.winning, [mark.element]),
+            slip.number, before, lines, turn.seat, move=turn.move, better=slip.better.move
         )
 
     @property
@@ -162,7 +161,7 @@ class Course:
         """Wherever a card has ever lain, or a step points."""
         cells = {cell for step in self.steps for cell in step.layout.table}
         for step in (*self.steps, *self.slips.values()):
-            cells.update(*map(touched, (step.tried, step.better, step.threat)))
+            cells.update(*map(touched, (step.tried, step.better)))
         return sorted(cells)
 
     def holder(self, seat: int, step: CourseStep) -> str | None:
@@ -179,7 +178,7 @@ class Course:
         """Why no turn is marked."""
         if self.opened:
             return codes.sentence(ScreenError.NO_MARKED_TURN)
-        return _("No turn is marked: missed wins can be found only with the cards open.")
+        return _("No turn is marked: moves can be judged only with the cards open.")
 
     def won_with(self) -> list[str]:
         """`Goal: Fire, with a chain of 7.` for each winner."""

@@ -70,6 +70,10 @@ class ScreenError(StrEnum):
     NOT_EXPORTED = auto()  # reason
     NO_ZOOM = auto()
     NO_MARKED_TURN = auto()
+    NO_SUCH_TURN = auto()  # word, last
+    NOTHING_TO_RETRY = auto()
+    NOT_YOUR_GAME = auto()
+    GAME_IS_ON = auto()
 
     # Inviting browsers.
     NO_SUCH_GUEST = auto()  # name
@@ -244,7 +248,11 @@ SCREEN: Wordings = {
     ScreenError.NO_ZOOM: Advised(
         N_("Only the full screen zooms."), N_('Type "table" to list the cards.'), "table"
     ),
-    ScreenError.NO_MARKED_TURN: N_("No turn is marked: nobody missed a win or gave one away."),
+    ScreenError.NO_MARKED_TURN: N_("No turn is marked: no move gave much away."),
+    ScreenError.NO_SUCH_TURN: N_('"{word}" is not a turn of that game, which had {last}.'),
+    ScreenError.NOTHING_TO_RETRY: N_('No move gave much away. Name any turn, as in "retry 1".'),
+    ScreenError.NOT_YOUR_GAME: N_("This laptop has no such game of yours."),
+    ScreenError.GAME_IS_ON: N_("A game is on. Try that move again when it is over."),
     ScreenError.NO_SUCH_GUEST: partial(
         _with_typed_name, N_('No guest of this laptop is called "{name}".')
     ),

@@ -43,6 +43,9 @@ def story(course: Course) -> list[list[str]]:
                 *end,
             ]
         )
+    if coach := course.coach:
+        for seat in range(len(players)):
+            steps[-1][-1:-1] = [coach.graph_in_words(seat), coach.summary(seat)]
     return steps
 
 

@@ -86,6 +86,7 @@ _COMPANY = N_("who is here, and the score; what has happened")
 _MANUAL = N_("the rules; this list; the size of the cards")
 _BREAK = N_("take a break; go on")
 _AFTER = N_("after a game: play again; look back")
+_COACH = N_("after a game: your costliest moves; try one again")
 _READY = N_("agree to start with these players and rules, or take it back")
 
 READ_RULES = _looking(
@@ -272,6 +273,22 @@ VERBS: tuple[Verb, ...] = (
         when={Stage.END},
         useful=conditions.can_replay,
         costly=True,
+    ),
+    Verb(
+        "review",
+        _asks(Topic.REVIEW),
+        help=_COACH,
+        takes=(FreeText("[NAME]", completes=conditions.seat_names),),
+        who=Role.ANYONE,
+        useful=conditions.can_review,
+    ),
+    Verb(
+        "retry",
+        _asks(Topic.RETRY),
+        help=_COACH,
+        takes=(FreeText("[TURN]"),),
+        who=Role.PERSON,
+        useful=conditions.can_review,
     ),
     Verb(
         "export",

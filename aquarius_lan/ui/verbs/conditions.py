@@ -114,6 +114,11 @@ def has_verdict(snapshot: Snapshot) -> bool:
     return snapshot.game is not None and snapshot.game.report is not None
 
 
+def can_review(snapshot: Snapshot) -> bool:
+    trace = snapshot.judged and snapshot.judged.report.trace
+    return bool(snapshot.retrying or (trace and trace.turns))
+
+
 def can_replay(snapshot: Snapshot) -> bool:
     from aquarius_lan.ui.text.course import replayable  # Only the end of a game needs it.
 

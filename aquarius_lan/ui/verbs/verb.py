@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 
+from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api import commands
 from aquarius_lan.net.api.codes import CommandError
@@ -33,6 +34,8 @@ class Topic(StrEnum):
     HAND = auto()
     PLAYERS = auto()
     STANDINGS = auto()
+    REVIEW = auto()
+    RETRY = auto()
     REPLAY = auto()
     EXPORT = auto()
 
@@ -44,6 +47,8 @@ class Ask:
     topic: Topic
     argument: str = ""
     """A rule set for `rules`, a card for `moves`, a cell for `look`, a file for `export`."""
+    move: Move | None = None
+    """For `retry`: the move that was tried, and is to be judged."""
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ LINES = (
     *("ready", "unready", "rematch", "name Zed", "hair 30", "also Zed", "bot add", "bot remove"),
     *("sit out", "sit in", "rules kids", "chain 5", "move-bonus", "clock 30", "first to 3"),
     *("strict on", "hints off", "claim", "take Bo"),
-    *("chains", "look n50", "last", "goal on", "rematch hard"),
+    *("chains", "look n50", "last", "goal on", "rematch hard", "review", "retry 1"),
 )
 HEADING = """\
 # Ada runs a laptop, with her friend Cy at its screen, the guest Gus in a browser, and a television.

@@ -33,7 +33,7 @@ NEVER_IN_JSON = {
     *("pass_the_laptop", "cards_covered", "quit_stops_game"),
     *("leave_shuts_out", "leave_stops_guests", "who_leaves", "who_resigns"),
     *("operator_only", "not_your_seat", "name_taken"),
-    *("laptop_trouble", "not_takeable", "too_many_breaks"),
+    *("laptop_trouble", "not_takeable", "not_your_game", "game_is_on", "too_many_breaks"),
     *("not_in_tutorial", "lesson_has_no_hint", "not_the_lesson"),
 }
 

@@ -2,16 +2,13 @@
 
 import pytest
 
-from aquarius_lan.bots.review import review
 from aquarius_lan.engine.legal import legal_moves
-from aquarius_lan.engine.moves import Place
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair.audit.auditor import audit, audit_files
 from aquarius_lan.fair.log.bodies import TimedPlay
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.evidence import BadEntry
 from aquarius_lan.fair.log.match import Step
-from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.text import moves, verdict
 from aquarius_lan.ui.text.cards import card_name
 from aquarius_lan.ui.text.course import Course, offences
@@ -100,16 +97,16 @@ def test_no_two_legal_moves_have_the_same_exact_words():
             assert len({moves.exactly(move, trace.players, table) for move in legal}) == len(legal)
 
 
-def test_a_slip_lies_on_the_position_before_it_with_the_threat():
-    def threatened(game):
-        return [mark for mark in review(game) if isinstance(mark.threat, Place)]
-
-    trace = random_game(threatened, chain=4)
-    mark = threatened(trace)[0]
-    step = Course.of(report_of(trace)).reviewed().slips[mark.number]
-    assert step.layout.table == trace.turns[mark.number - 1].before.table
-    assert mark.threat.at in step.chains[mark.element] and len(step.chains[mark.element]) >= 4
-    assert f"{cell_name(mark.threat.at)}. Safer: " in step.lines[-1].text
+def test_the_slips_are_the_reviews_and_lie_on_the_position_before_the_move():
+    trace = random_game(chain=4)
+    course = Course.of(report_of(trace)).reviewed()
+    slips = [slip for seat in range(3) for slip in course.coach.slips(seat)]
+    assert slips and sorted(slip.number for slip in slips) == list(course.slips)
+    for slip in slips:
+        step = course.slips[slip.number]
+        assert step.layout.table == trace.turns[slip.number - 1].before.table
+        assert step.better == slip.better.move
+        assert step.lines[-1].text.endswith(course.coach.advice(slip))
 
 
 def test_bots_and_new_holders_are_named_from_their_turn():

@@ -258,6 +258,7 @@ class Company:
                 one.asleep,
                 one.holder.level if isinstance(one.holder, Bot) else None,
                 one.person in members,
+                one.person,
             )
             for one in self._seats
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -16,16 +16,19 @@ from aquarius_lan.league.people import WhoIsWho, labels, with_ids
 from aquarius_lan.league.results import VOID, Result
 from aquarius_lan.league.scorebook import Scorebook
 from aquarius_lan.league.standings import Standings
-from aquarius_lan.storage import catalogue, history
+from aquarius_lan.storage import catalogue, history, keys
 from aquarius_lan.storage.catalogue import StoredGame
 from aquarius_lan.ui.cli.progress import progress
 from aquarius_lan.ui.errors import SUCCESS
 from aquarius_lan.ui.i18n import _
 from aquarius_lan.ui.invocation import program
-from aquarius_lan.ui.streams import say, say_json
-from aquarius_lan.ui.text import events
+from aquarius_lan.ui.streams import ascii_only, say, say_json
+from aquarius_lan.ui.text import events, past, plot
 from aquarius_lan.ui.text.phrases import all_of, clean, short_id
 from aquarius_lan.ui.text.standings import label
+
+_PLOT_COLUMNS, _PLOT_ROWS = 2 * past.PLOTTED, 5
+_IN_ASCII = str.maketrans("▄█", ".#")
 
 
 class _Game(NamedTuple):
@@ -38,7 +41,7 @@ class _Game(NamedTuple):
 
 
 def run(args: Namespace) -> int:
-    games = _read(args.plain)
+    games, audited = _read(args.plain)
     results = _counted(game.result for game in reversed(games) if game.result)
     scored = [(one, result.won(one)) for result in results for one in result.scored]
     played, won = Counter(one.id for one, _won in scored), Counter(o.id for o, it in scored if it)
@@ -57,14 +60,46 @@ def run(args: Namespace) -> int:
                 program=program()
             )
         )
-    say(*map(_describe, games))
+    careers = _careers(audited, args.plain)
+    lost = {game.game: game.loss for career in careers for game in career}
+    say(*(_describe(game, lost.get(game.id)) for game in games))
     if ranked:
         tally = _("{player}: won {won} of {played}")
         rows = ((label(one, names), won[one.id], played[one.id]) for one in ranked)
         say("", *(tally.format(player=who, won=w, played=p) for who, w, p in rows))
+    for career in careers:
+        say(*_trends(career, args.plain))
+    if careers:
+        how = _('"{program} review {game}" shows the review of that game.')
+        say("", how.format(program=program(), game=careers[0][0].game[:6]))
     if any(g.table is not None and not (g.stored.finished or g.stored.set_aside) for g in games):
         say("", _("To go on with an unfinished game, run its play command again, without --new."))
     return SUCCESS
+
+
+def _careers(audited: list[history.Audited], plain: bool) -> list[list[past.PastGame]]:
+    """The games of each person who has run the program here."""
+    if not (owners := keys.owners() if audited else []):
+        return []
+    from aquarius_lan.ui.control.past import games_of  # The judge is slow to import.
+
+    with progress(_("Judging the moves:"), plain) as report:
+        return [career for key in owners if (career := games_of({key.hex()}, report, audited))]
+
+
+def _trends(career: list[past.PastGame], plain: bool) -> Iterator[str]:
+    for trend in past.trends(career):
+        yield ""
+        yield f"{clean(career[0].name)}: {trend.told if plain else trend.title}"
+        if not plain:
+            wide = min(4, _PLOT_COLUMNS // len(trend.values))
+            values = [it for value in trend.values for it in (*[value] * (wide - 1), trend.low)]
+            rows = plot.bars(values, trend.low, trend.high, _PLOT_ROWS)
+            labels = (f"{trend.high:g}", *[""] * (_PLOT_ROWS - 2), f"{trend.low:g}")
+            rows[-1] += f" {trend.values[-1]:g}"
+            for mark, row in zip(labels, rows, strict=True):
+                line = f"{mark:>5} | {row}".rstrip()
+                yield line.translate(_IN_ASCII) if ascii_only() else line
 
 
 def _counted(results: Iterable[Result]) -> list[Result]:
@@ -84,12 +119,12 @@ def _counted(results: Iterable[Result]) -> list[Result]:
     return [with_ids(result, ids) for result in counted.values()]
 
 
-def _read(plain: bool) -> list[_Game]:
+def _read(plain: bool) -> tuple[list[_Game], list[history.Audited]]:
     stored = catalogue.games()
     with progress(_("Checking the records:"), plain) as report:
         copies: dict[str, list[history.Audited]] = {}
-        for audited in history.results(report):
-            copies.setdefault(audited[0].short_id, []).append(audited)
+        for one in (audited := history.results(report)):
+            copies.setdefault(one[0].short_id, []).append(one)
     running = [game for game in stored if not game.finished]
     with progress(_("Reading the records:"), plain) as report:
         logs = dict(zip(running, history.summaries(running, report), strict=True))
@@ -98,7 +133,7 @@ def _read(plain: bool) -> list[_Game]:
         if game.finished
         else _unfinished(game, logs[game])
         for game in stored
-    ]
+    ], audited
 
 
 def _finished(game: StoredGame, copies: list[history.Audited]) -> _Game:
@@ -112,14 +147,15 @@ def _unfinished(game: StoredGame, log: RecordSummary | None) -> _Game:
     return _Game(game, log.game, log.table, log.players) if log else _Game(game, game.game)
 
 
-def _describe(game: _Game) -> str:
+def _describe(game: _Game, loss: float | None) -> str:
     when = datetime.fromtimestamp(game.stored.modified)
     start = f"{clean(short_id(game.id))}  {when:%Y-%m-%d %H:%M}  "
     if game.table is None:
         return start + _('Cannot be read. "{program} verify" with its id says why.').format(
             program=program()
         )
-    return start + clean(f"{game.table}: {', '.join(game.players)}. {_outcome(game)}")
+    lost = "" if loss is None else f" ({past.loss(loss)})"
+    return start + clean(f"{game.table}: {', '.join(game.players)}. {_outcome(game)}") + lost
 
 
 def _outcome(game: _Game) -> str:

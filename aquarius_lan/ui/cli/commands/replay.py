@@ -9,6 +9,7 @@ from typing import Any
 from aquarius_lan.engine.trace import Trace
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.ui.cli.progress import progress
 from aquarius_lan.ui.cli.records import audited, latest, nothing_to_show
 from aquarius_lan.ui.cli.screen import display_of
 from aquarius_lan.ui.errors import SUCCESS
@@ -37,10 +38,13 @@ def _show(course: Course, args: Namespace) -> None:
         from aquarius_lan.ui.console.pages.replay import run as show
 
         show(course, display)
-    elif sys.stdin.isatty() and sys.stdout.isatty():
-        _step_through(course.reviewed())
+        return
+    with progress(_("Judging the moves:"), args.plain) as done:
+        course = course.reviewed(done)
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        _step_through(course)
     else:
-        say(*(line for step in story(course.reviewed()) for line in step))
+        say(*(line for step in story(course) for line in step))
 
 
 def _to_json(trace: Trace, report: Report) -> dict[str, Any]:

@@ -67,6 +67,7 @@ class EndScreen:
         """There are none while the audit runs, because its progress is shown in their row."""
         labels = {
             "rematch": _("Rematch"),
+            "review": _("Review"),
             "replay": _("Replay"),
             "export": _("Export"),
             "quit": _("Quit"),

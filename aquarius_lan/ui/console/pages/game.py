@@ -77,8 +77,8 @@ class GamePage(Page):
         self.done = True
 
     def front(self) -> Page:
-        replay = self._asking.replay
-        return replay if replay and not replay.done else self
+        review = None if self.presenter.snapshot.retrying else self._asking.review
+        return next((one for one in (self._asking.replay, review) if one and not one.done), self)
 
     def close(self) -> None:
         self._viewer.quit()
@@ -101,7 +101,7 @@ class GamePage(Page):
         self.presenter.hear(event)
         match event:
             case events.Started():
-                self._asking.replay = self._asking.reader = None
+                self._asking.replay = self._asking.review = self._asking.reader = None
             case events.Notice(code, details) if code is WebNotice.INVITED:
                 link, others = str(details["address"]), self._viewer.snapshot().other_hosts
                 self._asking.reader = InvitationReader(link, others, self._people)
@@ -120,9 +120,13 @@ class GamePage(Page):
         return [*dict.fromkeys((*player_names(snapshot), *snapshot.waiting))]
 
     def _changed(self) -> None:
-        before = self.presenter.snapshot.view
+        before, retrying = self.presenter.snapshot.view, self.presenter.snapshot.retrying
         self.presenter.refresh()
         now = self.presenter.snapshot
+        if retrying != now.retrying:
+            self._privacy.hide()
+            self._drop_draft()
+            self._asking.notice = None
         if before and now.people and (now.view is None or now.seat != before.seat):
             # What the last person left on the screen is not for the next.
             self._drop_draft()
@@ -193,6 +197,8 @@ class GamePage(Page):
             self.write("")
         if self._leaving:
             self._asking.reader = None
+        if not ask and verb and verb.name != "say":
+            self._asking.review = None
         if ask:
             self._ask(ask)
         elif verb and (verb.section is HelpSection.LOBBY or verb.name in ("rematch", "remove")):
@@ -226,7 +232,9 @@ class GamePage(Page):
             return False
         if reader and reader.press(key):
             return True
-        if key in _TWINS:
+        if key is Key.HINT and isinstance(self.screen(), EndScreen):
+            self._ask(Ask(Topic.REVIEW))
+        elif key in _TWINS:
             self._ask(Ask(_TWINS[key]))
         elif key in (Key.ESCAPE, Key.INTERRUPT):
             self._clear(key)
@@ -282,6 +290,8 @@ class GamePage(Page):
             privacy.hide()
         elif self.line:
             self.write("")
+        elif presenter.snapshot.retrying:
+            self._ask(Ask(Topic.REVIEW))
         elif key is Key.ESCAPE:
             presenter.gathering = not presenter.gathering and presenter.snapshot.lobby is not None
         else:

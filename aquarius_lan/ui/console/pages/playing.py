@@ -124,6 +124,8 @@ class PlayScreen:
         return StyledText(f"{events.time_left(clock)}{'!' * clock.short} {badge.text}", tone)
 
     def _turn(self) -> StyledText:
+        if self.snapshot.retrying:
+            return StyledText(_("TRY AGAIN"), Tone.CHOSEN)
         if self._stopped:
             return StyledText(_("PAUSED"), Tone.ALARM)
         if self.my_turn and not self.snapshot.shared:
@@ -246,6 +248,8 @@ class PlayScreen:
     def remark(self) -> StyledText:
         """What the game is waiting for."""
         plan = self.plan
+        if self.snapshot.retrying:
+            return StyledText(self.snapshot.retrying, Tone.NOTE)
         if self.snapshot.leaving:
             return StyledText(codes.sentence(CommandError.LEAVING), Tone.NOTE)
         if self._awaited and self.privacy.armed and not self._stopped:
@@ -314,6 +318,8 @@ class PlayScreen:
             keys.insert(0, KeyHelp(f"1-{len(plan.view.hand)}", pgettext("key", "card")))
         if "hint" in self.snapshot.offers:
             keys.append(KeyHelp("F5", pgettext("key", "hint"), Key.HINT))
+        if self.snapshot.retrying:
+            return [KeyHelp("Esc", pgettext("key", "review"), Key.ESCAPE), *keys]
         if "resume" in self.snapshot.offers:
             keys.insert(0, KeyHelp("resume", pgettext("key", "go on"), Run("resume")))
         return [*keys, *common_keys()]

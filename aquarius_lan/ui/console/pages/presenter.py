@@ -174,7 +174,7 @@ class Presenter:
             self._open_tables, self.snapshot = tables, self._viewer.snapshot()
         snapshot = self.snapshot
         game, lobby = snapshot.game, snapshot.lobby
-        if lobby and (snapshot.stage is Stage.LOBBY or self.gathering):
+        if lobby and not snapshot.retrying and (snapshot.stage is Stage.LOBBY or self.gathering):
             return LobbyScreen(snapshot, lobby, self.all_options)
         if game and snapshot.stage is Stage.END:
             last = islice(reversed(self._viewer.log), 1)
@@ -192,7 +192,7 @@ class Presenter:
 
     def draw(self, canvas: Canvas, theme: Theme, box: Box, line: str) -> None:
         screen = self.screen(line)
-        log = self.log.recent()
+        log = [] if self.snapshot.retrying else self.log.recent()
         if isinstance(screen, PlayScreen):
             screen.draw(canvas, theme, box, log, self.camera)
         elif isinstance(screen, EndScreen):
@@ -232,6 +232,8 @@ class Presenter:
             more = pgettext("key", "more options")
             does = pgettext("key", "fewer options") if self.all_options else more
             keys.insert(1, KeyHelp("F6", does, Key.MORE))
+        if isinstance(screen, EndScreen) and "review" in self.snapshot.offers:
+            keys.insert(0, KeyHelp("F5", pgettext("key", "review"), Key.HINT))
         if self.snapshot.lobby and self.snapshot.game:
             back = pgettext("key", "last game") if self.gathering else pgettext("key", "lobby")
             keys.append(KeyHelp("Esc", back, Key.ESCAPE))

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.ui.console.pages.presenter import Presenter
 from aquarius_lan.ui.console.pages.replay import ReplayPage
+from aquarius_lan.ui.console.pages.review import ReviewPage
 from aquarius_lan.ui.console.terminal.page import ShellApi
 from aquarius_lan.ui.console.widgets.chrome import StyledText, Tone
 from aquarius_lan.ui.console.widgets.manual import help_reader, rules_reader
@@ -26,6 +27,7 @@ class Queries:
     def __init__(self, shell: ShellApi, viewer: Viewer, presenter: Presenter) -> None:
         self._reader: Reader | None = None
         self.replay: ReplayPage | None = None
+        self.review: ReviewPage | None = None
         self.notice: StyledText | None = None
         """An answer of one sentence. It stands until the next key."""
         self._shell = shell
@@ -65,6 +67,9 @@ class Queries:
                 presenter.show_goal()
             case Topic.HINT:
                 self._wait_for(self._hint)
+            case Topic.REVIEW if self._viewer.has_review:
+                self._viewer.stop_retrying()
+                self.review = ReviewPage(self._shell, self._viewer, ask.argument)
             case Topic.REPLAY if report and (course := Course.of(report)):
                 self.replay = ReplayPage(self._shell, course)
             case _:
@@ -98,5 +103,7 @@ class Queries:
         lines = await answer(self._viewer, ask)
         if ask.topic is Topic.EXPORT:
             return StyledText(lines[0], Tone.GOOD)
+        if ask.topic is Topic.RETRY:
+            return StyledText(lines[0], Tone.STRONG) if ask.move else None
         self.reader = Reader(ask.topic.value, lambda: [StyledText(text) for text in lines])
         return None

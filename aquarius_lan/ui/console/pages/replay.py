@@ -50,6 +50,7 @@ _WORDS = {
     Key.HOME: "start",
     Key.END: "end",
     Key.TAB: "mark",
+    Key.HINT: "review",
     Key.HELP: "help",
     Key.LOG: "log",
     Key.ZOOM: "zoom",
@@ -60,7 +61,8 @@ _HELP = (
     ("→ Enter, next", N_("the next turn")),
     ("←, back", N_("the turn before")),
     ("Home, End, 12", N_("the deal; the end; turn 12")),
-    ("Tab, mark", N_("the next turn where a win was missed or given away")),
+    ("Tab, mark", N_("the next costly move, with the better one")),
+    ("F5, review", N_("luck and skill, and the costliest moves of each player")),
     ("F3 log, F4 zoom", N_("every move; the size of the cards")),
     ("Esc, quit", N_("close the replay")),
 )
@@ -161,6 +163,10 @@ class ReplayPage(Page):
         elif word == "log" and not reading:
             story = [said for step in course.steps for said in self._story(step)]
             self._reader = Reader(_("Replay"), lambda: story)
+        elif word == "review" and (coach := course.coach):
+            seats = range(len(coach.players))
+            told = [StyledText(line) for seat in seats for line in (*coach.lines(seat), "")]
+            self._reader = None if reading else Reader(_("Review"), lambda: told)
         elif not reading:
             rows = listed(_("Keys"), [(typed, _(does)) for typed, does in _HELP])
             self._reader = Reader(_("Help"), lambda: rows)
@@ -182,7 +188,6 @@ class ReplayPage(Page):
         step = self._step
         parts = [
             _("The frame is the better move.") if self._on_slip and touched(step.better) else "",
-            _('"!" is the threat.') if touched(step.threat) else "",
             _("The frame is what was tried.") if touched(step.tried) else "",
         ]
         if step.number in self._course.slips and not self._on_slip:
@@ -200,7 +205,6 @@ class ReplayPage(Page):
             cursor=landing(shown),
             ghost=shown.card if isinstance(shown, Place | MoveCard) else None,
             lifted=shown.source if isinstance(shown, MoveCard) else None,
-            warned=touched(step.threat)[-1:],
             stage=self._stage,
         )
 
@@ -209,7 +213,10 @@ class ReplayPage(Page):
         won = step is course.steps[-1] and seat in course.winners
         mark = "★" if won else "►" * (step.seat == seat)
         hand, goal = step.layout.hands[seat], step.layout.goals[seat]
-        return PlayerRow(course.players[seat], len(hand), mark=mark, goal=goal)
+        chances = course.coach.course_of(seat) if course.coach else []
+        at = min(step.number - self._on_slip, len(chances) - 1)
+        chance = StyledText(f"{chances[at]:.0%}" if chances else "", Tone.DIM)
+        return PlayerRow(course.players[seat], len(hand), chance, mark, goal=goal)
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
         course, step, layout = self._course, self._step, self._step.layout
@@ -248,6 +255,7 @@ class ReplayPage(Page):
             KeyHelp("→", pgettext("key", "next"), Key.RIGHT),
             KeyHelp("Esc", pgettext("key", "close"), Key.ESCAPE),
             *[KeyHelp("Tab", pgettext("key", "next slip"), Key.TAB)] * bool(self._course.slips),
+            *[KeyHelp("F5", pgettext("key", "review"), Key.HINT)] * bool(self._course.coach),
             KeyHelp("F1", pgettext("key", "help"), Key.HELP),
             KeyHelp("F3", pgettext("key", "log"), Key.LOG),
             KeyHelp("F4", pgettext("key", "zoom"), Key.ZOOM),

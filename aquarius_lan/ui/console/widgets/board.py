@@ -46,8 +46,6 @@ class Marks:
     """These elements' longest chains stand out."""
     stage: Collection[Cell] = ()
     """The cells to keep in sight, where that is not the table and its ring of empty cells."""
-    warned: Collection[Cell] = ()
-    """Where a replay points at a threat or a cheat."""
 
 
 def landing(move: Move | None) -> Cell | None:
@@ -174,8 +172,6 @@ def draw_board(
         sprites.frame(canvas, boxes[last], zoom, theme, strong=False)
     if marks.cursor in boxes:
         sprites.frame(canvas, boxes[marks.cursor], zoom, theme, strong=True)
-    for at in (boxes[cell] for cell in marks.warned if cell in boxes):
-        canvas.text(at.x + (at.width - 1) // 2, at.y + (at.height - 1) // 2, "!", theme.alarm)
     _draw_rulers(canvas, theme, box, sight, boxes, marks.cursor)
     _draw_hidden(canvas, theme, box, sight, boxes, faces)
 

@@ -87,12 +87,11 @@ class BoardPicture:
             yield from (outline("rect.veil", *self._corner(at)) for at in step.layout.table)
         if step.better and isinstance(step.move, Place | MoveCard):
             yield tag("g.faint", self._card(step.move.at, step.move.card))
-        for move in (step.threat, step.tried, step.better):
+        for move in (step.tried, step.better):
             if isinstance(move, Place | MoveCard):
                 yield self._card(move.at, move.card)
         yield from self._chains(step)
         yield from self._outlines("played", step.move)
-        yield from self._outlines("threat", step.threat)
         yield from self._outlines("tried", step.tried)
         yield from self._outlines("better", step.better)
 
@@ -106,15 +105,9 @@ class BoardPicture:
             yield outline(f"rect.{kind}{gone}", *self._corner(cell))
 
     def _chains(self, step: CourseStep) -> Iterator[Node]:
-        """A chain that would have won is framed only where its cards are drawn."""
-        shown = dict(step.layout.table.items())
-        for move in (step.move, step.threat, step.better):
-            if isinstance(move, Place | MoveCard):
-                shown[move.at] = move.card
         for element, cards in step.chains.items():
             for cell, face in cards.items():
-                if shown.get(cell) == face:
-                    yield art.panel(face, element, *self._corner(cell))
+                yield art.panel(face, element, *self._corner(cell))
 
 
 def legend(step: CourseStep) -> Iterator[Node]:
@@ -124,11 +117,9 @@ def legend(step: CourseStep) -> Iterator[Node]:
         ("played", isinstance(step.move, Place | MoveCard), pgettext("frame", "played")),
         ("played.gone", lifted, pgettext("frame", "taken")),
         ("tried", touched(step.tried), pgettext("frame", "tried")),
-        ("better", step.chains and touched(step.better), pgettext("frame", "better")),
-        ("better", not step.chains and touched(step.better), pgettext("frame", "possible")),
-        ("threat", touched(step.threat), pgettext("frame", "threat")),
-        ("frame", step.chains and step.better, pgettext("frame", "chain")),
-        ("frame", step.chains and not step.better, pgettext("frame", "winning chain")),
+        ("better", step.move and touched(step.better), pgettext("frame", "better")),
+        ("better", not step.move and touched(step.better), pgettext("frame", "possible")),
+        ("frame", step.chains, pgettext("frame", "winning chain")),
     )
     for kind, used, meaning in signs:
         if used:

@@ -13,6 +13,7 @@ from aquarius_lan.ui.web.art.drawings import BACK
 from aquarius_lan.ui.web.export.board import BoardPicture, legend
 from aquarius_lan.ui.web.export.chart import chart
 from aquarius_lan.ui.web.export.frames import Frames
+from aquarius_lan.ui.web.export.review import review
 from aquarius_lan.ui.web.export.seats import card, seats
 from aquarius_lan.ui.web.markup import Node, tag
 
@@ -41,6 +42,7 @@ class Replay:
             "div.stack",
             art.sheet(self._cards()),
             stage,
+            review(self.course),
             self._turns(),
             self._chains() if self.course.final else None,
             id="replay",
@@ -51,7 +53,7 @@ class Replay:
         cards: set[str | None] = set()
         for step in self.frames.all:
             cards.update(step.layout.table.values(), step.drawn, *step.layout.hands)
-            ghosts = step.tried, step.better, step.threat
+            ghosts = step.tried, step.better
             cards.update(move.card for move in ghosts if isinstance(move, Place | MoveCard))
         return {face or BACK for face in cards}
 
@@ -79,10 +81,7 @@ class Replay:
         course = self.course
         keys = _("The left and right arrow keys step through the game. Home and End jump.")
         sealed = _("The cards cannot be opened. Those that the game never showed lie face down.")
-        slips = _(
-            "Marks a win that was missed or given away. This is hindsight: the player may have "
-            "had no way to know."
-        )
+        slips = _("Marks each player's costliest moves, judged by what they could know then.")
         return tag(
             "section.box",
             tag("h2", _("Turns")),

@@ -38,7 +38,7 @@ class Attendance:
 
     def take(self, guests: Iterable[Guest], now: float) -> None:
         """What the table refuses, as during an outage, is tried again the next time."""
-        snapshots = {guest: guest.viewer.snapshot() for guest in guests}
+        snapshots = {guest: guest.viewer.at_table() for guest in guests}
         asleep = {
             seat.name for guest, s in snapshots.items() if not guest.pages for seat in s.seats
         }

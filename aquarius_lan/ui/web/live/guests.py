@@ -81,7 +81,7 @@ class Guest(Visitor):
     @property
     def present(self) -> bool:
         """Whether they have a seat, or wait for one."""
-        return bool(self.viewer.snapshot().seats)
+        return bool(self.viewer.at_table().seats)
 
     def sit(self) -> None:
         self.viewer.command(commands.AddSeat(Seat(self.known.name), secret=self.known.key))
@@ -258,7 +258,7 @@ class Guests:
         """Follow new names and finished games, and let go of those who have left."""
         self._drop_lapsed_wishes()
         for guest in self:
-            snapshot = guest.viewer.snapshot()
+            snapshot = guest.viewer.at_table()
             if snapshot.seats and guest.key_lost and snapshot.lobby:
                 with suppress(Refusal):  # They get the form, and join under a key that we have.
                     guest.viewer.command(commands.RemoveSeat())
@@ -281,7 +281,7 @@ class Guests:
 
     def _claim_is_over(self, guest: Guest) -> bool:
         """Whether a guest's claim to earlier games has been vouched for, or a game has begun."""
-        snapshot = guest.viewer.snapshot()
+        snapshot = guest.viewer.at_table()
         claims = snapshot.lobby.claims if snapshot.lobby else ()
         return all(player != snapshot.seats[0].name for player, _ in claims)
 
@@ -291,7 +291,7 @@ class Guests:
             device.stop_asking()
             raise Refusal(ScreenError.NO_SUCH_GUEST, name=name)
         self._operator.command(commands.ChangedDevice(wanted.name))
-        for seat in device.viewer.snapshot().seats:
+        for seat in device.viewer.at_table().seats:
             device.viewer.command(commands.RemoveSeat(seat.id))
         guest = self._with_key(wanted)
         guest.dismiss(Refusal(PageError.REPLACED))
@@ -327,7 +327,7 @@ class Guests:
 
 def _away_elsewhere(guest: Guest, name: str) -> str | None:
     """The player of this name, if they are missing from the running game."""
-    snapshot = guest.viewer.snapshot()
+    snapshot = guest.viewer.at_table()
     for player in snapshot.game.players if snapshot.game and snapshot.stage in RUNNING else ():
         away = player.presence not in (Availability.HERE, Availability.RESIGNED)
         if away and not player.bot and name_key(player.person) == name_key(name):
@@ -341,6 +341,6 @@ def _known(arrival: CarriedGuest) -> KnownGuest:
 
 def _check_free(device: Guest) -> None:
     """A guest cannot become somebody else while they play."""
-    snapshot = device.viewer.snapshot()
+    snapshot = device.viewer.at_table()
     if snapshot.lobby is None and any(own.player for own in snapshot.seats):
         raise Refusal(CommandError.NOT_IN_LOBBY)

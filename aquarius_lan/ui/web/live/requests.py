@@ -18,7 +18,7 @@ from aquarius_lan.ui.snapshot import Arguments, Snapshot, player_names
 from aquarius_lan.ui.text.refusals import PageError
 from aquarius_lan.ui.verbs.catalogue import BY_NAME
 from aquarius_lan.ui.verbs.parser import parse
-from aquarius_lan.ui.web.live import limits, options
+from aquarius_lan.ui.web.live import limits, options, reviews
 from aquarius_lan.ui.web.live.guests import Guest, Guests, Visitor
 from aquarius_lan.ui.web.live.options import Json
 
@@ -103,6 +103,17 @@ class UncoverRequest(_Request):
     pass
 
 
+class ReviewRequest(_Request, kw_only=True):
+    """Like `GamesRequest`, it is asked again for as long as the reply has only the progress."""
+
+    game: str = ""
+    player: str = ""
+
+
+class GamesRequest(_Request):
+    pass
+
+
 class VerbRequest(_Request, kw_only=True):
     """What a button sends. The verb itself checks the arguments."""
 
@@ -129,6 +140,8 @@ Request = (
     | SawGoalRequest
     | HiddenRequest
     | UncoverRequest
+    | ReviewRequest
+    | GamesRequest
     | VerbRequest
     | TypeRequest
 )
@@ -176,6 +189,10 @@ class Requests:
             return await self._in_turn(request, visitor, address)
         elif isinstance(request, SayRequest | VerbRequest | TypeRequest):
             return {"lines": await self._do(request, visitor, address)}
+        elif isinstance(request, ReviewRequest):
+            return await reviews.review(visitor.viewer, request.game, request.player)
+        elif isinstance(request, GamesRequest):
+            return await reviews.games(visitor.viewer)
         elif isinstance(request, WithdrawRequest) and isinstance(visitor, Guest):
             visitor.stop_asking()
         elif isinstance(request, SawGoalRequest):
@@ -209,6 +226,9 @@ class Requests:
             case PlayRequest():
                 move = move_from_json(request.move, players)
                 view.check(move)
+                if snapshot.retrying:
+                    _spend(self._typed, visitor, address)
+                    return {"reason": await visitor.viewer.attempt(move)}
                 visitor.viewer.command(commands.Play(view.turn, move))
                 return {}
             case PreviewRequest():
@@ -216,7 +236,7 @@ class Requests:
             case LiftRequest():
                 return self._lifted(request, view)
             case HintRequest():
-                _spend(self._talk, visitor, address)
+                _spend(self._typed if snapshot.retrying else self._talk, visitor, address)
                 advice = await visitor.viewer.hint()
                 return {"move": move_to_json(advice.move, players), "reason": advice.reason}
             case _:

@@ -112,6 +112,7 @@ class PageState:
             "seat": snapshot.seat,
             "seated": bool(mine),
             "stage": snapshot.stage,
+            "retrying": snapshot.retrying,
             "offers": {verb: offer.choices for verb, offer in snapshot.offers.items()},
             "menu": _menu(snapshot),
             "promise": lobby_words.promise(snapshot).message,
@@ -196,9 +197,8 @@ class PageState:
         if not snapshot.plays_by_hand(game.to_play):
             return None
         if self._legal is None or self._legal[0] != view:
-            legal = options.legal(view, player_names(snapshot))
-            self._legal = view, {"game": game.game_id, **legal}
-        return self._legal[1]
+            self._legal = view, options.legal(view, player_names(snapshot))
+        return {"game": game.game_id, **self._legal[1]}
 
 
 def _plays_on(snapshot: Snapshot) -> bool:

@@ -156,6 +156,8 @@ def _ending() -> dict[str, str]:
         "ready_again": _("Ready for a rematch: {names}"),
         "to_lobby": pgettext("page", "To the lobby"),
         "replay": pgettext("page", "Replay"),
+        "review": pgettext("page", "Review"),
+        "your_games": pgettext("page", "Your games"),
         "record": pgettext("page", "Record"),
         "standings": pgettext("page", "Standings"),
         "tonight": _("Tonight"),

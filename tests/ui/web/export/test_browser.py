@@ -4,12 +4,11 @@ from itertools import combinations
 
 import pytest
 
-from aquarius_lan.bots.review import review
 from aquarius_lan.engine.cards import ACTIONS
 from aquarius_lan.engine.moves import MoveCard, Zap
 from aquarius_lan.ui.cells import cell_name
 from aquarius_lan.ui.text.cards import card_name, card_shape
-from aquarius_lan.ui.text.course import touched
+from aquarius_lan.ui.text.course import Course, touched
 from aquarius_lan.ui.web import art
 from tests.ui.web.export.games import HOSTILE_NAMES, audited, random_game, report_of
 
@@ -141,23 +140,22 @@ def test_a_finding_leads_to_its_turn(visit):
 
 @pytest.mark.extended
 def test_one_tap_shows_the_next_better_move_where_it_was_possible(visit):
-    def threatened(game):
-        return sum(bool(touched(mark.better) and touched(mark.threat)) for mark in review(game)) > 1
-
-    trace = random_game(threatened, chain=4)
-    page, marks = visit(report_of(trace), **PHONE), review(trace)
+    report = report_of(random_game(chain=4))
+    course = Course.of(report).reviewed()
+    page, slips = visit(report, **PHONE), list(course.slips.values())
     page.tap("#first")
-    for mark in (*marks, marks[0]):
+    for slip in (*slips, slips[0]):
         page.tap("#next-slip")
-        seen, before = page.evaluate(SEEN), trace.turns[mark.number - 1].before
+        seen, before = page.evaluate(SEEN), slip.layout
         assert seen["table"].keys() == set(map(cell_name, before.table))
-        advice = {*touched(mark.threat), *touched(mark.better)}
-        assert set(seen["advice"]) == set(map(cell_name, advice))
-        assert seen["hands"][mark.seat] == list(map(card_shape, before.hands[mark.seat]))
-        for sign, move in ("better", mark.better), ("threat", mark.threat):
-            assert (sign in page.inner_text("#legend")) == bool(touched(move))
+        assert set(seen["advice"]) == set(map(cell_name, touched(slip.better)))
+        assert seen["hands"][slip.seat] == list(map(card_shape, before.hands[slip.seat]))
+        assert ("better" in page.inner_text("#legend")) == bool(touched(slip.better))
     page.tap("#next")
-    assert caption(page).startswith(f"Turn {marks[0].number} of")
+    assert caption(page).startswith(f"Turn {slips[0].number} of")
+    worst = next(slip for seat in range(3) for slip in course.coach.slips(seat))
+    page.tap("#review button")
+    assert caption(page).startswith(f"Before the move of turn {worst.number}")
 
 
 @pytest.mark.extended

@@ -6,13 +6,13 @@ from html.parser import HTMLParser
 
 import pytest
 
-from aquarius_lan.bots.review import Slip, review
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.codes import FileFault, Verdict
 from aquarius_lan.fair.log import record
 from aquarius_lan.ui import i18n
-from aquarius_lan.ui.text import codes, hints, verdict
+from aquarius_lan.ui.text import codes, verdict
 from aquarius_lan.ui.text.cards import element_name
+from aquarius_lan.ui.text.coach import Coach
 from aquarius_lan.ui.web.export.page import render_page
 from aquarius_lan.ui.web.markup import tag
 from tests.ui.web.export.games import HOSTILE_NAMES, VERDICTS, audited, random_game, report_of
@@ -123,7 +123,7 @@ def test_without_seeds_the_claimed_chain_is_still_marked():
 
 
 def test_no_id_is_used_twice():
-    trace = random_game(review, chain=4)
+    trace = random_game(chain=4)
     ids = [node.get("id") for node in Page(report_of(trace)).root.iterfind(".//*[@id]")]
     assert len(ids) == len(set(ids))
 
@@ -148,23 +148,24 @@ def test_the_report_of_one_laptop_speaks_of_no_others():
         assert "the answer begins:VERIFIED: The game was fair." in words
 
 
-def test_a_game_without_marks_says_why():
-    unmarked = report_of(random_game(lambda game: not review(game), chain=4))
-    for report, why in (unmarked, "nobody missed"), (audited("running"), "with the cards open"):
-        page = Page(report)
-        assert why in text(page.part("turns")) and page.part("next-slip") is None
+def test_a_game_with_sealed_cards_says_why_it_has_no_review():
+    page = Page(audited("running"))
+    assert "with the cards open" in text(page.part("turns"))
+    assert page.part("next-slip") is None and page.part("review") is None
 
 
-def test_slips_are_marked_at_their_turns_and_on_the_plot():
-    trace = random_game(lambda game: {mark.kind for mark in review(game)} == set(Slip), chain=4)
-    marks, page = review(trace), Page(report_of(trace))
+def test_the_review_is_told_for_each_player_and_marked_at_its_turns():
+    report = report_of(random_game(chain=4))
+    coach, page = Coach.of(report), Page(report)
+    slips = [slip for seat in range(3) for slip in coach.slips(seat)]
     shown = {
         int(line.get("data-go")): text(slip)
         for line in page.part("log").iter("button")
         for slip in line.iterfind(".//span[@class='slip']")
     }
-    assert shown == {mark.number: hints.slip(mark, trace) for mark in marks}
-    assert len(page.of_class("flag")) == len(marks)
+    assert shown == {it.number: f"{coach.cost(it.loss)} {coach.advice(it)}" for it in slips}
+    assert len(page.of_class("flag")) == len(page.of_class("rank")) == len(slips) > 0
+    assert all(coach.summary(seat) in text(page.part("review")) for seat in range(3))
 
 
 def test_the_plot_follows_each_elements_longest_chain():

@@ -51,9 +51,9 @@ def test_the_modules_of_the_lobby_and_of_a_game_are_each_asked_for_at_once():
     first, later = (set(re.findall(r'"(\w+\.js)"', part)) for part in parts)
     assert first == needed_by("main.js")
     assert later == needed_by("play.js") - first
-    assert first | later | needed_by("view.js") | needed_by("television.js") == SCRIPTS.keys() - {
-        "wire.js"
-    }
+    on_request = needed_by("view.js") | needed_by("television.js") | needed_by("review.js")
+    assert first | later | on_request == SCRIPTS.keys() - {"wire.js"}
+    assert "review.js" not in first | later
 
 
 def test_no_animation_replaces_another_of_its_name():

@@ -18,6 +18,7 @@ const ICONS = {
   sound: "M4 9v6h4l5 4V5L8 9zM17 8a6 6 0 0 1 0 8",
   book: "M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1c2-2 6-2 9-1V5c-3-1-7-1-9 1v14",
   cup: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
+  chart: "M3 17l6-7 4 4 8-9M3 21h18",
   shield: "M12 3l8 3c0 8-2 12-8 15C6 18 4 14 4 6zM9 12l2 2 4-5",
   warning: "M12 3l10 17H2zM12 10v4M12 17v.1",
   play: "M7 4l13 8-13 8z",

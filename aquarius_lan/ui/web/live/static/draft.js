@@ -179,9 +179,10 @@ export async function confirm() {
   const { move } = draft;
   if (!move || draft.sent) return;
   change({ sent: true });
-  const { ok } = await ask("play", { ...thisTurn(), move });
-  if (!ok && draft.move === move) {
-    draft.sent = false;
+  const { ok, reason = "" } = await ask("play", { ...thisTurn(), move });
+  // A move that is only tried again is judged, and stays a draft.
+  if ((!ok || reason) && draft.move === move) {
+    Object.assign(draft, { sent: false, reason });
     redraw();
   }
 }

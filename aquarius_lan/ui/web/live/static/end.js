@@ -6,6 +6,7 @@ import { button, icon } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { fetchFile } from "./files.js";
+import { lookBack } from "./later.js";
 import { act } from "./link.js";
 import { fairness, standings } from "./sheets.js";
 import { offered, set, state, toast } from "./state.js";
@@ -87,6 +88,8 @@ export function ending(
             id: "rematch",
             is: { main: true },
           }),
+        offered("review") &&
+          button(t("review"), () => lookBack("openReview"), { id: "review", icon: "chart" }),
         lobby && nextBot?.button && button(nextBot.button, () => act("rematch", nextBot.level)),
         lobby && button(t("to_lobby"), toLobby, { id: "to-lobby" }),
         replay &&

@@ -25,6 +25,11 @@ export async function fetchPlay() {
   play.takeNews({});
 }
 
+/** The review and the list of games come only when somebody asks. @param {"openReview" | "openGames"} what */
+export function lookBack(what) {
+  import("./review.js").then((module) => module[what](), reloadWhenReachable);
+}
+
 /** A browser never asks again for a module that has failed. A reload leads to the same seat. */
 function reloadWhenReachable() {
   setTimeout(async () => {

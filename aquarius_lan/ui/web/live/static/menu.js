@@ -4,6 +4,7 @@ import { button, tool } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { invitationSheet } from "./invitation.js";
+import { lookBack } from "./later.js";
 import { act, connect } from "./link.js";
 import { remember } from "./memory.js";
 import { openPrimer } from "./primer.js";
@@ -89,6 +90,7 @@ function menu() {
   const everybody = [
     item(t("how_to_play"), "book", openPrimer),
     item(t("standings"), "cup", () => openDialog(standings)),
+    !me.screen && item(t("your_games"), "chart", () => lookBack("openGames")),
     (invitation || offered("invite")) && item(t("invite"), "phone", invite),
     button(muted() ? t("sound_off") : t("sound_on"), sound, { key: "sound", icon: "sound" }),
   ];

@@ -15,13 +15,14 @@ import {
   putBack,
   turnCard,
 } from "./draft.js";
+import { lookBack } from "./later.js";
 import { act } from "./link.js";
 import { ELEMENTS, offered, state } from "./state.js";
 import { t } from "./words.js";
 
 /** What only this player is told: the reason for a hint, or else why their cards are new. */
 export function aside() {
-  const text = draft.reason || state.hand?.news;
+  const text = draft.reason || state.me.retrying || state.hand?.news;
   const sign = icon(draft.reason ? "hint" : "cards");
   return text && h("p.aside", { key: text, role: "status" }, sign, text);
 }
@@ -129,6 +130,8 @@ function moveButtons() {
 }
 
 function idleButtons() {
+  if (state.me.retrying)
+    return [button(t("review"), () => lookBack("openReview"), { id: "review", icon: "back" })];
   const take = state.me.menu.find(({ verb }) => verb === "take");
   if (take) {
     return [button(take.label, () => act("take", ...take.arguments), { is: { main: true } })];

@@ -14,7 +14,7 @@
  */
 /**
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
- *   seat: number | null, seated: boolean, promise: string,
+ *   seat: number | null, seated: boolean, promise: string, retrying: string,
  *   first: boolean, claimable: string | null, claiming: string | null,
  *   asking: boolean, unnamed: boolean,
  *   removed: string | null, stage: "search" | "lobby" | "deal" | "play" | "break" | "end",

@@ -1,0 +1,54 @@
+"""The review and the list of games, by touch."""
+
+import pytest
+
+from harness.browser import chromium, is_available
+from harness.guest import VERDICT, play_out
+from harness.served import Served
+from harness.toy_crypto import toy_crypto
+
+pytestmark = pytest.mark.extended
+
+FETCHED = "() => performance.getEntries().some(({ name }) => name.includes('review.'))"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not is_available():
+        pytest.skip("needs Chromium on PATH, and Playwright")
+    with chromium() as started:
+        yield started
+
+
+def test_one_tap_reviews_the_game_and_a_turn_can_be_tried_again(visit):
+    with toy_crypto(), Served("kids", chain=4) as served:
+        mira = visit(served.link)
+        mira.join("Mira")
+        served.type("hints off")
+        served.type("ready")
+        mira.use("#ready")
+        play_out([mira])
+        mira.sees(VERDICT, "The game was fair")
+        assert not mira.screen.run(FETCHED)
+        mira.use("#review")
+        mira.sees("#summary", "Mira")
+        assert mira.screen.serious_faults() == []
+        mira.use(".sheet .tool")
+
+        # Any turn can be tried, and this deal need not have had a costly one.
+        mira.screen.run("async () => (await import('./link.js')).act('retry', '1')")
+        mira.sees(".aside", "Turn 1 again")
+        mira.use("[aria-label=Hint]")
+        mira.use("#confirm")
+        mira.sees(".aside", "Well done")
+        mira.use("[aria-label='Put it back']")
+        mira.use("#review")
+        mira.sees("#summary", "Mira")
+        mira.use(".sheet .tool")
+        mira.sees(VERDICT, "The game was fair")
+
+        mira.use("#menu")
+        mira.screen.page.get_by_text("Your games").tap()
+        mira.sees(".past", "against Olga")
+        mira.use(".past")
+        mira.sees("#summary", "Mira")
