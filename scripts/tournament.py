@@ -17,21 +17,33 @@ from random import Random
 
 from aquarius_lan.bots.hard.search import Hard
 from aquarius_lan.bots.levels import Strategy, bot_of
-from aquarius_lan.bots.normal import normal
 from aquarius_lan.bots.simulate import play_game
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.rules import DEFAULT_RULES
 from aquarius_lan.engine.view import View
 
+
+def _at_random(view: View, rng: Random) -> Move:
+    return rng.choice(view.legal_moves())
+
+
+def _levels(names: str) -> list[Strategy]:
+    return [bot_of(name) for name in names.split()]
+
+
 MATCHES: dict[str, tuple[int, Sequence[Strategy]]] = {
-    "normal-easy": (2000, [normal, bot_of("easy")]),
-    "hard-normal": (600, [Hard(), normal]),
-    "hard-three-normals": (600, [Hard(), normal, normal, normal]),
+    "easy-random": (300, [bot_of("easy"), _at_random]),
+    "novice-easy": (1000, _levels("novice easy")),
+    "casual-novice": (1000, _levels("casual novice")),
+    "normal-casual": (1000, _levels("normal casual")),
+    "sharp-normal": (1000, _levels("sharp normal")),
+    "hard-sharp": (400, _levels("hard sharp")),
+    "hard-normal": (600, _levels("hard normal")),
+    "hard-three-normals": (600, _levels("hard normal normal normal")),
     "hard-unhidden": (1000, [Hard(), Hard(secrecy=0)]),
-    "unread-normal": (200, [Hard(reads=False), normal]),
-    "one-world-normal": (200, [Hard(rounds=((1, 1),)), normal]),
+    "unread-normal": (200, [Hard(reads=False), bot_of("normal")]),
 }
-"""How many games, and who plays. The last three each take one method away from `hard`."""
+"""How many games, and who plays. The last two each take one method away from `hard`."""
 _Z = 1.96
 
 

@@ -30,19 +30,19 @@ from aquarius_lan.engine.waits import Over
 
 Array = np.ndarray[Any, Any]
 
-TABLES = ("hn", "hn", "hn", "hh", "hh", "hnn", "hhn", "hnnn", "hhnn", "hhhnn")
+TABLES = ("hn",) * 11 + ("hh", "hh", "hnn", "hhn", "hnnn", "hhnn", "hhhnn")
 """Who plays: `h` is the bot that learns, and `n` is `normal`."""
 RULES = ("rulebook",) * 7 + ("arena", "first", "kids")
-EXPLORE = 0.08
+EXPLORE = 0.02
 """The share of moves left to `normal`, so that the network also sees what `hard` would avoid."""
-UNITS = 32
-TRUST = 0.7
+UNITS = 62
+TRUST = 0.6
 """TD(λ): how much of a position's label is the game's later course, and not the next estimate."""
-BATCH, DECAY = 256, 0.25
+BATCH, DECAY = 256, 0.1
 AFRESH, FURTHER = (48, 0.003), (4, 0.0003)
 """How many epochs, and the learning rate in the first."""
 
-_QUICK = Hard(rounds=((3, 4), (9, 1)))
+_QUICK = Hard(rounds=((3, 5), (10, 1)), secrecy=0.2)
 
 
 def _position(dealer: Dealer, move: Move, rng: Random) -> list[int] | None:

@@ -4,7 +4,8 @@ A bot keeps no state: its move follows from the view and the random generator
 alone. So a seed gives the same game, and a bot can think in any thread.
 
 `levels` names the bots, and `simulate` plays them against each other. `normal` and `hard` build on
-`preview` of each move; `advice` and `judge` explain moves to people.
+`preview` of each move, and `overlooking` makes the weak levels of `normal`.
+`advice` and `judge` explain moves to people.
 
 The engine is imported on first use, since the command line needs `LEVELS` to print its help.
 """

@@ -11,12 +11,21 @@ from aquarius_lan.engine.view import View
 
 Strategy = Callable[[View, Random], Move]
 
+_BRIEF_SEARCH = Hard(rounds=((6, 1),), secrecy=0)
+_THINKS_AHEAD = 0.6
+
+
+def sharp(view: View, rng: Random) -> Move:
+    """In most turns it thinks as `hard` does, briefly. In the rest it looks one step ahead."""
+    return (_BRIEF_SEARCH if rng.random() < _THINKS_AHEAD else normal)(view, rng)
+
+
 _BOTS: dict[str, Strategy] = {
     "easy": Overlooking(cells=0.15, actions=0.1, rivals=0.0),
-    "novice": Overlooking(cells=0.38, actions=0.25, rivals=0.3),
+    "novice": Overlooking(cells=0.34, actions=0.2, rivals=0.3),
     "casual": Overlooking(cells=0.7, actions=0.5, rivals=0.6),
     "normal": normal,
-    "sharp": Hard(rounds=((2, 1),), secrecy=0),
+    "sharp": sharp,
     "hard": Hard(),
 }
 

@@ -41,7 +41,8 @@ def test_a_goal_is_read_from_moves():
 
 
 def test_hard_is_harder_to_read_than_a_copy_that_does_not_hide():
-    assert read_right(Hard(), 20) < read_right(Hard(secrecy=0), 20)
+    hiding, open_ = (Hard(rounds=((4, 1),), secrecy=secrecy) for secrecy in (0.7, 0))
+    assert read_right(hiding, 20) < read_right(open_, 20)
 
 
 def cards_in(view, hand):
@@ -100,6 +101,7 @@ def test_prospects_name_exactly_the_cards_that_grow_or_complete_a_chain():
                 if 0 < length < 5:
                     prospect = prospects.of(table, element)
                     assert prospect.grows >> bit & 1 == (best > length)
+                    assert prospect.jumps >> bit & 1 == (best > length + 1)
                     assert prospect.wins >> bit & 1 == (best >= 5)
                     wins += best >= 5
     assert wins

@@ -8,9 +8,10 @@ The weights belong to these features in this order: change one, and they must be
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import partial, reduce
 from math import exp
+from operator import or_
 
 from aquarius_lan.bots.hard.perceptron import Block, Perceptron
 from aquarius_lan.bots.hard.prospects import Prospect, Prospects
@@ -35,6 +36,8 @@ class Certainties:
     """For each spot in the ring, the seats that know its goal."""
     bonus: int
     known_goals: int
+    temptations: dict[tuple[int, ...], Block] = field(default_factory=dict)
+    """Remembered, since many worlds share a ring."""
 
 
 class Evaluator:
@@ -49,6 +52,7 @@ class Evaluator:
         sets = card_sets(view.rules.deck)
         self._prospects = Prospects(sets, view.rules.chain)
         self._wild = sets.wild
+        self._placeable = reduce(or_, sets.showing)
         actions = sets.actions
         self._zap, self._move = actions[Action.ZAP], actions[Action.MOVE]
         self._trade, self._rotate = actions[Action.TRADE_GOALS], actions[Action.ROTATE_GOALS]
@@ -132,7 +136,50 @@ class Evaluator:
             self._pile - scene.bonus,
             not any(self._kinds),
         )
-        return [*blocks, setting]
+        mine, rivals_goal = prospects[ring[seat]], prospects[ring[rival]]
+        return [
+            *blocks,
+            setting,
+            self._temptation(scene, ring, own, seat, third),
+            self._race(own, mine, rivals_goal),
+            self._temptation(scene, ring, theirs, rival, third),
+            self._race(theirs, rivals_goal, mine),
+        ]
+
+    def _temptation(
+        self, scene: Certainties, ring: Sequence[int], hand: int, seat: int, third: int
+    ) -> Block:
+        """What a change of goals promises a seat, which knows only the goals that it has held."""
+        able = hand & (self._trade | self._rotate) != 0
+        key = (seat, third, able, *ring)
+        if key not in scene.temptations:
+            own, known, unknown = scene.lengths[ring[seat]], 0, []
+            for spot in _SPOTS:
+                gain = scene.lengths[ring[spot]] - own
+                if seat in scene.holders[spot]:
+                    known = max(known, gain)
+                else:
+                    unknown.append(gain)
+            blind = 4 * sum(unknown) // len(unknown) if unknown else 0  # In quarters of a panel.
+            gains = blind, known, able * max(0, blind), able * known
+            beside = (third - seat) % 5 in (1, 4)
+            scene.temptations[key] = (*gains, seat in scene.holders[third], beside)
+        return scene.temptations[key]
+
+    def _race(self, hand: int, goal: Prospect, opposed: Prospect) -> Block:
+        """How fast a hand can finish its own chain, and how far it can set another back."""
+        moves = (hand & self._move).bit_count()
+        spare = (hand & goal.shown_on).bit_count() + moves - goal.need
+        return (
+            goal.need == 3,
+            min(3, (hand & goal.grows).bit_count()),
+            hand & goal.jumps != 0,
+            moves > 0 and goal.wins != 0,
+            moves > 0 and goal.jumps != 0,
+            -3 if spare < -3 else 2 if spare > 2 else spare,
+            opposed.at_risk if moves or hand & self._zap else 0,
+            (hand & self._placeable).bit_count(),
+        )
 
     def _hand(self, held: tuple[int, int]) -> Block:
         hand, bonus = held

@@ -15,10 +15,14 @@ class Prospect:
     """The panels still missing for a win."""
     grows: int
     """The cards that would lengthen the longest chain."""
+    jumps: int
+    """The cards that would lengthen it by two panels or more."""
     wins: int
     """The cards that would complete it."""
     shown_on: int
     """The cards with a panel of this element."""
+    at_risk: int
+    """The most panels that the loss of one card would cost it."""
     features: tuple[int, ...]
 
 
@@ -58,6 +62,7 @@ class Prospects:
         need = max(0, self._goal_length - length)
         second = chains[-2].bit_count() if len(chains) > 1 else 0
         remains = self._after_zap(board, element, chains[-1]) if length > 2 else length - 1
+        at_risk = length - max(second, remains)
         features = (
             need,
             need == 0,
@@ -67,9 +72,9 @@ class Prospects:
             ends == 0,
             *(cards.bit_count() * 60 // sets.element_cards for cards in (grows, wins, jumps)),
             second,
-            length - max(second, remains),
+            at_risk,
         )
-        return Prospect(need, grows, wins, sets.showing[element], features)
+        return Prospect(need, grows, jumps, wins, sets.showing[element], at_risk, features)
 
     def _reach(self, element: int, touched: dict[int, int]) -> list[tuple[int, int]]:
         """Sets of cards, each with the length of the chain that they make on one cell."""

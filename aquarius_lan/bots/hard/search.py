@@ -35,7 +35,7 @@ class Hard:
 
     rounds: tuple[tuple[int, int], ...] = ((10, 10), (30, 4), (140, 1))
     """For each round: in how many new worlds the moves are tried, and how many then go on."""
-    secrecy: float = 0.7
+    secrecy: float = 0.3
     """The log odds that it would pay to keep its goal from being read, head to head."""
     reads: bool = True
     network: Perceptron | None = None
