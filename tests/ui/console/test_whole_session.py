@@ -78,7 +78,7 @@ def test_the_lobby_needs_no_flags(sit, size):
         ("( ) Children's game", "(x) Children's game"),
         ("Chain of 6", "of 5"),
     ]:
-        screen.click(*screen.find(button))
+        screen.click_again(*screen.find(button))
         screen.see(result)
     screen.click(*screen.find("Hair…"))
     screen.see("> hair")
@@ -100,7 +100,7 @@ def test_the_lobby_needs_no_flags(sit, size):
     screen.click(*screen.find("resign: Resign"))
     screen.see("> resign")
     screen.send(ENTER)
-    screen.see("Comet wins")
+    screen.see("Bubble wins", "Bubble (easy) suits you")
 
 
 def test_the_picker_lists_tables_and_takes_the_start_of_a_name(sit, terminal):

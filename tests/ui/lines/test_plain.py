@@ -115,3 +115,14 @@ def test_a_dumb_terminal_steps_through_a_replay():
 @pytest.mark.parametrize("blank_lines", range(6))
 def test_quit_ends_the_program_wherever_the_input_then_ends(blank_lines):
     assert run("tutorial", "--plain", typed="4 m50\nquit\n" + "\n" * blank_lines).returncode == 0
+
+
+def test_two_losses_suggest_a_weaker_bot_and_one_line_plays_it(talk):
+    program = talk("play", "--solo", "--plain", "--name", "Ann", "--rules", "kids", "--pace", 60)
+    for advice, answer in ("Comet (normal) suits", "rematch"), ("Try Luna", "rematch casual"):
+        program.line("Your goal is")
+        program.type("resign")
+        assert advice in program.line("Lately you have won 0 of")
+        program.type(answer)
+    began = program.line("Game ")
+    assert "Luna" in began and "Comet" not in began
