@@ -20,6 +20,7 @@ from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.grid import site_of
 from aquarius_lan.engine.moves import Place
 from aquarius_lan.engine.rules import HAND_SIZE, MAX_DECK, RuleSet
+from aquarius_lan.net.api import events
 from aquarius_lan.net.api.status import Status
 from aquarius_lan.ui.console.play import Console
 from aquarius_lan.ui.console.terminal.display import Display
@@ -94,7 +95,15 @@ class _Session(DealtSession):
 def _viewer_of(dealer: Dealer) -> Viewer:
     players = NAMES[: dealer.game.seats]
     hub = Hub(lambda hear: _Session(hear, dealer, "stage", players, [0]), AutoplayOptions())
-    return Viewer(hub, operator=True)
+    viewer = Viewer(hub, operator=True)
+
+    def hide_goal(event: events.Event) -> None:
+        """As among people, although the other seats are bots."""
+        if isinstance(event, events.Started):
+            viewer.submit("goal off")
+
+    viewer.listeners.append(hide_goal)
+    return viewer
 
 
 async def _think(dealer: Dealer) -> None:
