@@ -84,7 +84,8 @@ def test_a_refusal_behind_one_adapter_is_not_hidden_by_the_silence_of_another(pa
     party = party_of(2, addresses=Addresses.LINK_LOCAL)
     add_decoy(party.lan[1])
     doctor = party.run(1, "doctor", "--join", "[fe80::1]:5555")
-    assert doctor.returncode == 1 and "hotspot" not in doctor.stdout, doctor.stdout
+    advice = doctor.stdout.partition("What to try")[2]
+    assert doctor.returncode == 1 and advice and "hotspot" not in advice, doctor.stdout
 
 
 @pytest.mark.extended

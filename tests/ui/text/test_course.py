@@ -34,8 +34,9 @@ def check_the_cheat_is_shown(report):
     told = ["\n".join(lines) for lines in story(course)]
     for found in named:
         assert verdict.deed(found, report) in told[found.turn]
-    assert course.cheat == named[0].turn
-    assert f'value="{named[0].turn}"' in render_page(report)
+    first = next(iter(offences(report))).turn or 0  # A cheat in the deal has no turn.
+    assert course.cheat == first
+    assert f'value="{first}"' in render_page(report)
     void = "does not count." if report.reason else "The game stopped here."
     assert told[-1].endswith("wins!" if report.settled_winners else void)
     return told[course.cheat]

@@ -162,7 +162,7 @@ def test_the_laptops_own_player_sets_up_and_plays_in_the_page(invite, visit):
     ada = visit(laptop.link("127.0.0.1"), DESKTOP)
     ada.use("#settings")
     ada.use(".choices :nth-child(4)")
-    ada.sees(".choices [aria-pressed=true]", "kids")
+    ada.sees(".choices [aria-pressed=true]", "Children")
     ada.use(".heading .tool")
     players = len(ada.read(".guest"))
     ada.use("#add-bot")

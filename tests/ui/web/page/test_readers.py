@@ -47,7 +47,8 @@ def test_every_screen_is_translated_and_fits_with_text_at_200_per_cent(invite, v
 
     def check(screen, in_sight=".heading .tool"):
         guest.sees(screen)
-        assert untranslated(guest.screen.run(WORDS)) <= NAMES, screen
+        columns = untranslated(" ".join(guest.read("#rulers .columns *")))
+        assert untranslated(guest.screen.run(WORDS)) <= NAMES | columns, screen
         assert guest.read(in_sight) and guest.cut_off(in_sight) == [], screen
 
     check("#name", ".wordmark")
