@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import time
+from contextlib import suppress
 from typing import Any
 
 from aquarius_lan.engine.moves import move_to_json
@@ -19,6 +21,7 @@ from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.control.viewer import Viewer
 from aquarius_lan.ui.lines.line_mode import LineMode
 from aquarius_lan.ui.lines.pipes import Input, Output, lines_dropped
+from aquarius_lan.ui.snapshot import Stage
 from aquarius_lan.ui.streams import warn
 from aquarius_lan.ui.text import codes, seats, verdict
 from aquarius_lan.ui.text import lobby as lobby_words
@@ -26,6 +29,7 @@ from aquarius_lan.ui.text.events import waiting
 from aquarius_lan.ui.text.phrases import clean
 from aquarius_lan.ui.verbs.verb import Topic
 
+_LAST_CALL_SECONDS = 0.2
 _OF_REQUEST = ("name", "laptop", "digits")
 _DISK_TROUBLE = (IoNotice.CANNOT_SAVE, IoNotice.RECORD_NOT_SAVED)
 
@@ -46,6 +50,8 @@ class JsonMode(LineMode):
     def __init__(self, viewer: Viewer, lines: Input, output: Output, solo: bool) -> None:
         super().__init__(viewer, lines, output, solo)
         output.gap = gap_notice
+        self._closed = False
+        self._last_line_read, self._answering = asyncio.Event(), asyncio.Lock()
         self._lobby: dict[str, Any] | None = None
         """The latest `lobby` event, for as long as this laptop is in the lobby."""
 
@@ -105,7 +111,32 @@ class JsonMode(LineMode):
                     # The game stands still until a person acts, so tell that person too.
                     warn(message)
 
+    async def _sit(self) -> None:
+        """The session closes with its verdict, which is just when a review is asked for."""
+        await super()._sit()
+        self._closed = True
+        self.changed()
+        if self.viewer.has_review:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LAST_CALL_SECONDS):
+                    await self._last_line_read.wait()
+            async with self._answering:
+                pass
+
+    async def _input_ended(self) -> None:
+        self._last_line_read.set()
+        await super()._input_ended()
+
     async def obey(self, line: str) -> None:
+        reviews = line.lower().split()[:1] == [Topic.REVIEW]
+        if self._closed and not reviews:
+            return
+        async with self._answering:
+            if reviews and self.viewer.at_table().stage is Stage.END:
+                await self._until(lambda: self._closed or self.viewer.has_review)
+            await self._obey(line)
+
+    async def _obey(self, line: str) -> None:
         viewer = self.viewer
         ask = viewer.submit(line, sure=True)
         if ask is None:

@@ -47,7 +47,10 @@ class LineMode(ABC):
 
     async def run(self, *others: Coroutine[None, None, None]) -> None:
         with speaking(self.viewer.language):
-            await until_first(self.viewer.run(), self._read(), self._close_with_reader(), *others)
+            await until_first(self._sit(), self._read(), self._close_with_reader(), *others)
+
+    async def _sit(self) -> None:
+        await self.viewer.run()
 
     async def _read(self) -> None:
         # Input from a file is all there before the session is.

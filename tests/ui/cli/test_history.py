@@ -1,6 +1,8 @@
 """`games` and `review` know whose laptop this is, and tell of that person's play."""
 
+import json
 import re
+import subprocess
 
 from tests.ui import kit
 
@@ -24,3 +26,16 @@ def test_the_list_of_games_has_each_loss_per_move_and_plots_it_with_the_rating()
     assert f"{rating}?" in run("standings")
     assert "█" in run("games")
     assert run("review").startswith("Ada: chance to win")
+
+
+def test_a_program_that_asks_for_the_review_at_the_end_gets_it_before_the_exit():
+    command = [*kit.program_for(SOLO), *SOLO, "--json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
+        events = []
+        for line in program.stdout:
+            events.append(json.loads(line))
+            if events[-1]["event"] == "end":
+                program.stdin.write(b"review\n")
+                program.stdin.flush()
+    assert program.returncode == 0 and events[-1]["to"] == "review"
+    assert events[-1]["message"].startswith("Ada: chance to win")

@@ -113,7 +113,7 @@ def test_an_abandoned_game_is_not_paused_and_offers_only_what_works(sim):
     screen = Unplugged.simulated(ada)
     text = screen.text().lower()
     assert "paused" not in text and "does not count" in text
-    assert "rematch, review, replay, export, quit" in text
+    assert "rematch, replay, export, quit" in text
     screen.hear(events.Chatted("Bo", "Sorry!"))
     assert "Sorry!" in screen.text()
     screen.page.enter("replay")

@@ -1,5 +1,7 @@
 """One game as a web page."""
 
+from collections.abc import Callable
+
 from aquarius_lan.fair.audit.findings import Report
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.ui.i18n import _
@@ -14,11 +16,11 @@ from aquarius_lan.ui.web.export.replay import Replay
 from aquarius_lan.ui.web.markup import Node, tag
 
 
-def render_page(report: Report) -> str:
+def render_page(report: Report, progress: Callable[[float], None] | None = None) -> str:
     """The page for an audit of any verdict, in the current language. Save it as UTF-8."""
     style, script, replay = art.palette() + asset("game.css"), None, None
     if course := Course.of(report):
-        course = course.reviewed()
+        course = course.reviewed(progress)
         frames = Frames(course)
         board = BoardPicture.of(frames)
         style += board.css()
