@@ -118,7 +118,7 @@ def test_quit_ends_the_program_wherever_the_input_then_ends(blank_lines):
 
 
 def test_two_losses_suggest_a_weaker_bot_and_one_line_plays_it(talk):
-    program = talk("play", "--solo", "--plain", "--name", "Ann", "--rules", "kids", "--pace", 60)
+    program = talk("play", "--solo", "--plain", "--name", "Ann", "--rules", "kids", "--pace", 0)
     for advice, answer in ("Comet (normal) suits", "rematch"), ("Try Luna", "rematch casual"):
         program.line("Your goal is")
         program.type("resign")
