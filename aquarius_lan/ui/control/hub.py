@@ -46,6 +46,8 @@ class Hub:
         """Why the session closed, if the player did not ask it to."""
         self.leaving = False
         """Whether this laptop hands its peer on, or has."""
+        self.next_table: str | None = None
+        """The table that the operator has chosen with `go`, on any of their screens."""
         self.autoplay_options = autoplay_options
         self._session = connect(self._hear)
         self._session.on_change = self._changed

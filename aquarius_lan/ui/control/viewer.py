@@ -58,10 +58,12 @@ class WordedHint:
 class Viewer(LookingBack):
     """All that a screen has of the hub. What it refuses raises `Refusal`, and changes nothing."""
 
-    next_table: str | None = None
-    """The table that the operator has chosen with `go`."""
     _warned: commands.Command | None = None
     """What the last line asked for, if it must be typed again."""
+
+    @property
+    def next_table(self) -> str | None:
+        return self._hub.next_table
 
     async def run(self) -> None:
         """Run the hub until the laptop closes. Raises the `Refusal` of one that cannot start."""
@@ -110,7 +112,7 @@ class Viewer(LookingBack):
             case RematchAt(level):
                 self._rematch_at(level, snapshot)
             case GoTo(table):
-                self.next_table = table
+                self._hub.next_table = table
                 self.quit()
             case _:
                 warning = None if sure else self._warning(verb, request, snapshot)
