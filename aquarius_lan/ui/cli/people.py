@@ -79,6 +79,7 @@ class StoredPeople:
             self._keyring.rename(self._secrets[seat_id], name)
             self._tell_of_unsaved()
         if seat_id == FIRST_SEAT:
+            self._keyring.own_name = name  # It goes along to another table.
             remember_name(name, self._warnings.append)
 
     def get_up(self, seat_id: str) -> None:
