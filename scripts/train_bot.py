@@ -7,6 +7,7 @@
 with all cards open. `fit` trains today's network further on those. Each round of the two learns
 from a stronger player. After a change to the features, give both steps `--afresh` in the first
 round, which then needs no network. Judge the outcome with scripts/tournament.py.
+Reviews use this network too, so raise `VERSION` in `bots/judge/review.py`.
 """
 
 import argparse

@@ -11,7 +11,6 @@ raise `VERSION` in `bots/judge/review.py`.
 """
 
 import argparse
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +38,9 @@ def play(path: Path, games: int, seed: int) -> None:
         model = Model(trace.rules, seats)
         states = [(trace.start, seats - 1), *((turn.after, turn.seat) for turn in trace.turns)]
         for state, mover in states[:-1]:
-            after, ring, hands = model.opened(state, mover)
-            rows = [[*chain(*blocks)] for blocks in model.describe(after, ring, hands)]
+            rows = model.describe(state, mover)
             position = np.zeros((MAX_SEATS, len(rows[0])), np.int8)
-            position[list(after.order)] = rows
+            position[list(rows)] = list(rows.values())
             features.append(position)
             results.append([np.nan] * MAX_SEATS)
         results[-1] = [(seat in trace.winners) / len(trace.winners) for seat in range(MAX_SEATS)]

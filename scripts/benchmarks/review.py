@@ -23,7 +23,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean, median, stdev
 
-from aquarius_lan.bots.judge.chances import Model
 from aquarius_lan.bots.judge.review import course_of_chances, review
 from aquarius_lan.bots.simulate import traced
 from aquarius_lan.engine.rules import DEFAULT_RULES
@@ -46,7 +45,7 @@ def _result(trace: Trace) -> list[float]:
 
 
 def forecasts(trace: Trace) -> list[Forecast]:
-    course = course_of_chances(trace, Model(trace.rules, len(trace.players)))
+    course = course_of_chances(trace)
     return [pair for chances in course[:-1] for pair in zip(chances, _result(trace), strict=True)]
 
 

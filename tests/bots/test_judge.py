@@ -128,7 +128,7 @@ def test_a_game_that_nobody_won_has_chances_and_no_cause():
 def test_the_same_game_has_the_same_review_on_every_platform(game):
     """If this changes on purpose, raise `VERSION`, so that stored losses are worked out again."""
     digest = hashlib.sha256(json.dumps(game[1].to_json()).encode()).hexdigest()[:16]
-    assert (VERSION, digest) == (2, "5fc27d9bde2c7c74")
+    assert (VERSION, digest) == (3, "cdd698c2af2a2c2b")
 
 
 def test_the_chances_know_more_than_an_even_share():

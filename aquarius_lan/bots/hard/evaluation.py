@@ -74,13 +74,16 @@ class Evaluator:
         outcome = self.outcome(scene, ring, hands)
         if outcome is not None:
             return outcome
+        log_odds = self.log_odds(scene, ring, hands) - handicap
+        # No guess may rank with a certain win or loss, or overflow.
+        return 1 / (1 + exp(-20 if log_odds > 20 else 20 if log_odds < -20 else -log_odds))
+
+    def log_odds(self, scene: Certainties, ring: Sequence[int], hands: Sequence[int]) -> float:
+        """The network's guess at a position that has no `outcome`, exactly the same anywhere."""
         blocks = self.describe(scene, ring, hands)
         if not self._weighed:
             self._lay_out(blocks)
-        weighed = sum(map(dict.__getitem__, self._weighed, blocks))
-        log_odds = self._network.log_odds(weighed) - handicap
-        # No guess may rank with a certain win or loss, or overflow.
-        return 1 / (1 + exp(-20 if log_odds > 20 else 20 if log_odds < -20 else -log_odds))
+        return self._network.log_odds(sum(map(dict.__getitem__, self._weighed, blocks)))
 
     def outcome(
         self, scene: Certainties, ring: Sequence[int], hands: Sequence[int]

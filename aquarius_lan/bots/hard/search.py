@@ -68,12 +68,13 @@ class Hard:
         judge = Evaluator(view, self.network or trained())
         trials = [
             Trial(view, judge, sampler, reading, move, board, bonus)
-            for move, board, bonus in _distinct(view, rng.sample(moves, len(moves)))
+            for move, board, bonus in distinct(view, rng.sample(moves, len(moves)))
         ]
         return trials, worlds
 
 
-def _distinct(view: View, moves: list[Move]) -> Iterator[tuple[Move, Board, int]]:
+def distinct(view: View, moves: list[Move]) -> Iterator[tuple[Move, Board, int]]:
+    """The `outcomes` that are worth trying."""
     tried = Counter[tuple[int, ...]]()
     for move, board, bonus in outcomes(view.rules, view.table, moves):
         if isinstance(move, MoveCard):

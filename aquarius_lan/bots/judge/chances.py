@@ -5,15 +5,13 @@ scores. A chain that stands is exact. The weights belong to these features in th
 one, and `scripts/train_judge.py` must train them again.
 """
 
-from collections.abc import Sequence
 from decimal import Context
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 
 from aquarius_lan.bots.hard.perceptron import Block, Perceptron
-from aquarius_lan.bots.hard.prospects import Prospect, Prospects
+from aquarius_lan.bots.hard.prospects import Prospects
 from aquarius_lan.bots.hard.worlds import card_sets
-from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Action, turned
 from aquarius_lan.engine.grid import Memoized
 from aquarius_lan.engine.rules import RuleSet
@@ -45,24 +43,8 @@ def trained() -> Perceptron:
     return Perceptron.from_json(files(__package__).joinpath("weights.json").read_text("ascii"))
 
 
-class Aftermath:
-    """The public part of a position: the board, the pile's size, and the order of play."""
-
-    def __init__(
-        self, prospects: Memoized[int, Prospect], board: Board, pile: int, order: Sequence[int]
-    ) -> None:
-        self.prospects = prospects
-        self.lengths = board.lengths
-        self.pile = pile
-        self.order = order
-        """The seats that can win, from the next to move."""
-
-
 class Model:
-    """Judges the positions of one game, and remembers the parts that they have in common.
-
-    A ring has the index of each goal's element, and a hand has a bit for each card of the deck.
-    """
+    """Judges the positions of one game, each after a move by the seat `mover`."""
 
     def __init__(self, rules: RuleSet, seats: int) -> None:
         self._rules, self._seats = rules, seats
@@ -75,97 +57,71 @@ class Model:
         self._trade, self._rotate = kinds[Action.TRADE_GOALS], kinds[Action.ROTATE_GOALS]
         self._kinds = tuple(kinds.values())
         self._actions = sum(sets.actions.values()) | either
-        self._held, self._threats = Memoized(self._count_held), Memoized(self._count_threats)
-        self._weighed: list[Memoized[Block, int]] = []
 
-    def after(self, board: Board, pile: int, mover: int, dormant: frozenset[int]) -> Aftermath:
-        """The position after a move."""
-        seats = [(mover + step + 1) % self._seats for step in range(self._seats)]
-        prospects = Memoized[int, Prospect](partial(self._prospects.of, board))
-        return Aftermath(prospects, board, pile, [s for s in seats if s not in dormant] or seats)
-
-    def opened(self, state: State, mover: int) -> tuple[Aftermath, list[int], list[int]]:
-        """A state as the arguments of `chances`."""
-        copies: dict[str, list[int]] = {}
-        for index, card in enumerate(self._rules.deck):
-            copies.setdefault(max(card, turned(card)), []).append(1 << index)
-        # A stacked deck, as in a tutorial, may show a card more often than the rules have it.
-        hands = [
-            sum((copies.get(max(card, turned(card))) or [0]).pop() for card in hand)
-            for hand in state.hands
-        ]
-        after = self.after(state.table, len(state.pile), mover, state.dormant)
-        return after, [*map(ELEMENTS.index, state.goals)], hands
-
-    def chances(self, after: Aftermath, ring: Sequence[int], hands: Sequence[int]) -> list[int]:
+    def chances(self, state: State, mover: int) -> list[int]:
         """By seat, in parts of `CERTAIN`, rounded down."""
-        shares = [0] * self._seats
-        if winners := self.winners(after, ring):
-            for seat in winners:
-                shares[seat] = CERTAIN // len(winners)
-            return shares
-        for seat, blocks in zip(after.order, self.describe(after, ring, hands), strict=True):
-            if not self._weighed:
-                self._lay_out(blocks)
-            weighed = sum(map(dict.__getitem__, self._weighed, blocks))
-            shares[seat] = odds(trained().log_odds(weighed))
-        total = sum(shares)
-        return [share * CERTAIN // total for share in shares]
+        network, lengths = trained(), state.table.longest
+        described = self.describe(state, mover)
+        winners = [seat for seat in described if lengths[state.goals[seat]] >= self._rules.chain]
+        shares = dict.fromkeys(winners, 1) or {
+            seat: odds(network.log_odds(network.weigh(0, features)))
+            for seat, features in described.items()
+        }
+        total = sum(shares.values())
+        return [shares.get(seat, 0) * CERTAIN // total for seat in range(self._seats)]
 
-    def winners(self, after: Aftermath, ring: Sequence[int]) -> list[int]:
-        return [seat for seat in after.order if after.lengths[ring[seat]] >= self._rules.chain]
-
-    def describe(
-        self, after: Aftermath, ring: Sequence[int], hands: Sequence[int]
-    ) -> list[tuple[Block, ...]]:
-        """The features of each seat, in the order of play."""
-        order, chain = after.order, self._rules.chain
-        lengths = [after.lengths[element] for element in ring]
+    def describe(self, state: State, mover: int) -> dict[int, Block]:
+        """The features of each seat that is not dormant."""
+        seats = [(mover + step + 1) % self._seats for step in range(self._seats)]
+        order = [seat for seat in seats if seat not in state.dormant] or seats
+        hands, pile = self._hands(state), len(state.pile)
+        goals = [self._prospects.of(state.table, ELEMENTS.index(goal)) for goal in state.goals]
+        lengths = [state.table.longest[goal] for goal in state.goals]
         ranked = sorted(_SPOTS, key=lengths.__getitem__, reverse=True)
-        leaders = [spot for spot in ranked if spot in order] * 2
         actions, earlier = sum(hands) & self._actions, 0
-        setting = (1, len(order), len(order) == 2, after.pile // 4, max(0, 8 - after.pile))
-        described: list[tuple[Block, ...]] = []
+        described = {}
         for wait, seat in enumerate(order):
-            hand, length, goal = hands[seat], lengths[seat], after.prospects[ring[seat]]
+            hand, length, goal = hands[seat], lengths[seat], goals[seat]
             count, wins = (hand & goal.shown_on).bit_count(), hand & goal.wins != 0
             last_panel = goal.need == 1 and hand & self._move != 0
-            longest, rival = ranked[ranked[0] == seat], lengths[leaders[leaders[0] == seat]]
+            longest = next(spot for spot in ranked if spot != seat)
+            rival = max((lengths[other] for other in order if other != seat), default=length)
             swap: Block = (0, 0, 0, 0, 0, 0)
             if hand & (self._trade | self._rotate):
                 left, right = (seat + 1) % 5, (seat - 1) % 5
                 near = left if lengths[left] > lengths[right] else right
                 spot = longest if hand & self._trade else near
-                other = after.prospects[ring[spot]]
-                gain, stands = max(0, lengths[spot] - length), not other.need
-                ready, close = hand & other.wins != 0, max(0, 4 - other.need)
+                gain, stands = max(0, lengths[spot] - length), not goals[spot].need
+                ready, close = hand & goals[spot].wins != 0, max(0, 4 - goals[spot].need)
                 swap = gain, stands, stands and not wait, ready, close, spot in order
-            blocks = (
-                setting,
-                goal.features,
-                (wait, not wait, wins, wins and not wait, last_panel, last_panel and not wait),
-                (hand & goal.grows != 0, count, count >= goal.need, min(goal.need - count, 4)),
-                (hand.bit_count(), hand & self._wild != 0, not self._actions),
-                self._held[hand & actions],
-                swap,
-                self._threats[actions & ~hand],
-                self._threats[earlier],
-                (max(0, chain - rival), max(0, length - rival), lengths[longest] - length),
+            described[seat] = (
+                *(1, len(order), len(order) == 2, pile // 4, max(0, 8 - pile)),
+                *goal.features,
+                *(wait, not wait, wins, wins and not wait, last_panel, last_panel and not wait),
+                *(hand & goal.grows != 0, count, count >= goal.need, min(goal.need - count, 4)),
+                *(hand.bit_count(), hand & self._wild != 0, not self._actions),
+                *((hand & kind).bit_count() for kind in self._kinds),
+                *swap,
+                *self._threats(actions & ~hand),
+                *self._threats(earlier),
+                *(max(0, self._rules.chain - rival), max(0, length - rival)),
+                lengths[longest] - length,
             )
-            described.append(blocks)
             earlier |= hand & actions
         return described
 
-    def _count_held(self, cards: int) -> Block:
-        return tuple([(cards & kind).bit_count() for kind in self._kinds])
+    def _hands(self, state: State) -> list[int]:
+        """Each with a bit for each card of the deck that it holds."""
+        copies: dict[str, list[int]] = {}
+        for index, card in enumerate(self._rules.deck):
+            copies.setdefault(max(card, turned(card)), []).append(1 << index)
+        # A stacked deck, as in a tutorial, may show a card more often than the rules have it.
+        return [
+            sum((copies.get(max(card, turned(card))) or [0]).pop() for card in hand)
+            for hand in state.hands
+        ]
 
-    def _count_threats(self, cards: int) -> Block:
-        """Of the actions in all the rivals' hands, or in those that play before a seat does."""
+    def _threats(self, cards: int) -> Block:
+        """The actions in all the rivals' hands, or in those that play before a seat does."""
         kinds = self._zap, self._move, self._trade, self._rotate, self._actions
-        return tuple([min((cards & kind).bit_count(), 4) for kind in kinds])
-
-    def _lay_out(self, blocks: Sequence[Block]) -> None:
-        start = 0
-        for block in blocks:
-            self._weighed.append(Memoized(partial(trained().weigh, start)))
-            start += len(block)
+        return tuple(min((cards & kind).bit_count(), 4) for kind in kinds)

@@ -3,35 +3,35 @@
 Only a `View` comes in, so no hidden card can bear on the judgement. A few guesses at the hidden
 cards and goals find the best move. Fresh guesses then compare it with the move that was made, since
 those that chose it would flatter it.
+
+The chances here are those of `hard`'s network, which has learnt from strong play what a card is
+worth if it is kept. Unlike `hard`, the judge charges nothing for giving one's goal away.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from math import isqrt
 from random import Random
 
 from aquarius_lan.bots.advice import Hint, Reason, explain
 from aquarius_lan.bots.goal_inference import Reading, Ring
+from aquarius_lan.bots.hard.evaluation import Evaluator
+from aquarius_lan.bots.hard.perceptron import trained
+from aquarius_lan.bots.hard.search import Trial, distinct
 from aquarius_lan.bots.hard.worlds import Sampler, World
 from aquarius_lan.bots.hard.yielding import give_way
-from aquarius_lan.bots.judge.chances import CERTAIN, Model, odds
+from aquarius_lan.bots.judge.chances import CERTAIN, odds
 from aquarius_lan.bots.preview import outcomes
-from aquarius_lan.engine.board import Board
 from aquarius_lan.engine.cards import ELEMENTS, Element
-from aquarius_lan.engine.game import goals_after
-from aquarius_lan.engine.moves import Move, MoveCard, ShuffleGoals, ShuffleHands, TradeHands, Zap
+from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.view import View
 
-_ROUNDS = ((3, 8), (8, 3), (16, 1))
+_ROUNDS = ((6, 8), (16, 3), (30, 1))
 """For each round: in how many new worlds the moves are tried, and how many then go on."""
-_COMPARED = 40
+_COMPARED = 80
 """In how many more worlds the best move is compared with the one that was made."""
-_ALIKE = 2
-"""Of the ways to play Move that leave the same five lengths, this many are tried."""
-_TRUST = 0.6
-"""The part of the evidence about goals that counts. People are harder to read than `normal`."""
 _NOTICEABLE = 0.02
 """A smaller loss names no better move. Nor does one within two standard errors of nothing."""
 
@@ -72,29 +72,30 @@ class Judgement:
 def judge(view: View, move: Move) -> Judgement:
     """Raises a `Refusal` unless the view's seat can make the move."""
     view.check(move)
-    return judge_made(view, move, Model(view.rules, view.seats))
+    return judge_made(view, move)
 
 
-def judge_made(view: View, move: Move, model: Model) -> Judgement:
+def judge_made(view: View, move: Move) -> Judgement:
     """For a move of the record, which may be a cheat's false pass."""
     moves = view.legal_moves()
     if len(moves) == 1:
         return Judgement(0.0, None)
-    sampler = Sampler(view)
+    reading, sampler = Reading.of(view), Sampler(view)
+    trial_of = partial(Trial, view, Evaluator(view, trained()), sampler, reading)
     count = _COMPARED + sum(count for count, _ in _ROUNDS)
-    worlds = sampler.worlds(_rings(view), count, Random(view.number))
-    options = [_Option(view, model, sampler, *found) for found in _distinct(view, moves)]
+    worlds = sampler.worlds(_rings(view, reading), count, Random(view.number))
+    totals = {trial_of(*outcome): 0 for outcome in distinct(view, moves)}
     for count, kept in _ROUNDS:
         some = list(islice(worlds, count))
-        for option in options:
-            option.total += sum(map(option.chance, some))
-        options = sorted(options, key=lambda option: -option.total)[:kept]
-    best = options[0]
+        for trial in totals:
+            totals[trial] += sum(_chance(trial, world) for world in some)
+        totals = dict(sorted(totals.items(), key=lambda item: -item[1])[:kept])
+    [best] = totals
     if best.move == move:
         return Judgement(0.0, None)
 
-    made = _Option(view, model, sampler, *next(outcomes(view.rules, view.table, [move])))
-    gaps = [best.chance(world) - made.chance(world) for world in worlds]
+    made = trial_of(*next(outcomes(view.rules, view.table, [move])))
+    gaps = [_chance(best, world) - _chance(made, world) for world in worlds]
     lost = max(0, sum(gaps))
     loss = lost // _COMPARED / CERTAIN
     noise = isqrt(sum(gap**2 for gap in gaps) - lost**2 // _COMPARED)
@@ -102,59 +103,27 @@ def judge_made(view: View, move: Move, model: Model) -> Judgement:
     return Judgement(loss, _better(view, best, made) if clear else None)
 
 
-class _Option:
-    """One move, and how it has fared so far."""
-
-    def __init__(
-        self, view: View, model: Model, sampler: Sampler, move: Move, board: Board, bonus: int
-    ) -> None:
-        self.move, self.total = move, 0
-        self._model, self._seat, self._bonus = model, view.turn, min(bonus, view.pile_size)
-        self.after = model.after(board, view.pile_size - self._bonus, view.turn, view.dormant)
-        slot = view.slot_for(move)
-        self._played = 0 if slot is None else sampler.by_slot[slot]
-        self._zapped = sampler.by_cell[move.at] if isinstance(move, Zap) else 0
-        self._sources = goals_after(tuple(range(len(ELEMENTS))), move, view.turn, view.seats)
-        # A world has only the pile's top card. Bits beyond the deck stand for further ones.
-        self._blanks = (1 << max(0, self._bonus - 1)) - 1 << len(view.rules.deck)
-
-    def chance(self, world: World) -> int:
-        give_way()
-        move, seat, hands = self.move, self._seat, [*world.hands]
-        hands[seat] += self._zapped - self._played
-        if self._bonus:
-            hands[seat] += world.draw + self._blanks
-        elif isinstance(move, TradeHands):
-            hands[seat], hands[move.seat] = hands[move.seat], hands[seat]
-        elif isinstance(move, ShuffleHands):
-            cards, seats = [card for card in world.mixed_cards if card != self._played], len(hands)
-            hands = [sum(cards[(other - seat) % seats :: seats]) for other in range(seats)]
-        ring = world.mixed_ring if isinstance(move, ShuffleGoals) else world.ring
-        return self._model.chances(self.after, [ring[spot] for spot in self._sources], hands)[seat]
+def _chance(trial: Trial, world: World) -> int:
+    """In parts of `CERTAIN`."""
+    give_way()
+    ring, hands = trial.apply(world)
+    if (outcome := trial.judge.outcome(trial.scene, ring, hands)) is not None:
+        return round(outcome * CERTAIN)
+    won = odds(trial.judge.log_odds(trial.scene, ring, hands))
+    return won * CERTAIN // (won + odds(0))
 
 
-def _distinct(view: View, moves: Sequence[Move]) -> Iterator[tuple[Move, Board, int]]:
-    tried = Counter[tuple[int, ...]]()
-    for move, board, bonus in outcomes(view.rules, view.table, moves):
-        if isinstance(move, MoveCard):
-            tried[key := tuple(board.lengths)] += 1
-            if tried[key] > _ALIKE:
-                continue
-        yield move, board, bonus
-
-
-def _rings(view: View) -> dict[Ring, float]:
-    """Every ring of goals that fits the view, with its probability."""
-    reading = Reading.of(view)
+def _rings(view: View, reading: Reading) -> dict[Ring, float]:
+    """As `Reading.rings`, whose probabilities may differ in their last digit between platforms."""
     tenths = [[round(10 * sign) for sign in signs] for signs in reading.evidence]
     scores = {ring: sum(map(list.__getitem__, tenths, ring)) for ring in reading.rings(view)}
     top = max(scores.values())
-    weights = {ring: odds((score - top) * _TRUST / 10) for ring, score in scores.items()}
+    weights = {ring: odds((score - top) / 10) for ring, score in scores.items()}
     total = sum(weights.values())
     return {ring: weight / total for ring, weight in weights.items()}
 
 
-def _better(view: View, best: _Option, made: _Option) -> Better:
+def _better(view: View, best: Trial, made: Trial) -> Better:
     hint = explain(view, best.move)
     hinders = None
     if hint.reason in (Reason.BREAKS, Reason.BLOCKS):
@@ -163,7 +132,7 @@ def _better(view: View, best: _Option, made: _Option) -> Better:
     helped = [
         (_grower(view, element), length)
         for element, before, length, otherwise in zip(
-            ELEMENTS, view.table.lengths, made.after.lengths, best.after.lengths, strict=True
+            ELEMENTS, view.table.lengths, made.scene.lengths, best.scene.lengths, strict=True
         )
         if length > max(before, otherwise)
         and (element in rivals or (None in rivals and element not in view.goals))

@@ -12,7 +12,7 @@ from aquarius_lan.engine.moves import Move, move_to_json
 from aquarius_lan.engine.trace import State, Trace
 from aquarius_lan.engine.waits import Ending
 
-VERSION = 2
+VERSION = 3
 """To be raised whenever a record would get another review, so that no cache keeps the old one."""
 
 
@@ -111,11 +111,10 @@ class Review:
 
 def review(trace: Trace, progress: Callable[[float], None] | None = None) -> Review:
     """`progress` hears after each turn what part of them is done."""
-    model = Model(trace.rules, len(trace.players))
-    start, *after = course_of_chances(trace, model)
+    start, *after = course_of_chances(trace)
     turns = []
     for turn, chances in zip(trace.turns, after, strict=True):
-        found = judge_made(trace.view(turn.number), turn.move, model)
+        found = judge_made(trace.view(turn.number), turn.move)
         turns.append(
             ReviewedTurn(turn.number, turn.seat, turn.move, chances, found.loss, found.better)
         )
@@ -125,9 +124,9 @@ def review(trace: Trace, progress: Callable[[float], None] | None = None) -> Rev
     return Review(trace.players, start, tuple(turns), played_out)
 
 
-def course_of_chances(trace: Trace, model: Model) -> list[tuple[float, ...]]:
+def course_of_chances(trace: Trace) -> list[tuple[float, ...]]:
     """The chances after the deal and after each turn. The last are the result, if anybody won."""
-    seats = range(len(trace.players))
+    model, seats = Model(trace.rules, len(trace.players)), range(len(trace.players))
     course = [_chances(model, trace.start, seats[-1])]
     course += (_chances(model, turn.after, turn.seat) for turn in trace.turns)
     if trace.winners:
@@ -137,6 +136,6 @@ def course_of_chances(trace: Trace, model: Model) -> list[tuple[float, ...]]:
 
 def _chances(model: Model, state: State, mover: int) -> tuple[float, ...]:
     """To four places, with what rounding leaves over going to the favourite."""
-    shares = [share * 10_000 // CERTAIN for share in model.chances(*model.opened(state, mover))]
+    shares = [share * 10_000 // CERTAIN for share in model.chances(state, mover)]
     shares[shares.index(max(shares))] += 10_000 - sum(shares)
     return tuple(share / 10_000 for share in shares)
