@@ -37,7 +37,8 @@ class Page(HTMLParser):
         assert self._open.pop().tag == name
 
     def handle_data(self, data):
-        self._open[-1].append(tag("data", data))
+        self._open[-1].append(node := tag("data"))
+        node.text = data  # As it stands: `tag` would add marks of direction.
 
     def of_class(self, name):
         return [node for node in self.root.iter() if name in node.get("class", "").split()]
