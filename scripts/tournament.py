@@ -37,7 +37,7 @@ MATCHES: dict[str, tuple[int, Sequence[Strategy]]] = {
     "casual-novice": (1000, _levels("casual novice")),
     "normal-casual": (1000, _levels("normal casual")),
     "sharp-normal": (1000, _levels("sharp normal")),
-    "hard-sharp": (400, _levels("hard sharp")),
+    "hard-sharp": (300, _levels("hard sharp")),
     "hard-normal": (600, _levels("hard normal")),
     "hard-three-normals": (600, _levels("hard normal normal normal")),
     "hard-unhidden": (1000, [Hard(), Hard(secrecy=0)]),

@@ -23,7 +23,7 @@ def sharp(view: View, rng: Random) -> Move:
 _BOTS: dict[str, Strategy] = {
     "easy": Overlooking(cells=0.15, actions=0.1, rivals=0.0),
     "novice": Overlooking(cells=0.34, actions=0.2, rivals=0.3),
-    "casual": Overlooking(cells=0.7, actions=0.5, rivals=0.6),
+    "casual": Overlooking(cells=0.63, actions=0.45, rivals=0.55),
     "normal": normal,
     "sharp": sharp,
     "hard": Hard(),
