@@ -128,7 +128,8 @@ class Coach:
         view = self.view(slip.number)
         move = moves.exactly(slip.better.move, self.players, view.table)
         reason = why_better(view, slip.better, slip.move, self.players)
-        return f"{_('Better: {move}.').format(move=move)} {reason}"
+        better = _("Better: {move}.").format(move=move)
+        return f"{better} {reason}"
 
     def lines(self, seat: int) -> list[str]:
         """All of it, to be read out."""

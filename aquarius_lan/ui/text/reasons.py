@@ -19,6 +19,8 @@ _WITHIN_REACH = 3
 
 def why_better(view: View, better: Better, played: Move, players: Sequence[str]) -> str:
     """The weightiest difference between the two. It may be read by anyone, so it has no "you"."""
+    if isinstance(played, Pass):  # There was another move, so this pass was a cheat.
+        return hints.reason(better.hint)
     alike = _("It does as much at once, and leaves better chances for the next turns.")
     return next(_differences(view, better, played, players), alike)
 

@@ -62,6 +62,8 @@ def test_a_click_on_a_place_names_it_for_a_trade():
 @pytest.mark.parametrize("line", ["rotate left", "trade goals Quill", "shuffle goals"])
 def test_the_ring_is_the_same_whatever_the_goals(line):
     screens = table("FWAES"), table("SEFAW")
+    for screen in screens:
+        screen.page.enter("goal off")
     for step in ("write", "enter"):
         for screen in screens:
             getattr(screen.page, step)(line)

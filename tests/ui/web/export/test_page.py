@@ -195,7 +195,10 @@ def test_names_add_nothing_but_text():
     assert len(page.root.findall(".//script")) == len(page.root.findall(".//style")) == 1
     assert page.root.find(".//img") is None
     assert text(page.root.find(".//title")) == f"Aquarius: {report.table}"
-    assert {text(name) for name in page.part("seats").iter("bdi")} == set(HOSTILE_NAMES)
+    shown = {
+        text(name).replace("\N{LEFT-TO-RIGHT MARK}", "") for name in page.part("seats").iter("bdi")
+    }
+    assert shown == set(HOSTILE_NAMES)
 
 
 def test_the_page_refers_to_nothing_outside_itself():

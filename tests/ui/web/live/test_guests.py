@@ -21,6 +21,8 @@ from tests.ui.web.live.kit import play_out, player
 
 NAMES = ("Ada", "Tobin", "Žofie", "<i>Оля</i>")
 PUBLIC = ("table", "invitation", "lobby", "rules", "game", "clock", "end", "standings")
+OWN = ("onward", "nextBot")
+"""A page's own sections that hold no card."""
 
 
 @pytest.fixture
@@ -90,7 +92,7 @@ def test_no_frame_of_any_connection_holds_another_s_secret(rules, hasty):
         assert {frame["type"] for frame in phone.frames} <= {
             *("welcome", "state", "lines", "reply", "beat", "bye")
         }
-        assert set(phone.state) == {"type", "me", "hand", "cover", "legal", "onward", *PUBLIC}
+        assert set(phone.state) == {"type", "me", "hand", "cover", "legal", *OWN, *PUBLIC}
         assert set(phone.lines) <= set(screen.lines)
         for state in states_of(phone):
             game = dict(state["game"] or {})
@@ -277,8 +279,8 @@ def test_a_latecomer_watches_and_takes_over_from_a_bot(served, hasty):
     late.wait(lambda: "give Bubble" in late["me"]["promise"])
     assert late.ask("type", line="resign")["code"] == "only_watching"
     assert not any(state["hand"] for state in states_of(late))
-    log = [line.text for line in served.call(list, served.hub.log)]
-    assert 'Wren asks to take over from Bubble. To agree, type "give Bubble".' in log
+    asks = 'Wren asks to take over from Bubble. To agree, type "give Bubble".'
+    until(lambda: asks in [line.text for line in served.call(list, served.hub.log)])
     served.type("give Bubble")
     late.wait(lambda: late["hand"] and late["me"]["seat"] == seat)
     ada.wait(lambda: player(ada, "Bubble")["person"] == "Wren")
