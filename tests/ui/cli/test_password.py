@@ -9,8 +9,11 @@ from aquarius_lan.ui.cli import launcher
 from aquarius_lan.ui.errors import INTERRUPTED
 
 _SHOW = """
-import sys
+import signal, sys
 from aquarius_lan.ui.cli import launcher, main
+
+# A test run that was started in the background would pass on that Ctrl-C is ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def show(self):
     print("table", self._options.table, "password", self._options.password.encode().hex())
