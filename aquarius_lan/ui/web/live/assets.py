@@ -25,8 +25,8 @@ _KINDS = {
 }
 _STYLES = ("base.css", "screens.css", "game.css", "board.css", "large-text.css")
 """Sent as one, since each request costs a phone more than its bytes."""
-_FOR_READERS = re.compile(r"^ *(?://.*$|/\*(?:[^*]|\*(?!/))*\*/$)?", re.MULTILINE)
-"""Indentation, and comments that have their lines to themselves. No string spans lines."""
+_FOR_READERS = re.compile(r"^ *(?://.*$|/\*(?:[^*]|\*(?!/))*\*/$)?|/\*\* @.*?\*/ ?", re.MULTILINE)
+"""Indentation, comments with lines of their own, and type casts. No string spans lines."""
 
 _NOTHING = "default-src 'none'"
 _PAGE = "img-src 'self' data:; base-uri 'none'; form-action 'none'"
@@ -60,8 +60,8 @@ def has_library() -> bool:
 
 
 def lean(source: str) -> str:
-    """A script or style sheet without what only its readers need. Its lines keep their numbers."""
-    return _FOR_READERS.sub(lambda found: "\n" * found[0].count("\n"), source)
+    """A script or style sheet without what only its readers need."""
+    return "\n".join(filter(None, _FOR_READERS.sub("", source).split("\n"))) + "\n"
 
 
 def find(path: str, language: str) -> Asset | None:

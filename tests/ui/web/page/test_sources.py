@@ -34,8 +34,8 @@ def test_the_scripts_fill_every_gap_in_a_text(language):
 
 
 def test_no_string_spans_lines_so_a_lean_script_means_the_same():
-    source = '/**\n * a\n */\n  // b\n  /** c */ go("//d"); /** e */\n'
-    assert lean(source) == '\n\n\n\n/** c */ go("//d"); /** e */\n'
+    source = '/**\n * a\n */\n  // b\n  /** c */ go(/** @type {F} */ ("//d")); /** e */\n'
+    assert lean(source) == '/** c */ go(("//d")); /** e */\n'
     for name, script in SCRIPTS.items():
         for line in lean(script).splitlines():
             assert line.count("`") % 2 == 0 and not line.endswith("\\"), (name, line)
