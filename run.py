@@ -85,7 +85,8 @@ def main(arguments: "list[str]") -> None:
     fetch_library()
     if testing:
         os.chdir(ROOT)
-        become("-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:])
+        workers = str((os.cpu_count() or 1) + 1)  # One more, since many tests wait for a link.
+        become("-m", "pytest", "-n", workers, "--dist", "worksteal", *arguments[1:])
     else:
         os.environ["AQUARIUS_COMMAND"] = as_typed()
         become("-m", "aquarius_lan", *arguments)

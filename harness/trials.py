@@ -91,13 +91,10 @@ def invitation(party: Party, program: Program) -> None:
 def _be_guest(link: str) -> None:
     static = ROOT / "aquarius_lan/ui/web/live/static"
     for file in [*static.glob("*.*"), *static.glob("vendor/*.js")]:
-        joined = file.suffix == ".css"
-        status, _, body = fetch(
-            link, "style.css" if joined else file.relative_to(static).as_posix()
-        )
-        sent, written = body.decode().split(), lean(file.read_text(encoding="utf-8")).split()
-        whole = " ".join(written) in " ".join(sent) if joined else sent == written
-        expect(status == 200 and whole, f"{file.name} as it is")
+        status, _, body = fetch(link, file.relative_to(static).as_posix())
+        text = file.read_text(encoding="utf-8")
+        written = text if file.parent.name == "vendor" else lean(text)
+        expect(status == 200 and body.decode().split() == written.split(), f"{file.name} as it is")
     phone = Phone(link, language="cs").join(_NAME)
     phone.type("ready")
     phone.play_out()

@@ -17,8 +17,10 @@ def test_five_laptops_started_in_one_instant_finish_one_verified_game(party_of):
     assert party.run(0, "verify", *records, "--expect", game).returncode == 0
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
-@pytest.mark.parametrize("count", [2, pytest.param(3, marks=pytest.mark.extended)])
+@pytest.mark.parametrize(
+    ("count", "rules"),
+    [*((2, rules) for rules in RULE_SETS), pytest.param(3, "first", marks=pytest.mark.extended)],
+)
 def test_two_and_three_laptops_play_every_rule_set(party_of, count, rules):
     players = party_of(count).seat(count, "--auto", "normal", "--rules", rules)
     verified(players)

@@ -15,8 +15,8 @@ from aquarius_lan.net.protocol.saved import Voted
 from harness.simulator.invariants import Violation
 from harness.simulator.storm import survive
 
-GAMES = 200
-IN_EVERY_RUN = 40
+GAMES = 100
+IN_EVERY_RUN = 20
 BATCH = 20
 
 

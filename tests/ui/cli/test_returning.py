@@ -149,4 +149,4 @@ def test_the_rematch_after_a_return_has_the_games_seats_and_rules(talk):
     again.close()
     charter = catalogue.read_charter(catalogue.games()[0].path)
     assert charter.game_id.hex() != start["game"] and charter.body.rules == RULE_SETS["kids"]
-    assert [seat.name for seat in charter.body.seats] == ["Wren", "Comet"]
+    assert [seat.name for seat in charter.body.seats] == ["Wren", "Bubble"]
