@@ -11,10 +11,12 @@ from msgspec import Meta, Struct
 from aquarius_lan.engine.grid import Cell
 from aquarius_lan.engine.moves import MoveCard, move_from_json, move_to_json
 from aquarius_lan.engine.refusal import Refusal
+from aquarius_lan.engine.rules import DEFAULT_RULES
 from aquarius_lan.engine.view import View
 from aquarius_lan.net.api import commands
 from aquarius_lan.ui.control.answers import answer
 from aquarius_lan.ui.snapshot import Arguments, Snapshot, player_names
+from aquarius_lan.ui.text import manual
 from aquarius_lan.ui.text.refusals import PageError
 from aquarius_lan.ui.verbs.catalogue import BY_NAME
 from aquarius_lan.ui.verbs.parser import parse
@@ -91,6 +93,10 @@ class SayRequest(_Request, kw_only=True):
     text: str
 
 
+class RulesRequest(_Request):
+    """The table's rules in full, which few guests read."""
+
+
 class SawGoalRequest(_Request, tag="saw_goal"):
     pass
 
@@ -137,6 +143,7 @@ Request = (
     | LiftRequest
     | HintRequest
     | SayRequest
+    | RulesRequest
     | SawGoalRequest
     | HiddenRequest
     | UncoverRequest
@@ -193,6 +200,12 @@ class Requests:
             return await reviews.review(visitor.viewer, request.game, request.player)
         elif isinstance(request, GamesRequest):
             return await reviews.games(visitor.viewer)
+        elif isinstance(request, RulesRequest):
+            snapshot = visitor.viewer.snapshot()
+            table = snapshot.lobby or snapshot.game
+            return {
+                "rules": list(manual.rules(table.rules if table else DEFAULT_RULES, typed=False))
+            }
         elif isinstance(request, WithdrawRequest) and isinstance(visitor, Guest):
             visitor.stop_asking()
         elif isinstance(request, SawGoalRequest):

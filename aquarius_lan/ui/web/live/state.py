@@ -8,7 +8,6 @@ from typing import Any
 
 from aquarius_lan.engine.cards import ACTIONS, turned
 from aquarius_lan.engine.moves import MoveCard, Zap, move_to_json
-from aquarius_lan.engine.rules import DEFAULT_RULES, RuleSet
 from aquarius_lan.engine.view import View
 from aquarius_lan.engine.waits import Ending
 from aquarius_lan.fair.audit.findings import Report
@@ -33,7 +32,6 @@ from aquarius_lan.ui.suggestion import suggestion
 from aquarius_lan.ui.text import (
     codes,
     events,
-    manual,
     moves,
     overview,
     ring,
@@ -78,7 +76,7 @@ class PageState:
 
     def now(self) -> Json:
         snapshot = self._visitor.viewer.snapshot()
-        game, table, guest = snapshot.game, snapshot.lobby or snapshot.game, self._visitor
+        game, guest = snapshot.game, self._visitor
         covered = snapshot.awaited and game and snapshot.seat is not None
         return {
             "me": self._me(snapshot),
@@ -86,7 +84,6 @@ class PageState:
             "table": self._table(snapshot),
             "invitation": snapshot.web and {"url": snapshot.web, "qr": modules(snapshot.web)},
             "lobby": _lobby(snapshot),
-            "rules": _rules(table.rules if table else DEFAULT_RULES, language()),
             "game": game and _game(game),
             "hand": _hand(snapshot),
             "cover": {"name": player_names(snapshot)[snapshot.seat or 0]} if covered else None,
@@ -286,11 +283,6 @@ def _menu(snapshot: Snapshot) -> list[Json]:
         {"verb": verb.name, "arguments": given, **vars(entry)}
         for verb, given, entry in menu_of(snapshot)
     ]
-
-
-@lru_cache(maxsize=8)
-def _rules(rules: RuleSet, _language: str) -> list[Json]:
-    return [{"title": title, "texts": texts} for title, texts in manual.rules(rules, typed=False)]
 
 
 def _game(game: GameStatus) -> Json:

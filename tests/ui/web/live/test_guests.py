@@ -20,7 +20,7 @@ from tests.ui.kit import refused_with
 from tests.ui.web.live.kit import play_out, player
 
 NAMES = ("Ada", "Tobin", "Žofie", "<i>Оля</i>")
-PUBLIC = ("table", "invitation", "lobby", "rules", "game", "clock", "end", "standings")
+PUBLIC = ("table", "invitation", "lobby", "game", "clock", "end", "standings")
 OWN = ("onward", "nextBot")
 """A page's own sections that hold no card."""
 

@@ -81,3 +81,13 @@ def test_the_operator_is_warned_once_and_hands_the_seat_to_a_watcher(invite, vis
             stop(ada, "Hand your seat to Wren")
             until(lambda: "Wren holds the seat of Ada" in tobin.printed, lambda: tobin.printed)
             until(lambda: laptop.process.poll() == 0, lambda: laptop.printed)
+
+
+def test_the_primer_leads_to_the_table_s_rules_in_full(invite, visit):
+    guest = visit(invite("--solo", "--chain", "11").link())
+    guest.use("#name")
+    guest.screen.write("Mira")
+    guest.use(".join .main")
+    guest.use(".sheet button:not(.main):not(.tool)")
+    guest.sees("#title", "All the rules")
+    guest.sees(".sheet p", "11")

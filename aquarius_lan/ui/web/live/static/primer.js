@@ -5,7 +5,7 @@ import { button } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { recall, remember } from "./memory.js";
-import { manual } from "./sheets.js";
+import { openManual } from "./sheets.js";
 import { ELEMENTS, redraw, state } from "./state.js";
 import { t } from "./words.js";
 
@@ -80,7 +80,7 @@ function primer() {
         {},
         page
           ? button(t("back"), () => go(page - 1), { key: "back" })
-          : button(t("all_rules"), () => openDialog(manual), { key: "back" }),
+          : button(t("all_rules"), openManual, { key: "back" }),
         button(last ? t("got_it") : t("next"), last ? closeDialog : () => go(page + 1), {
           key: "on",
           id: "on",

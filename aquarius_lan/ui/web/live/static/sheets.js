@@ -4,16 +4,17 @@ import { viewLink } from "./address.js";
 import { avatar, button, icon } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { find, h } from "./dom.js";
-import { act } from "./link.js";
+import { act, ask } from "./link.js";
 import { offered, state } from "./state.js";
 import { t } from "./words.js";
 
-export function manual() {
-  const parts = state.rules.map(({ title, texts }) => [
-    h("h3", {}, title),
-    ...texts.map((text) => h("p", {}, text)),
-  ]);
-  return { title: t("all_rules"), body: parts };
+export async function openManual() {
+  /** @type {[string, string[]][] | undefined} Each part's title and paragraphs. */
+  const rules = (await ask("rules")).rules;
+  if (!rules) return;
+  const parts = () =>
+    rules.map(([title, texts]) => [h("h3", {}, title), ...texts.map((text) => h("p", {}, text))]);
+  openDialog(() => ({ title: t("all_rules"), body: parts() }));
 }
 
 export function fairness() {

@@ -89,7 +89,6 @@
  * @property {Table} table
  * @property {{url: string, qr: string[]} | null} invitation
  * @property {Lobby | null} lobby
- * @property {{title: string, texts: string[]}[]} rules
  * @property {Game | null} game
  * @property {Hand | null} hand
  * @property {{name: string} | null} cover
