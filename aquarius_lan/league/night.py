@@ -30,6 +30,7 @@ def night_of(results: Iterable[Result], labels: Mapping[str, Label]) -> Night:
     """`results` are one night's, in order. A new target begins a match from nothing."""
     wins: Counter[str] = Counter()
     names: dict[str, str] = {}
+    levels: dict[str, str] = {}
     champions: list[str] = []
     rules: set[bytes] = set()
     first_to = None
@@ -42,11 +43,15 @@ def night_of(results: Iterable[Result], labels: Mapping[str, Label]) -> Night:
         for entrant in result.scored:
             wins[entrant.id] += result.won(entrant)
             names.pop(entrant.id, None)
-            names[entrant.id] = entrant.name
+            names[entrant.id], levels[entrant.id] = entrant.name, entrant.level
         most = max(wins.values(), default=0)
         if not champions and first_to and most >= first_to:
             champions = [who for who, won in wins.items() if won == most]
     marked = {who: it for who in names if (it := labels.get(who)) and it != Label(it.name)}
+    bearers = Counter(names.values())
+    for who, name in names.items():
+        if bearers[name] > 1:
+            marked.setdefault(who, Label(name, level=levels[who]))
     names = _unique(names)
     ranked = sorted(wins, key=lambda who: (-wins[who], names[who]))
     return Night(

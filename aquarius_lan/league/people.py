@@ -24,6 +24,8 @@ class Label(NamedTuple):
     """Which of the namesakes they are, from 1, in the order of their first games."""
     by_name: bool = False
     """Whether this is the row of games of version 1, which have no keys."""
+    level: str = ""
+    """For a bot."""
 
 
 class WhoIsWho:

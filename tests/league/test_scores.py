@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from aquarius_lan.fair.codes import Verdict
 from aquarius_lan.league import standings as tallies
-from aquarius_lan.league.night import Night
+from aquarius_lan.league.night import Night, night_of
 from aquarius_lan.league.ratings import START
+from aquarius_lan.league.results import Participant
 from aquarius_lan.league.standings import RunningTally, Tally, places, standings_of
+from aquarius_lan.ui.text.standings import score
 from harness.results import entrant, result, season
 from tests.league.kit import book_of, rows, standings
 
@@ -126,3 +128,12 @@ def test_a_night_has_only_the_games_that_its_last_one_leads_back_to():
     last_week, aside = result(0, PAIR, ["Bo"]), result(5, PAIR, ["Bo"], after=[1])
     games = result(1, PAIR, ["Ada"], earlier=[0]), result(2, PAIR, ["Ada"])
     assert night(last_week, aside, *games).wins == {"Ada": 2, "Bo": 0}
+
+
+def test_bots_of_one_name_are_told_apart_by_level_and_not_by_a_number():
+    def against(number, level):
+        bot = Participant(f"bot:{level}", "Comet", True, level)
+        return replace(result(number, PAIR, ["Ada"]), entrants=(entrant("Ada"), bot))
+
+    tonight = night_of([against(0, "easy"), against(1, "hard")], {})
+    assert score(tonight) == "Score: Ada 2, Comet (hard bot) 0, Comet (easy bot) 0."

@@ -26,8 +26,10 @@ _MEMBERS_NAMED = 6
 
 
 def worded(label: Label) -> str:
-    """A person's name, and what tells them from a namesake. Every screen calls them this."""
+    """A player's name, and what tells them from a namesake. Every screen calls them this."""
     name = clean(label.name)
+    if label.level:
+        return f"{name} ({_bot_kind(label.level)})"
     if label.by_name:
         return _("{player} (by name)").format(player=name)
     if label.first_with:
@@ -116,8 +118,7 @@ def _bot_kind(level: str) -> str:
 
 def label(player: Participant, standings: Standings) -> str:
     if player.bot:
-        name = clean(player.name)
-        return f"{name} ({_bot_kind(player.level)})" if player.level else name
+        return worded(Label(player.name, level=player.level))
     return worded(standings.labels.get(player.id) or Label(player.name))
 
 
