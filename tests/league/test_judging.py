@@ -15,9 +15,14 @@ from aquarius_lan.net.protocol.exchange.merging import examine
 from harness.fair_table import WATCHERS, Table, identity, lasting, person
 from tests.ui.kit import RECORDS, SAMPLE
 
+KEPT = sorted(RECORDS.rglob("*.aquarius"))
+CHEATS = [path for path in KEPT if path.name.startswith("CHEAT")]
+SOME = [path for path in KEPT if path not in CHEATS] + CHEATS[::10]
+"""The cheats all take one way through the exchange, and `tests/cheats` audits every one."""
+
 
 @pytest.mark.extended
-@pytest.mark.parametrize("path", sorted(RECORDS.rglob("*.aquarius")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SOME, ids=lambda path: path.stem)
 def test_a_kept_record_is_taken_from_another_laptop_if_it_proves_an_end(path):
     read = record.read(path.read_bytes())
     result = judge(read)

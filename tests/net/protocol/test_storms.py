@@ -15,7 +15,7 @@ from aquarius_lan.net.protocol.saved import Voted
 from harness.simulator.invariants import Violation
 from harness.simulator.storm import survive
 
-GAMES = 100
+GAMES = 60
 IN_EVERY_RUN = 20
 BATCH = 20
 

@@ -20,7 +20,7 @@ from tests.bots.kit import any_move, traces
 from tests.ui.kit import RECORDS
 from tests.ui.web.export.games import random_game, report_of
 
-KEPT = {path.stem.removeprefix("CHEAT-Tobin-"): path for path in RECORDS.rglob("CHEAT-*")}
+KEPT = {path.stem.removeprefix("CHEAT-Tobin-"): path for path in RECORDS.glob("cheats/CHEAT-*")}
 TRIED = {
     "illegal-move": "What was tried: play Wild at x59.",
     "card-shown-as-another": "What was tried: play Wild at n49.",

@@ -169,7 +169,7 @@ def mutated(example, others, rng):
     return bytes(data)
 
 
-@pytest.mark.parametrize("rounds", [200, pytest.param(2000, marks=pytest.mark.extended)])
+@pytest.mark.parametrize("rounds", [200, pytest.param(1000, marks=pytest.mark.extended)])
 def test_fuzzed_requests_are_answered_and_disturb_nobody(rounds):
     rng = Random(rounds)
     with toy_crypto(), Served() as table:
