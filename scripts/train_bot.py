@@ -16,7 +16,6 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -28,8 +27,7 @@ from aquarius_lan.engine.dealer import Dealer
 from aquarius_lan.engine.moves import Move
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.engine.waits import Over
-
-Array = np.ndarray[Any, Any]
+from scripts.training import AdamW, Array, as_perceptron
 
 TABLES = ("hn",) * 11 + ("hh", "hh", "hnn", "hhn", "hnnn", "hhnn", "hhhnn")
 """Who plays: `h` is the bot that learns, and `n` is `normal`."""
@@ -94,10 +92,10 @@ class Model:
             rng.normal(0, 0.1, UNITS).astype(np.float32),
             np.zeros(features, np.float32),
         ]
-        self._moments = [(np.zeros_like(w), np.zeros_like(w)) for w in self.weights]
+        self._adamw = AdamW(self.weights, DECAY)
 
     def load(self, network: Perceptron, middle: Array, spread: Array) -> None:
-        """The inverse of `network`."""
+        """The inverse of `as_perceptron`."""
         inputs = np.array(network.inputs) / SCALE
         inputs[0] += middle @ inputs
         inputs *= spread[:, None]
@@ -111,19 +109,7 @@ class Model:
     def learn(self, x: Array, labels: Array, rate: float) -> None:
         units = np.maximum(x @ self.weights[0], 0)
         error = (self.chances(x) - labels) / len(x)
-        slopes = x.T @ (np.outer(error, self.weights[1]) * (units > 0)), error @ units, error @ x
-        for weight, slope, (mean, square) in zip(self.weights, slopes, self._moments, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            weight -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * weight)
-
-    def network(self, middle: Array, spread: Array) -> Perceptron:
-        """In whole numbers, over raw features. Two opposite units carry the linear term."""
-        hidden, out, linear = self.weights
-        inputs = np.column_stack([hidden, linear, -linear]) / spread[:, None]
-        inputs[0] -= middle @ inputs  # The first feature is always 1.
-        outputs = np.append(out, [1, -1])
-        return Perceptron(*(np.rint(w * SCALE).astype(int).tolist() for w in (inputs, outputs)))
+        self._adamw.step(self.weights, x, units, error, rate)
 
 
 def _labels(results: Array, estimates: Array) -> Array:
@@ -150,7 +136,7 @@ def fit(paths: list[Path], seed: int, start: Perceptron | None) -> Perceptron:
         for batch in np.array_split(rng.permutation(len(x)), len(x) // BATCH):
             model.learn(x[batch], labels[batch], rate)
     print(f"Fitted to {len(x)} positions.")
-    return model.network(middle, spread)
+    return as_perceptron(model.weights, middle, spread)
 
 
 def main() -> None:

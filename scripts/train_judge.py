@@ -12,16 +12,14 @@ raise `VERSION` in `bots/judge/review.py`.
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from aquarius_lan.bots.hard.perceptron import SCALE, Perceptron
+from aquarius_lan.bots.hard.perceptron import Perceptron
 from aquarius_lan.bots.judge.chances import Model
 from aquarius_lan.engine.rules import MAX_SEATS
 from harness.mixed_games import mixed_game
-
-Array = np.ndarray[Any, Any]
+from scripts.training import AdamW, Array, as_perceptron
 
 UNITS = 22
 TRUST = 0.8
@@ -74,28 +72,15 @@ def fit(paths: list[Path], seed: int) -> Perceptron:
     rng, width = np.random.default_rng(seed), x.shape[2]
     first = rng.normal(0, 0.5 / width**0.5, (width, UNITS)), rng.normal(0, 0.1, UNITS)
     weights = [array.astype(np.float32) for array in (*first, np.zeros(width))]
-    moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
+    adamw = AdamW(weights, DECAY)
     for done in range(EPOCHS):
         labels, rate = _labels(results, _chances(weights, x)[0]), RATE * (1 - done / EPOCHS)
         for batch in np.array_split(rng.permutation(len(x)), len(x) // BATCH):
             chances, units = _chances(weights, some := x[batch])
             error, rows = (chances - labels[batch]).ravel() / len(batch), some.reshape(-1, width)
-            slopes = (
-                rows.T @ (np.outer(error, weights[1]) * (units > 0)),
-                error @ units,
-                error @ rows,
-            )
-            for weight, slope, (mean, square) in zip(weights, slopes, moments, strict=True):
-                mean += 0.1 * (slope - mean)
-                square += 0.01 * (slope**2 - square)
-                weight -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * weight)
+            adamw.step(weights, rows, units, error, rate)
     print(f"Fitted to {len(x)} positions.")
-    # In whole numbers, over raw features. Two opposite units carry the linear term.
-    hidden, out, linear = weights
-    inputs = np.column_stack([hidden, linear, -linear]) / spread[:, None]
-    inputs[0] -= middle @ inputs
-    outputs = np.append(out, [1, -1])
-    return Perceptron(*(np.rint(w * SCALE).astype(int).tolist() for w in (inputs, outputs)))
+    return as_perceptron(weights, middle, spread)
 
 
 def main() -> None:
