@@ -1,1 +1,4 @@
-"""Tools for maintainers, each run as `python -m scripts.NAME`. docs/development.md lists them."""
+"""Tools for maintainers, each run as `python -m scripts.NAME`.
+
+docs/internals/development.md lists them.
+"""

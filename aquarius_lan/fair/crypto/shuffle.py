@@ -1,7 +1,7 @@
 """Shuffling sealed cards, with a proof that the same cards came out.
 
 The proof is Terelius and Wikström's (2010), made non-interactive. The names are those of the
-equations in docs/record-format.md: inputs (a, b), outputs (a', b'), joint key X, and
+equations in docs/internals/record-format.md: inputs (a, b), outputs (a', b'), joint key X, and
 
     out_i = in_p(i) + (ρ_i·G, ρ_i·X)
     c_p(i) = r_p(i)·G + h_i                    commits to the permutation p

@@ -10,5 +10,6 @@ of a verdict that changes afterwards. `carrying` moves the guests of a laptop th
 
 Every part takes the time and its random bytes from the `context`, and leaves its effects there.
 `saved` and `saved_lobby` describe what must survive a crash. `timing` and the measured `delays`
-bound every wait, and `limits` bounds every size and rate. The rules are in docs/protocol.md.
+bound every wait, and `limits` bounds every size and rate.
+The rules are in docs/internals/protocol.md.
 """

@@ -1,4 +1,4 @@
-"""docs/record-format.md, held against the program and against a second reader.
+"""docs/internals/record-format.md, held against the program and against a second reader.
 
 The second reader uses nothing of the program's: only what that page says, on msgpack, hashlib and
 libsodium. It checks all the cryptography of the sample record, and leaves out the game's rules.
@@ -27,7 +27,7 @@ from aquarius_lan.ui.text import verdict
 
 ROOT = Path(__file__).parents[3]
 SAMPLE = (ROOT / "tests/records/sample.aquarius").read_bytes()
-PAGE = (ROOT / "docs/record-format.md").read_text("utf-8")
+PAGE = (ROOT / "docs/internals/record-format.md").read_text("utf-8")
 VECTORS = dict(re.findall(r"^\| (.+?) \| `(.+)` \|$", PAGE.partition("## Test vectors")[2], re.M))
 
 L = 2**252 + 27742317777372353535851937790883648493

@@ -11,6 +11,6 @@ The `replica` builds all the other parts and is the only way to reach them. Star
 - `channel` is how every part sends a message, saves to disk, and learns who has been heard.
 - `phase`, `situation` and `waiting` describe the game for those who show it.
 
-In these modules, "we" and "our" mean this laptop. docs/protocol.md explains the rules that they
-follow, and docs/architecture.md has a glossary.
+In these modules, "we" and "our" mean this laptop. docs/internals/protocol.md explains the rules
+that they follow, and docs/architecture.md has a glossary.
 """
