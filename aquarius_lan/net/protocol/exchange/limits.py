@@ -1,4 +1,4 @@
-"""The limits on the exchange of records. docs/network.md states them for players."""
+"""The limits on the exchange of records. docs/internals/network.md states them."""
 
 RECORD_BYTES = 2 << 20
 LISTED_GAMES = 10_000

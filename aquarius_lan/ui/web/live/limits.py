@@ -1,4 +1,4 @@
-"""What a browser may cost the laptop. docs/browser.md states these to users."""
+"""What a browser may cost the laptop. docs/internals/browser.md states these."""
 
 from __future__ import annotations
 
