@@ -157,7 +157,7 @@ class Phone:
         self._ids = itertools.count(1)
         self._news = threading.Condition()
         self.channel = PageChannel(link)
-        once = link.partition("#pass=")[2] or None
+        once = link.partition("#referral=")[2] or None
         status = self.channel.send(
             json.dumps({"do": "hello", "token": token, "once": once, **hello})
         )

@@ -25,7 +25,7 @@ class CarriedGuest:
     secret: bytes = field(repr=False)
     """Of the key that this laptop has made for them. Their seat's id follows from it."""
     token: str = field(repr=False)
-    """The digest of the pass with which their page will come."""
+    """The digest of the referral with which their page will come."""
     lent: bool
     """Whether they still play under the key that stayed behind, so that ours has no rating."""
 

@@ -30,17 +30,17 @@ class KnownGuest(Struct, frozen=True):
     time: float = 0
     """When the guest last joined a table, in Unix seconds."""
 
-    def pass_to(self, laptop: bytes) -> str:
+    def referral_to(self, laptop: bytes) -> str:
         """Return the one-use token with which this guest's page could follow them to that laptop.
 
         It is derived, so that a page can be told it in advance and a restart does not change it. It
         changes with the guest's device, so a browser that has been replaced cannot follow.
         """
-        return wire.digest("pass", self.key, self.token.encode(), laptop)[:16].hex()
+        return wire.digest("referral", self.key, self.token.encode(), laptop)[:16].hex()
 
 
 def token_digest(token: str) -> str:
-    """Return what `KnownGuest.token` holds for a browser's token, or for a pass."""
+    """Return what `KnownGuest.token` holds for a browser's token, or for a referral."""
     return sha256(token.encode()).hexdigest()
 
 

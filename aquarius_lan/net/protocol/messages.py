@@ -395,7 +395,7 @@ class Traveller(Packed, frozen=True):
     delegations: Delegations
     """For the receiver, and for the laptops to which it might in turn hand the guest."""
     token: Bytes32
-    """The SHA-256 of the pass with which the guest's page will come."""
+    """The SHA-256 of the referral with which the guest's page will come."""
     sits_out: bool
     asleep: bool
 

@@ -189,9 +189,11 @@ class Giving:
         assert isinstance(one.holder, Person)
         reception = self._lobby.reception
         known = (it for it in reception.guests if seat_id_of(it.key) == one.id) if reception else ()
-        # A guest whose browser we do not know gets a pass that nobody has, and asks by name.
+        # A guest whose browser we do not know gets a referral that nobody has, and asks by name.
         nobodys = self._context.entropy(32)
-        token = next((bytes.fromhex(token_digest(it.pass_to(carrier))) for it in known), nobodys)
+        token = next(
+            (bytes.fromhex(token_digest(it.referral_to(carrier))) for it in known), nobodys
+        )
         dealt = self._dealt_holder(one)
         delegations = () if dealt else self._delegations(one, carrier)
         return Traveller(

@@ -27,8 +27,8 @@ from aquarius_lan.ui.text.refusals import PageError, ScreenError
 from aquarius_lan.ui.text.web_codes import WebNotice
 
 _LASTING = re.compile(r"[0-9a-f]{64}")
-"""The form of a token that has only ever travelled sealed. Any other serves once: a pass, or a
-token that version 0.2 sent in clear text."""
+"""The form of a token that has only ever travelled sealed. Any other serves once: a referral,
+or a token that version 0.2 sent in clear text."""
 _REMOVED_KEPT = 50
 ASKING_SECONDS = 120
 """How long a new device waits for the operator. A request for a seat in a game lasts as long."""

@@ -1,8 +1,8 @@
 """How a page follows its guest to another laptop. `static/onward.js` is the other half.
 
 A page is told in advance what to ask at each other laptop's door. Only a laptop that has been
-handed the guest knows the pass's digest, so only that one can answer. Its answer is the secret of
-its link, sealed, and the question is a hash. A recording of both gives nothing away.
+handed the guest knows the referral's digest, so only that one can answer. Its answer is the secret
+of its link, sealed, and the question is a hash. A recording of both gives nothing away.
 """
 
 from __future__ import annotations
@@ -26,16 +26,16 @@ def section(guest: Guest, carrying: Carrying) -> Json | None:
     moved = guest.viewer.seat_id in carrying.handed_on and not guest.present
     doors = []
     for door in carrying.doors if moved or guest.present else ():
-        once = guest.known.pass_to(door.laptop)
+        once = guest.known.referral_to(door.laptop)
         token = token_digest(once)
         key = base64.b64encode(_key(token)).decode()
         origin = f"http://{door.address}"
-        doors.append({"origin": origin, "question": _question(token), "key": key, "pass": once})
+        doors.append({"origin": origin, "question": _question(token), "key": key, "referral": once})
     return {"doors": doors, "moved": moved}
 
 
 def answer(question: str, tokens: Iterable[str], secret: str) -> bytes | None:
-    """`tokens` are the digests of the passes of the guests who have been handed to this laptop."""
+    """`tokens` are the digests of the referrals of the guests who were handed to this laptop."""
     for token in tokens:
         if _question(token) == question:
             return base64.b64encode(SecretBox(_key(token)).encrypt(secret.encode()))

@@ -117,13 +117,13 @@ def test_without_the_secret_nothing_sealed_is_sent_to_try_guesses_on(served):
         assert b"friday" not in body and b"Olga" not in body
 
 
-def test_a_pass_leads_to_its_guest_once_and_a_lost_answer_loses_nothing(served):
+def test_a_referral_leads_to_its_guest_once_and_a_lost_answer_loses_nothing(served):
     ada = served.phone().join("Ada")
     served.type("invite off")
     token, lasting = "b" * 32, "a" * 64
     [guest] = served.call(list, served.hub.invitations.site()._guests)
     served.call(lambda: setattr(guest, "known", replace(guest.known, token=token_digest(token))))
-    link = f"{ada.link}#pass={token}"
+    link = f"{ada.link}#referral={token}"
     for _ in range(2):
         assert Phone(link, lasting)["me"]["name"] == "Ada"
     assert Phone(link).all("bye")[0]["code"] == "not_invited"

@@ -11,7 +11,7 @@ from aquarius_lan.storage import guests as stored
 from harness.phone import PATIENCE, Phone, fetch, until
 
 
-def test_a_pass_leads_to_the_carrier_only_after_the_move_and_only_once(talk):
+def test_a_referral_leads_to_the_carrier_only_after_the_move_and_only_once(talk):
     table = ("play", "--table", f"onward-{os.getpid()}", "--json")
     ada = talk(*table, "--name", "Ada", "--web")
     lobby = ada.event("lobby", having=lambda event: event["address"] and event["web"])
@@ -37,7 +37,7 @@ def test_a_pass_leads_to_the_carrier_only_after_the_move_and_only_once(talk):
     assert mira["onward"]["moved"] and ask("0" * 64) == b""
     box = base64.b64decode(until(lambda: ask(door["question"])))
     secret = SecretBox(base64.b64decode(door["key"])).decrypt(box).decode()
-    link = f"{door['origin']}/#{secret}#pass={door['pass']}"
+    link = f"{door['origin']}/#{secret}#referral={door['referral']}"
     arrived = Phone(link)
     assert (arrived["me"]["name"], arrived["table"]["laptop"]) == ("Mira", "Bo")
     assert arrived["me"]["seated"] and not Phone(link)["me"]["joined"]

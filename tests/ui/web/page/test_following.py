@@ -37,7 +37,7 @@ def test_an_open_page_and_a_sleeping_one_keep_their_hands_on_the_other_laptop(in
         tobin.screen.page.context.set_offline(False)
     tobin.sees(".toast", "The laptop of Bo now holds your cards.")
     assert [until(lambda guest=guest: guest.hand) for guest in guests] == hands
-    assert "pass" not in mira.screen.page.url
+    assert "referral" not in mira.screen.page.url
     for _ in guests:
         next_to_play(guests).play()
     mira.screen.page.reload()

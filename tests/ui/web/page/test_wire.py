@@ -144,7 +144,7 @@ def test_a_token_for_one_use_is_known_once_and_replaced(served, visit, kept_in):
         phone.screen.run("(token) => { localStorage['aquarius.token'] = token; }", once)
     elif kept_in == "cookie":
         phone.screen.run("(token) => { document.cookie = `aquarius=${token}; path=/`; }", once)
-    page.goto(f"{served.link}#pass={once}" if kept_in == "link" else served.link)
+    page.goto(f"{served.link}#referral={once}" if kept_in == "link" else served.link)
     phone.sees("#name")
     assert phone.read("#name", "value") == ["Dana"]
     assert (page.url, page.context.cookies()) == (served.link, [])

@@ -2,7 +2,7 @@
 // messengers trim them, so case, punctuation and escapes do not count.
 
 const SECRET_LETTERS = 16;
-const PASS = /[#&]pass=([0-9a-f]{32})/i;
+const REFERRAL = /[#&]referral=([0-9a-f]{32})/i;
 const LANGUAGE = /[#&]lang=([a-z]+)/i;
 const FILE = /[#&]file=([\w-]+\.html)/i;
 
@@ -12,7 +12,7 @@ export function readFragment(fragment) {
     .replace(/%(?:25)*([0-9a-f]{2})/gi, (_, code) => String.fromCharCode(parseInt(code, 16)))
     .toLowerCase();
   const letters = text
-    .replace(PASS, "")
+    .replace(REFERRAL, "")
     .replace(LANGUAGE, "")
     .replace(FILE, "")
     .replace(/[^a-z0-9]/g, "");
@@ -20,7 +20,7 @@ export function readFragment(fragment) {
     // No secret has an "l", so none can start with this word.
     secret: letters.replace(/^table/, "").slice(0, SECRET_LETTERS),
     screen: [0, SECRET_LETTERS].some((at) => letters.startsWith("table", at)),
-    pass: text.match(PASS)?.[1],
+    referral: text.match(REFERRAL)?.[1],
     language: text.match(LANGUAGE)?.[1],
     file: text.match(FILE)?.[1],
   };

@@ -28,16 +28,16 @@ let welcomed = false;
 /** The laptop has closed this page as one tab too many. It returns when somebody turns to it. */
 let resting = false;
 
-/** Moves a token for one use into storage: a link's pass, or what version 0.2 has left here. */
+/** Moves a token for one use into storage: a link's referral, or what version 0.2 has left here. */
 function collectOneUseToken() {
   const cookie = document.cookie.match(/(?:^|; )aquarius=([^;]*)/);
   if (cookie) document.cookie = "aquarius=; path=/; max-age=0";
   const stored = recall("token");
   const lasting = stored && /^[0-9a-f]{64}$/.test(stored);
-  const once = address.pass ?? (lasting ? null : stored || cookie?.[1]);
+  const once = address.referral ?? (lasting ? null : stored || cookie?.[1]);
   if (once) remember("once", once);
   if (!lasting) remember("token", "");
-  if (address.pass) history.replaceState(history.state, "", `#${address.secret}`);
+  if (address.referral) history.replaceState(history.state, "", `#${address.secret}`);
 }
 
 /** The page makes its own, so that all its tabs have the same from their first word. */

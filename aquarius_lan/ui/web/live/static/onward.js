@@ -23,9 +23,9 @@ const asked = new Set();
 let lostAt = 0;
 let timer = 0;
 let going = false;
-let arrived = !!address.pass;
+let arrived = !!address.referral;
 
-if (address.pass && address.language) remember("language", address.language);
+if (address.referral && address.language) remember("language", address.language);
 
 /** Call it whenever the page is drawn. */
 export function follow() {
@@ -55,7 +55,7 @@ function askAround() {
 }
 
 /** @param {import("./wire.js").Door} door */
-async function ask({ origin, question, key, pass }) {
+async function ask({ origin, question, key, referral }) {
   if (going || asked.has(origin)) return;
   asked.add(origin);
   const aborter = new AbortController();
@@ -68,7 +68,7 @@ async function ask({ origin, question, key, pass }) {
     if (!box || going) return;
     going = true;
     const language = recall("language") ? `#lang=${recall("language")}` : "";
-    location.replace(`${origin}/#${new TextDecoder().decode(box)}#pass=${pass}${language}`);
+    location.replace(`${origin}/#${new TextDecoder().decode(box)}#referral=${referral}${language}`);
   } catch {
     // That laptop has no server, or not this guest.
   } finally {

@@ -81,7 +81,7 @@
  * @typedef {{player: string, id: string, bot: boolean, rating: string, won: number,
  *   played: number}} Standing
  */
-/** @typedef {{origin: string, question: string, key: string, pass: string}} Door */
+/** @typedef {{origin: string, question: string, key: string, referral: string}} Door */
 /**
  * @typedef {object} State
  * @property {{doors: Door[], moved: boolean} | null} onward
