@@ -35,7 +35,7 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
-class Played:
+class PlayedGame:
     """One finished game."""
 
     dealer: Dealer
@@ -86,7 +86,7 @@ def traced(bots: Sequence[str | Strategy], number: int, seed: int, rules: RuleSe
     return played.dealer.trace([names[bot] for bot in played.order])
 
 
-def play_game(bots: Sequence[str | Strategy], number: int, seed: int, rules: RuleSet) -> Played:
+def play_game(bots: Sequence[str | Strategy], number: int, seed: int, rules: RuleSet) -> PlayedGame:
     """Play one game of a series. The first turn goes round the bots with the game's number."""
     order = tuple((number + seat) % len(bots) for seat in range(len(bots)))
     seated = [bot_of(bot) if isinstance(bot, str) else bot for bot in map(bots.__getitem__, order)]
@@ -99,4 +99,4 @@ def play_game(bots: Sequence[str | Strategy], number: int, seed: int, rules: Rul
         dealer.play(seated[game.turn](dealer.view(game.turn), rng))
     winners = [order[seat] for seat in end.winners]
     shares = tuple(1 / len(winners) if bot in winners else 0.0 for bot in range(len(bots)))
-    return Played(dealer, order, shares)
+    return PlayedGame(dealer, order, shares)

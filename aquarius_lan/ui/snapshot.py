@@ -181,6 +181,8 @@ class Snapshot(Status):
         """As `seat_view`, for what can be done only on the seat's turn."""
         view = self.running_view()
         view.check_can_move()
+        if self.game and self.game.played:
+            raise Refusal(CommandError.MOVE_PENDING)
         return view
 
     def _check_running(self) -> None:

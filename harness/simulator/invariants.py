@@ -9,6 +9,8 @@ from aquarius_lan.fair.codes import Offence
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.entries import Kind
 from aquarius_lan.fair.log.parcels import Shares
+from aquarius_lan.net.api import events
+from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.links.greeting import GREETING
 from aquarius_lan.net.protocol.saved import Secrets
@@ -25,6 +27,10 @@ def require(condition, what):
         raise Violation(what)
 
 
+def _move(event):
+    return event.number, event.seat, event.move
+
+
 class Invariants:
     """With a cheat at the table the log may fork, and only what honest laptops do is judged."""
 
@@ -38,6 +44,7 @@ class Invariants:
         self._reached = defaultdict(int)
         self._identities = {}
         self._last_sent = None
+        self._shown = {}
 
     def after_step(self, laptop):
         """Called once the step's writes are on the disk, and before anything is sent."""
@@ -61,6 +68,29 @@ class Invariants:
         """Its files are an older copy, so it may lack entries. All that it has signed stands."""
         for game, (secrets, _) in laptop.files.items():
             self._reached[game, Identity(wire.decode(secrets, Secrets).identity).key] = 0
+
+    def on_event(self, laptop, event):
+        """A move that a screen has shown is committed, or else taken back with a notice."""
+        shown = self._shown.pop(laptop.node, None)
+        match event:
+            case events.Played():
+                require(shown is None, "a shown move was replaced without a notice")
+                shown = event
+            case events.Moved():
+                require(event.shown == bool(shown), "a move was wrong about having been shown")
+                same = not shown or _move(shown) == _move(event)
+                require(same, "a shown move was replaced without a notice")
+                return
+            case events.Notice(NoticeCode.MOVE_WITHDRAWN):
+                require(shown, "a move was taken back that nobody had been shown")
+                return
+            case events.TurnBegan() if shown:
+                same = (event.number, event.seat) == (shown.number, shown.seat)
+                require(same, "the next turn began before a shown move was committed")
+            case events.Started() | events.Ended() | events.Judged():
+                require(shown is None, "a shown move vanished without a notice")
+        if shown:
+            self._shown[laptop.node] = shown
 
     def on_send(self, laptop, data):
         if data is self._last_sent or data[:1] == GREETING or not laptop.honest:

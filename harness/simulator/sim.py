@@ -310,6 +310,7 @@ class Laptop:
             case effects.Keep():
                 pass
             case _:
+                sim.invariants.on_event(self, effect)
                 self.events.append(effect)
                 if isinstance(effect, events.Closed):
                     self.kill()

@@ -580,6 +580,9 @@ class Storm:
             len(one.seen(events.SeatChanged)) for one in self.laptops
         )
         self.counts["elections"] += max(len(one.seen(events.HostChanged)) for one in self.laptops)
+        self.counts["moves taken back"] += sum(
+            len(one.seen(NoticeCode.MOVE_WITHDRAWN)) for one in self.laptops
+        )
         self.counts["absences"] += max(len(one.seen(events.WentAway)) for one in self.laptops)
 
     def _check_guests(self, report):

@@ -199,6 +199,8 @@ class NoticeCode(StrEnum):
     """`player` has begun to watch."""
     MOVE_DROPPED = auto()
     """The turn went by before our move was committed, so the move was not played."""
+    MOVE_WITHDRAWN = auto()
+    """The move of `player` that the screens show was not committed. `cause` is a `Withdrawal`."""
     SPLIT = auto()
     """The laptops have different histories, and none of these has enough support to stand."""
     HALTED = auto()

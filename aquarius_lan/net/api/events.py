@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
 from pathlib import Path
 
 from aquarius_lan.engine.moves import Move
@@ -61,8 +61,8 @@ class TurnBegan:
 
 
 @dataclass(frozen=True)
-class Moved:
-    """A move has been committed to the log."""
+class MoveEvent:
+    """What `Played` and `Moved` both tell."""
 
     number: int
     seat: int
@@ -73,6 +73,35 @@ class Moved:
     """Both `before` and `after` are a watcher's views, so they give no hand away."""
     by: By | None = None
     """What made the move, such as the clock, if the seat's person did not choose it."""
+
+
+@dataclass(frozen=True)
+class Played(MoveEvent):
+    """A move has arrived and passed its check, and is not committed yet.
+
+    Either its `Moved` follows, or the notice `MOVE_WITHDRAWN`. In `after` it is still that seat's
+    turn, and the next seat has not drawn.
+    """
+
+
+class Withdrawal(StrEnum):
+    """Why a move that was shown has been taken back."""
+
+    REPLACED = auto()
+    """Another move of the same seat was committed."""
+    TURN_OVER = auto()
+    SEAT_CHANGED = auto()
+    GAME_OVER = auto()
+    LOST = auto()
+    """Another entry was committed first, and the move's author has not signed it again."""
+
+
+@dataclass(frozen=True)
+class Moved(MoveEvent):
+    """A move has been committed to the log."""
+
+    shown: bool = False
+    """Whether a `Played` has told of it already. None does on a laptop that is catching up."""
 
 
 @dataclass(frozen=True)
@@ -161,6 +190,7 @@ Event = (
     LobbyChanged
     | Started
     | TurnBegan
+    | Played
     | Moved
     | SeatChanged
     | Nudged

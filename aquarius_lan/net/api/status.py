@@ -309,6 +309,8 @@ class GameStatus:
     requests: tuple[SeatRequest, ...] = ()
     open_votes: tuple[OpenVote, ...] = ()
     """Those in which this laptop has not voted."""
+    played: View | None = None
+    """What a watcher sees after a move that has passed its check, and is not committed yet."""
 
     @property
     def rules(self) -> RuleSet:

@@ -16,6 +16,7 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.results import unaudited
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.commands import HandSeat, TakeSeat
+from aquarius_lan.net.api.events import Played, Withdrawal
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.context import Context
@@ -82,6 +83,11 @@ class Lifecycle:
     def playing(self) -> Replica | None:
         """The game that we play or watch, or None while we are in the lobby."""
         return None if self.in_lobby else self.replica
+
+    @property
+    def played(self) -> Played | None:
+        """The move that the screens show ahead of its commit."""
+        return self._projector.early_move.shown if self._projector else None
 
     def resume(self, saved: Saved) -> None:
         """Go straight into a game that an earlier run of the program saved."""
@@ -228,7 +234,7 @@ class Lifecycle:
     def count_votes(self) -> None:
         """Do only the part of `step` that a new entry or vote needs, which is much cheaper.
 
-        Events are worked out only if an entry was committed, since nothing else produces any.
+        Until an entry is committed, the only possible event is that a move has been played.
         """
         if (replica := self.playing) and self._projector:
             before = replica.state
@@ -238,6 +244,8 @@ class Lifecycle:
                 self._note_deal(replica)
                 self._projector.step()
                 self._reserve_links()
+            else:
+                self._projector.tell_early_move()
 
     def close(self) -> None:
         if self.replica is not None:
@@ -348,6 +356,8 @@ class Lifecycle:
 
     def _drop(self, replica: Replica, dropout: Dropout) -> None:
         """Go back to the lobby from a game that has not reached a verdict."""
+        if self._projector is not None:
+            self._projector.early_move.withdraw(Withdrawal.GAME_OVER)
         if dropout.notice is not None:
             self._context.emit(dropout.notice)
         if dropout.set_up_failed:

@@ -264,7 +264,7 @@ class Node:
         return Status(
             table=self._options.table,
             lobby=lobby,
-            game=game_status.game_status(replica, self._context.delays, operator)
+            game=game_status.game_status(replica, self._context.delays, operator, lifecycle.played)
             if replica
             else None,
             night=lifecycle.night(),

@@ -48,7 +48,7 @@ class HandOver:
             case events.TurnBegan(seat=seat) if seat in people:
                 if seat != self._seat or self._cards is Cards.COVERED:
                     self._seat, self._cards = seat, Cards.AWAITED
-            case events.Moved(seat=seat) if seat in people:
+            case events.Played(seat=seat) | events.Moved(seat=seat, shown=False) if seat in people:
                 self._seat, self._cards = seat, Cards.COVERED
             case events.Ended():
                 self._cards = Cards.COVERED

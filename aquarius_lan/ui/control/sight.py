@@ -241,7 +241,8 @@ class Sight:
             case events.Judged():
                 return visibility.verdict_for(event, self.operator)
             case (
-                events.Moved()
+                events.Played()
+                | events.Moved()
                 | events.Nudged()
                 | events.HostChanged()
                 | events.WentAway()

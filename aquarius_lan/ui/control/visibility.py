@@ -13,7 +13,15 @@ from aquarius_lan.league.night import Night
 from aquarius_lan.league.standings import Standings
 from aquarius_lan.net.api import events
 from aquarius_lan.net.api.codes import NoticeCode
-from aquarius_lan.net.api.status import GameStatus, GroupStatus, LeaveStatus, LobbyStatus, Status
+from aquarius_lan.net.api.status import (
+    GameStatus,
+    GroupStatus,
+    LeaveStatus,
+    LobbyStatus,
+    Status,
+    Waiting,
+    WaitReason,
+)
 from aquarius_lan.net.api.system_codes import IoNotice
 from aquarius_lan.ui.text.web_codes import WebNotice
 
@@ -57,6 +65,7 @@ def game_for(
 
     `askers` are the ids under which its people would ask for a seat.
     """
+    game = _with_played_move(game)
     return GameStatus(
         game_id=game.game_id,
         settings=game.settings,
@@ -79,10 +88,33 @@ def game_for(
         clock_wishes=game.clock_wishes,
         votes=game.votes,
         open_votes=game.open_votes,
+        played=game.played,
         requests=tuple(
             replace(it, mine=it.mine and it.seat_id in askers, seat_id=None) for it in game.requests
         ),
     )
+
+
+def _with_played_move(game: GameStatus) -> GameStatus:
+    """Lay a move that waits for its commit on the board, so that every screen draws it.
+
+    A seat's own view gets the new board, and the mover's loses the card. Whatever else the move
+    does to hands and goals is secret, and waits.
+    """
+    played, waiting = game.played, game.waiting
+    if played is None:
+        return game
+    if waiting.what is WaitReason.MOVE and waiting.skip_in is None:
+        waiting = Waiting(WaitReason.VOTES)
+    move, views = played.history[-1].move, {}
+    for seat, view in game.views.items():
+        hands = view.position.hands
+        if seat == played.turn and not view.unopened:
+            spent = view.slot_for(move)
+            hands = tuple(tuple(slot for slot in hand if slot != spent) for hand in hands)
+        position = view.position._replace(table=played.table, hands=hands)
+        views[seat] = replace(view, position=position)
+    return replace(game, public=played, views=views, to_play=None, waiting=waiting)
 
 
 def game_event_for(

@@ -76,10 +76,11 @@ class JsonMode(LineMode):
                 )
             case events.TurnBegan():
                 self._emit("turn", number=event.number, player=event.player, **self._sight(event))
-            case events.Moved():
+            case events.Played() | events.Moved():
                 move = move_to_json(event.move, players)
                 by = {"by": event.by} if event.by else {}
-                self._emit("move", number=event.number, player=event.player, move=move, **by)
+                kind = "played" if isinstance(event, events.Played) else "move"
+                self._emit(kind, number=event.number, player=event.player, move=move, **by)
             case events.SeatChanged(holding, mine):
                 self._emit("seat", **seats.to_json(holding), mine=mine)
             case events.Nudged():

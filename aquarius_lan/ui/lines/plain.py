@@ -67,9 +67,11 @@ class PlainMode(LineMode):
 
     def show(self, event: events.Event) -> None:
         say = self.output.say
-        if isinstance(event, events.Moved):
-            self._scroll_hand_away(event.seat)
         snapshot = self.viewer.snapshot()
+        if isinstance(event, events.MoveEvent):
+            if not (isinstance(event, events.Moved) and event.shown):
+                self._show_move(event, player_names(snapshot))
+            return
         if words := event_words.telling(event, player_names(snapshot), snapshot.game):
             my_turn = snapshot.game is not None and snapshot.game.to_play in snapshot.people
             rings = event_words.rings(event, my_turn) and sys.stdout.isatty()
@@ -90,11 +92,6 @@ class PlainMode(LineMode):
                 say(*overview.table(event.public.table))
             case events.TurnBegan():
                 self._begin_turn(event)
-            case events.Moved():
-                if changes := moves.chain_changes(event.before.table, event.after.table):
-                    say(changes)
-                if course := ring.course(event.move, player_names(snapshot)):
-                    say(course)
             case events.SeatChanged(holding, mine=True) if holding.name:
                 self._told_goal.discard(holding.seat)
                 say(
@@ -106,6 +103,12 @@ class PlainMode(LineMode):
                 self._scroll_hand_away(holding.seat)
             case events.Judged():
                 self._show_verdict(event)
+
+    def _show_move(self, event: events.MoveEvent, players: tuple[str, ...]) -> None:
+        self._scroll_hand_away(event.seat)
+        changes = moves.chain_changes(event.before.table, event.after.table)
+        lines = event_words.of_move(event, players)(), changes, ring.course(event.move, players)
+        self.output.say(*filter(None, lines))
 
     async def obey(self, line: str) -> None:
         snapshot = self.viewer.snapshot()

@@ -78,12 +78,7 @@ def telling(
         case events.Started() if event.game:
             return partial(_started, event.game, event.players, event.rules)
         case events.Moved():
-            bonus = event.after.history[event.number - 1].bonus
-            played_text = partial(
-                moves.played, event.move, event.seat, players, event.before.table, bonus
-            )
-            by = event.by
-            return played_text if by is None else lambda: f"{played_text()} {seats.chosen_by(by)}"
+            return of_move(event, players)
         case events.SeatChanged(holding):
             return partial(seats.change, holding)
         case events.Nudged(player=player, by=caller):
@@ -106,6 +101,12 @@ def telling(
         case events.Notice(code, details):
             return partial(codes.worded, code, details, players)
     return None
+
+
+def of_move(event: events.MoveEvent, players: Sequence[str]) -> Callable[[], str]:
+    bonus, by = event.after.history[event.number - 1].bonus, event.by
+    played = partial(moves.played, event.move, event.seat, players, event.before.table, bonus)
+    return played if by is None else lambda: f"{played()} {seats.chosen_by(by)}"
 
 
 def _person(player: str, game: GameStatus) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from aquarius_lan.bots.advice import Reason
 from aquarius_lan.engine.refusal import MoveError
 from aquarius_lan.net.api.codes import CommandError, NoticeCode, TableError
+from aquarius_lan.net.api.events import Withdrawal
 from aquarius_lan.ui.i18n import N_
 from aquarius_lan.ui.text.wording import Advised, Wordings, either
 
@@ -176,6 +177,23 @@ FATAL: Wordings = {
     TableError.REMOVED: N_('The players removed you from "{table}". Choose another with --table.'),
     TableError.SAVE_DAMAGED: N_("The saved game {game} is damaged. Start another with --new."),
 }
+
+
+_WITHDRAWN = {
+    Withdrawal.REPLACED: N_("The move of {player} is taken back, because they made another."),
+    Withdrawal.TURN_OVER: N_("The move of {player} is taken back, because their turn ended first."),
+    Withdrawal.SEAT_CHANGED: N_(
+        "The move of {player} is taken back, because their seat changed hands first."
+    ),
+    Withdrawal.GAME_OVER: N_("The move of {player} is taken back, because the game stopped first."),
+    Withdrawal.LOST: N_(
+        "The move of {player} is taken back, because the other laptops did not confirm it."
+    ),
+}
+
+
+def _withdrawn(details: Mapping[str, Any]) -> str:
+    return _WITHDRAWN.get(details.get("cause", ""), _WITHDRAWN[Withdrawal.LOST])
 
 
 def _seat_asked(details: Mapping[str, Any]) -> str | Advised:
@@ -356,6 +374,7 @@ TOLD: Wordings = {
     NoticeCode.PLAYS_AUTO: N_("A bot plays for {player}."),
     NoticeCode.WATCHER_CAME: N_("{player} is watching."),
     NoticeCode.MOVE_DROPPED: N_("Your move came too late, and was not played."),
+    NoticeCode.MOVE_WITHDRAWN: _withdrawn,
     NoticeCode.SPLIT: N_(
         "The laptops disagree about what was played, so the game ends without a result."
     ),

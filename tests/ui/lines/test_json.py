@@ -66,6 +66,9 @@ def test_a_whole_game_by_hand_has_every_field(talk, command):
     replay = json.loads(command("replay", verdict["record"], "--json")[1])
     moves = [event["move"] for event in events if event["event"] == "move"]
     assert [turn["move"] for turn in replay["turns"]] == moves
+    told = [event | {"time": 0} for event in events if event["event"] in ("played", "move")]
+    assert told[::2] == [event | {"event": "played"} for event in told[1::2]]
+    assert len(told) == 2 * len(moves)
 
 
 def test_the_end_of_input_leaves_a_game_that_the_same_command_resumes(talk):

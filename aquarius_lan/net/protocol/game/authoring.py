@@ -101,6 +101,20 @@ class Authoring:
         needed = {*game.hands[game.turn], game.goals[game.turn]}
         return None if needed & self._channel.signers[need.peer].lacking(state) else need.seat
 
+    def signed_move(self) -> Entry | None:
+        """Return the entry for the move that our player has chosen, if it could come next.
+
+        It may be shown on this laptop at once, but must not be sent before the state is settled.
+        """
+        state, intent = self._ledger.state, self.intent
+        need = state.need
+        if intent is None or need.step is not Step.MOVE or rivals.awaited(state):
+            return None
+        if need.peer is None or need.peer not in self._channel.authors:
+            return None
+        signer = self._channel.signers[need.peer]
+        return signer.play(state, intent.move, by_clock=intent.ran_out is not None)
+
     def advance(self) -> bool:
         """Submit our next entry, and return whether there was a new one to submit."""
         self._review_intent()
@@ -151,12 +165,9 @@ class Authoring:
             )
         if need.peer is None or need.peer not in channel.authors:
             return None
-        signer, intent = channel.signers[need.peer], self.intent
         if need.step is Step.ANSWER:
-            return signer.duty(state)
-        if intent is None or rivals.awaited(state):
-            return None
-        return signer.play(state, intent.move, by_clock=intent.ran_out is not None)
+            return channel.signers[need.peer].duty(state)
+        return self.signed_move()
 
     def _review_intent(self) -> None:
         intent, state = self.intent, self._ledger.state

@@ -270,6 +270,10 @@ class GameChannel:
         keys = [key for key in self.peers_of if key != self.identity.key]
         self._mesh.send([*keys, *self.watchers()] if public else keys, InGame(self.game_id, body))
 
+    def tell_watchers(self, body: GameMessage) -> None:
+        if watchers := self.watchers():
+            self._mesh.send(watchers, InGame(self.game_id, body))
+
     def send_charter(self, keys: Iterable[bytes]) -> None:
         self._mesh.send(keys, Chartered(self.charter))
 

@@ -18,7 +18,7 @@ from aquarius_lan.fair.codes import Stale
 from aquarius_lan.fair.log import record
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.bodies import Request
-from aquarius_lan.fair.log.entries import Entry
+from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import Evidence
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.record import Record
@@ -181,6 +181,21 @@ class Replica:
         signer = None if seat is None else self._channel.signers.get(state.seat_peers[seat])
         return signer.view(state, seat) if signer else View.of(state.engine, None, {})
 
+    @property
+    def owes_move(self) -> bool:
+        """Whether it is the turn of one of our seats, and no move has been chosen for it."""
+        return self._authoring.intent is None and self._authoring.open_turn() is not None
+
+    def uncommitted_moves(self) -> list[Match]:
+        """Return the state after each valid move that waits to be committed next."""
+        if self._ledger.catching_up or self._channel.recalling:
+            return []
+        moves = (entry for entry in self._ordering.candidates() if entry.kind is Kind.PLAY)
+        states = list(filter(None, map(self._ledger.check, moves)))
+        if not states and (own := self._authoring.signed_move()):
+            return list(filter(None, [self._ledger.check(own, trusted=True)]))
+        return states
+
     def situation(self) -> Situation:
         channel, running = self._channel, self.phase.running
         missing = frozenset(channel.missing() if running else ())
@@ -322,8 +337,9 @@ class Replica:
                 self._settling.on_head(head)
             case m.NudgeCall() if self.phase is Phase.PLAY and channel.numbers_of(key):
                 self._nudges.hear(self.state, channel.numbers_of(key), body)
-            case m.Submit(entry) if channel.own_peers and channel.numbers_of(key):
-                self._on_submit(channel.numbers_of(key), entry)
+            case m.Submit(entry) if channel.numbers_of(key):
+                if channel.own_peers or entry.kind is Kind.PLAY:
+                    self._on_submit(channel.numbers_of(key), entry)
             case _ if key in channel.peers_of:
                 self._from_player(key, body)
             case m.Log(commits) if key in self._ledger.guides:

@@ -14,6 +14,7 @@ from aquarius_lan.net.protocol.game.phase import Phase
 from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.game.situation import Situation
 from aquarius_lan.net.protocol.projection import game_status
+from aquarius_lan.net.protocol.projection.early_move import EarlyMove
 
 _RESTED = {
     Kind.SKIP: NoticeCode.SKIPPED,
@@ -33,6 +34,7 @@ class EventProjector:
         """
         self._context = context
         self._replica = replica
+        self.early_move = EarlyMove(context, replica)
         self._next = start
         self._started = False
         self._ended = False
@@ -58,6 +60,7 @@ class EventProjector:
         if self._next > len(states):
             return
         state = replica.state
+        self.tell_early_move()
         if self._started and now.open_turn is not None:
             self._tell_turn(state, now.open_turn, mine=True)
         if self._term != now.term:
@@ -68,6 +71,13 @@ class EventProjector:
             self._tell_company(state, now)
         self._tell_pause(now.pause)
         self._repeat_turn(state, now)
+
+    def tell_early_move(self) -> None:
+        """The only part of `step` that can have news while the log stands still."""
+        level = self._started and self._next == len(self._replica.states)
+        if level and self.early_move.step() and self._replica.owes_move:
+            # The player was told that they had moved, so they must be asked again.
+            self._turn = None
 
     def _repeat_turn(self, state: Match, now: Situation) -> None:
         """Announce our turn again once something that interrupted it is over.
@@ -90,9 +100,11 @@ class EventProjector:
             self._start(state, now)
         elif turn := state.moved:
             player, views = state.players[turn.seat], (view(None, before), view(None, state))
-            emit(events.Moved(turn.number, turn.seat, player, turn.move, *views, state.moved_by))
+            by, shown = state.moved_by, self.early_move.follow(before, state)
+            emit(events.Moved(turn.number, turn.seat, player, turn.move, *views, by, shown))
         elif before.begun:
             self._tell_seats(state, before, now)
+            self.early_move.follow(before, state)
         if state.clock != before.clock:
             self._context.tell(NoticeCode.CLOCK_CHANGED, seconds=state.clock or 0)
         need = state.need

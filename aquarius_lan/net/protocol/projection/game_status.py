@@ -5,6 +5,7 @@ from __future__ import annotations
 from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.match import Match
 from aquarius_lan.fair.log.roster import Holding
+from aquarius_lan.net.api.events import Played
 from aquarius_lan.net.api.status import Availability, GameStatus, Outcome, PlayerStatus
 from aquarius_lan.net.protocol.agreed import in_force
 from aquarius_lan.net.protocol.delays import Delays
@@ -13,7 +14,9 @@ from aquarius_lan.net.protocol.game.replica import Replica
 from aquarius_lan.net.protocol.game.situation import Situation
 
 
-def game_status(replica: Replica, delays: Delays, operator: bytes) -> GameStatus:
+def game_status(
+    replica: Replica, delays: Delays, operator: bytes, played: Played | None
+) -> GameStatus:
     """`operator` is the lasting key of whoever runs this laptop."""
     taken_up = replica.dealt_keys.get(operator)
     state, now = replica.state, replica.situation()
@@ -51,6 +54,7 @@ def game_status(replica: Replica, delays: Delays, operator: bytes) -> GameStatus
         votes=state.begun and any(not state.roster.is_annex(one) for one in now.own_peers),
         requests=now.requests,
         open_votes=now.open_votes,
+        played=played.after if played else None,
     )
 
 

@@ -22,7 +22,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations
 
 from aquarius_lan.fair.audit.evidence import signers_at
-from aquarius_lan.fair.log.entries import Entry
+from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import Evidence, TwoVotes
 from aquarius_lan.fair.log.statements import Commit, Head, Vote
 from aquarius_lan.fair.wire import MAX_PEERS
@@ -184,6 +184,8 @@ class Ordering:
             self._entries[self._channel.identity.key, True] = entry
             if not self.hosting or entry.slow:
                 self._channel.broadcast(Submit(entry))
+            if entry.kind is Kind.PLAY:
+                self._channel.tell_watchers(Submit(entry))
 
     def resubmit(self) -> None:
         """An annex has no say over the host, so all that it can do is to send its entry again."""

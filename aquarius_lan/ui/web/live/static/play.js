@@ -31,8 +31,10 @@ export function takeNews(before) {
   forgetStaleDraft();
   const { game, legal, clock, end, me } = state;
   const earlier = before.game?.id === game?.id ? before.game : null;
-  const played = earlier && game?.last?.number !== earlier.last?.number ? game?.last : null;
-  if (played) showPlayed(played);
+  // The number falls when a move is taken back, and the move before that is no news.
+  const advance = earlier && game ? game.number - earlier.number : 0;
+  const played = advance > 0 ? game?.last : null;
+  if (advance) showPlayed(played);
   // Word that our move is on its way is mostly overtaken by the move, and would hold that up.
   if (draft.sent && game === before.game) setTimeout(redraw, OVERTAKEN_MS);
   else redraw();

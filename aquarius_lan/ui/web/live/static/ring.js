@@ -19,10 +19,10 @@ let timer = 0;
 /** @param {string} action */
 const concerns = (action) => /-(goals|hands)$/.test(action);
 
-/** @param {{move: Move, seat: number}} last */
+/** @param {{move: Move, seat: number} | null} [last] */
 export function showPlayed(last) {
   clearTimeout(timer);
-  played = concerns(last.move.do) ? last : null;
+  played = last && concerns(last.move.do) ? last : null;
   timer = setTimeout(() => {
     played = null;
     redraw();
