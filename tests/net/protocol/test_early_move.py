@@ -77,6 +77,24 @@ def test_every_laptop_shows_a_move_after_one_trip_and_nothing_else_moves(sim, mo
         assert played.after.table == moved.after.table and not withdrawals(laptop)
 
 
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_each_move_is_played_first_however_soon_it_is_committed(sim, size):
+    laptops = playing(sim, size, turn=8, bots=int(size == 1), players=max(size, 2))
+    for laptop in laptops:
+        moves = laptop.seen(events.Moved)
+        assert len(moves) >= 7 and all(move.shown for move in moves)
+
+
+def test_a_laptop_that_catches_up_is_told_only_of_the_commits(sim):
+    host, _, late = playing(sim, 3)
+    late.kill()
+    sim.until(lambda: host.turn > late.seen(events.Moved)[-1].number + 4)
+    late.events.clear()
+    late.start()
+    sim.until(lambda: len(late.seen(events.Moved)) >= 3)
+    assert not any(move.shown for move in late.seen(events.Moved)[:3])
+
+
 def test_a_move_that_fails_its_check_is_never_shown(sim):
     (_, other, _), mover, play, _ = to_move(sim, 3)
     state = mover.peer.head
@@ -116,7 +134,6 @@ def cut_off_and_skipped(sim):
 def test_a_move_made_out_of_reach_is_taken_back_once_its_turn_proves_to_be_over(sim):
     laptops, mover = cut_off_and_skipped(sim)
     assert withdrawals(mover) == [{"player": mover.name, "cause": Withdrawal.TURN_OVER}]
-    assert not mover.seen(events.Moved)[0].shown
     assert not withdrawals(laptops[0])
 
 
@@ -137,7 +154,7 @@ def test_a_player_who_changes_their_move_is_shown_once_and_then_corrected(sim):
     mover.command(second)
     sim.until(lambda: other.seen(events.Moved))
     assert withdrawals(other) == [{"player": mover.name, "cause": Withdrawal.REPLACED}]
-    assert other.seen(events.Moved)[0].move == second.move
+    assert other.seen(events.Moved)[0].move == other.seen(events.Played)[1].move == second.move
     sim.heal()
     mover.strategy = host.strategy
     verified(sim, [host, other, mover])

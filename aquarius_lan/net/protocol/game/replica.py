@@ -196,6 +196,10 @@ class Replica:
             return list(filter(None, [self._ledger.check(own, trusted=True)]))
         return states
 
+    def witnessed(self, state: Match) -> bool:
+        """Return whether its entry came as it was made, and not only when we caught up."""
+        return state.index > self._ledger.fetched or state.entry in self._ordering.candidates()
+
     def situation(self) -> Situation:
         channel, running = self._channel, self.phase.running
         missing = frozenset(channel.missing() if running else ())

@@ -50,21 +50,17 @@ class EarlyMove:
 
     def follow(self, before: Match, state: Match) -> bool:
         """Take note of a commit, and return whether it has made the move that was shown."""
-        shown = self.shown
-        if shown is None:
+        if state.moved is None:
+            if self.shown and (why := _overtaken(self.shown.seat, before, state)):
+                self.withdraw(why)
             return False
-        if self._shows(state.moved):
-            self.shown = None
-            return True
-        if state.moved:
+        if not self._shows(state.moved):
             self.withdraw(Withdrawal.REPLACED)
-        elif state.end:
-            self.withdraw(Withdrawal.GAME_OVER)
-        elif state.engine.turn != shown.seat or shown.seat in state.engine.dormant:
-            self.withdraw(Withdrawal.TURN_OVER)
-        elif state.holders[shown.seat] != before.holders[shown.seat]:
-            self.withdraw(Withdrawal.SEAT_CHANGED)
-        return False
+            # At a small table, one step can both check a move and commit it.
+            if self._replica.witnessed(state):
+                self._show(before, state)
+        shown, self.shown = self.shown, None
+        return shown is not None
 
     def withdraw(self, why: Withdrawal) -> bool:
         """Take the move back if one is shown, and return whether one was."""
@@ -92,3 +88,12 @@ class EarlyMove:
         )
         self._valid_at = self._context.now
         self._context.emit(self.shown)
+
+
+def _overtaken(seat: int, before: Match, state: Match) -> Withdrawal | None:
+    """Return why this seat can no longer make its move after another entry, if it cannot."""
+    if state.end:
+        return Withdrawal.GAME_OVER
+    if state.engine.turn != seat or seat in state.engine.dormant:
+        return Withdrawal.TURN_OVER
+    return Withdrawal.SEAT_CHANGED if state.holders[seat] != before.holders[seat] else None

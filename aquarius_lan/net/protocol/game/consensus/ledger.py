@@ -54,6 +54,8 @@ class Ledger:
         """
         self.forks: dict[int, int] = {}
         """For each peer that has shown us another history, the index at which that leaves ours."""
+        self.fetched = self.state.index
+        """The index of the last entry that came from the disk, or from another laptop's log."""
         self._checked: dict[bytes, Match | None] = {}
         self._slow_checks = 0
         self._arrived: deque[Commit] = deque()
@@ -147,6 +149,7 @@ class Ledger:
         state = self.check(commit.entry)
         if state is not None:
             self.commit(commit, state)
+            self.fetched = state.index
         elif not self._slow_checks:
             self._arrived.clear()
         return state is not None
