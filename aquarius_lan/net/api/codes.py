@@ -78,8 +78,8 @@ class CommandError(StrEnum):
     """Whoever asks for a seat has had another in this game."""
     SEAT_ASKED_FOR = auto()
     """Somebody else at this laptop has just asked for the seat of `player`."""
-    NO_SUCH_REQUEST = auto()
-    """No request for a seat goes by `name`."""
+    NO_SUCH_REQUEST = "nobody_asks"
+    """No request for a seat goes by `name`. To a script, a device's request is no different."""
     SEVERAL_ASK = auto()
     """More than one request for a seat goes by `name`."""
     NOBODY_TO_NUDGE = auto()

@@ -35,6 +35,7 @@ def test_a_whole_game_by_hand_has_every_field(talk, command):
         ({"do": "fly"}, "unknown_move"),
         ("trade", "unfinished_move"),
         ("resume", "not_paused"),
+        ("give Zed", "nobody_asks"),
     ]:
         program.type(line)
         assert program.event("error")["code"] == code
