@@ -37,6 +37,8 @@ from scripts.benchmarks import (
 
 AT_MOST = {
     "move_p50_ratio": 5,
+    "wifi_shown_p50_ratio": 1,
+    "wifi_shown_p95_ratio": 1,
     "table_three_s": 0.7,
     "table_three_at_once_s": 0.7,
     "first_turn_five_s": 2,
