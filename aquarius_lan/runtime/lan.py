@@ -118,7 +118,7 @@ class Lan:
     def carry_out(self, effect: Send | Dial | Keep | Drop) -> None:
         match effect:
             case Send():
-                self.transport.send(effect.link, effect.data)
+                self.transport.send(effect.link, effect.data, effect.urgent)
             case Dial():
                 self.transport.dial(effect.link, effect.addresses)
             case Keep():

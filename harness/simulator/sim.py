@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 import random
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -19,11 +20,12 @@ from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.settings import (
     PROPOSED,
 )
-from aquarius_lan.net.protocol import effects
+from aquarius_lan.net.protocol import effects, limits
 from aquarius_lan.net.protocol.lobby import draft
 from aquarius_lan.net.protocol.node import Node
 from aquarius_lan.net.protocol.saved import Saved, Secrets, resumes
 from aquarius_lan.net.protocol.schedule import TICK_SECONDS, Schedule
+from aquarius_lan.runtime.transport.datagrams import COPIES, PIECE_BYTES
 from harness.simulator.invariants import Invariants
 from harness.simulator.opened import Opened
 from harness.simulator.shelf import Shelf
@@ -54,6 +56,8 @@ class Weather:
     """One way."""
     packet_loss: float = 0.0
     """Under TCP, which keeps the order and sends again after ever longer waits."""
+    datagrams: bool = True
+    """Whether the copies of urgent messages get through, with the same `packet_loss`."""
 
     def tcp_delay(self, size, chance):
         """How long the message holds up its link, beside the link's own delay."""
@@ -63,6 +67,15 @@ class Weather:
             while chance() < self.packet_loss and timeout < 30:
                 held, timeout = held + timeout / min(packets, 2), 2 * timeout
         return held + (packets - 1) * self.delay
+
+    def copy_delay(self, size, chance):
+        """How long the datagrams of an urgent message need, beside the link's own delay."""
+        if not self.datagrams or size > limits.COPIED_BYTES:
+            return math.inf
+        return max(
+            next((sent for sent in COPIES if chance() >= self.packet_loss), math.inf)
+            for _ in range(0, size, PIECE_BYTES)
+        )
 
 
 def _with(options, changes):
@@ -277,10 +290,10 @@ class Laptop:
         match effect:
             case _ if node is None:
                 pass
-            case effects.Send(link, data):
+            case effects.Send(link, data, urgent):
                 sim.invariants.on_send(self, data)
                 if link in self.links:
-                    sim.transmit(self, self.links[link], data)
+                    sim.transmit(self, self.links[link], data, urgent)
             case effects.Dial(link):
                 self.dialling.add(link)
                 sim.connect(self)
@@ -448,7 +461,7 @@ class Sim:
                 # A link closes after a short flush.
                 self.after(2 * self.weather.delay, self._closed, one, one.node, link)
 
-    def transmit(self, sender, receiver, data):
+    def transmit(self, sender, receiver, data, urgent=False):
         weather, chance = self.weather, self.rng.random
         if (sender, receiver) in self.blocked or receiver.links.get(sender.link) is not sender:
             return
@@ -459,7 +472,9 @@ class Sim:
                 if weather.packet_loss:
                     due = self.now + delay + weather.tcp_delay(len(message), chance)
                     due = max(due, self._busy.get((sender, receiver), 0) + 1e-6)
-                    self._busy[sender, receiver], delay = due, due - self.now
+                    self._busy[sender, receiver] = due
+                    copy = weather.copy_delay(len(message), chance) if urgent else math.inf
+                    delay = min(due - self.now, delay + copy)
                 self.after(delay, self._deliver, receiver, receiver.node, sender.link, message)
 
     def _deliver(self, receiver, node, link, data):

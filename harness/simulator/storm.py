@@ -272,7 +272,7 @@ class Storm:
 
     def _poor_wifi(self, seconds):
         delay, loss = self.rng.choice([0.05, 0.15, 0.5]), self.rng.choice([0.02, 0.15])
-        self.sim.weather = Weather(delay=delay, packet_loss=loss)
+        self.sim.weather = Weather(delay=delay, packet_loss=loss, datagrams=self.rng.random() < 0.7)
         self._later(4 * seconds, setattr, self.sim, "weather", Weather())
         self.sim.run(seconds)
 

@@ -147,10 +147,10 @@ async def test_while_a_write_is_slow_only_the_saved_heartbeat_leaves(monkeypatch
         await until(lambda: (saved := host._saved_heartbeat.progress) and not saved.votes)
         send = Transport.send
 
-        def watched(transport, link, data):
+        def watched(transport, link, data, urgent):
             if transport is host._lan.transport and host._disk._thread.ident in slow.waiting:
                 sent.append(messages.parse(data))
-            send(transport, link, data)
+            send(transport, link, data, urgent)
 
         with SlowDisk(monkeypatch) as slow:
             monkeypatch.setattr(Transport, "send", watched)

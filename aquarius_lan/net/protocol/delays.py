@@ -77,6 +77,11 @@ class Delays:
         path = self._paths.get(key)
         return self.waits if path is None else path.waits
 
+    def is_poor(self, key: bytes) -> bool:
+        """Whether the path to this laptop is slow or loses packets, or has yet to be measured."""
+        path = self._paths.get(key)
+        return path is None or path.waits.slack > 0
+
     def round_trip(self, key: bytes) -> float | None:
         path = self._paths.get(key)
         return None if path is None else path.round_trip

@@ -26,6 +26,8 @@ class Send:
 
     link: bytes
     data: bytes
+    urgent: bool = False
+    """Whether it is worth sending a copy by datagram, which may overtake earlier messages."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from enum import Enum, auto
 
+from aquarius_lan.bounds import forget_oldest
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.fair.crypto.keys import Identity
 from aquarius_lan.fair.log.agreement import Person
@@ -18,6 +19,7 @@ from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.api.commands import HandSeat, TakeSeat
 from aquarius_lan.net.api.events import Played, Withdrawal
 from aquarius_lan.net.api.options import Options
+from aquarius_lan.net.protocol import limits
 from aquarius_lan.net.protocol import messages as m
 from aquarius_lan.net.protocol.context import Context
 from aquarius_lan.net.protocol.effects import Discard, SaveLobby
@@ -72,6 +74,8 @@ class Lifecycle:
         self._on_hold: Replica | None = None
         """An unfinished game that we have set aside. We rejoin it if its players turn up."""
         self._lookout = Lookout(context, mesh, self.lobby, bool(options.seats))
+        self._early: dict[bytes, tuple[bytes, m.Submit]] = {}
+        """By sender, the latest entry for a game that we have signed for but have not begun."""
         self._asks = context.retries()
         self._owner: Person | None = None
 
@@ -185,6 +189,10 @@ class Lifecycle:
             self._previous.answer_late(key, body)
         elif isinstance(body, m.GameProgress) and self.in_lobby:
             self._notice(key, body)
+        elif isinstance(body, m.Submit) and self.in_lobby and self.lobby.accepted(game):
+            # A pledge can overtake the charter, and would not be sent again for a while.
+            self._early[key] = game, body
+            forget_oldest(self._early, keep=limits.NON_PLAYERS)
 
     def on_charter(self, charter: Charter) -> None:
         """Begin the game if we signed this charter, or follow it if it is another group's game."""
@@ -342,6 +350,9 @@ class Lifecycle:
             self._context.emit(Discard(self._on_hold.game_id, unconfirmed=True))
         self._on_hold = None
         self._enter(replica, 0)
+        early, self._early = self._early, {}
+        for key, (game, body) in early.items():
+            self.receive(key, game, body)
 
     def _plays_auto(self, charter: Charter) -> bool:
         return self._options.auto and self.lobby.seats.leads(charter.body)

@@ -244,7 +244,7 @@ class Node:
         if self._closed or not self._beat_due:
             return []
         waiting = context.drain()
-        self._send_heartbeat(saved.bid, saved.progress)
+        self._send_heartbeat(saved.bid, saved.progress, urgent=False)
         # The waiting batch may hold a heartbeat with news. The others will now ignore it, because
         # its stamp is older than this one's. So the next step must send the news again.
         self._news_sent = None
@@ -404,11 +404,16 @@ class Node:
         names = lifecycle.lobby.seats.name, lifecycle.lobby.company.own_people()
         carrying = self._receiving.door, lifecycle.lobby.company.carrier
         news = mesh.changes, bid, names, carrying, replica and replica.news()
-        if self._beat_due or (news != self._news_sent and self._extra_beats.take(now)):
+        has_news = news != self._news_sent
+        if self._beat_due or (has_news and self._extra_beats.take(now)):
             self._news_sent = news
-            self.last_heartbeat = self._send_heartbeat(bid, replica.progress() if replica else None)
+            progress = replica.progress() if replica else None
+            # Only news is urgent. The other heartbeats must show how slow the connection itself is.
+            self.last_heartbeat = self._send_heartbeat(bid, progress, urgent=has_news)
 
-    def _send_heartbeat(self, bid: m.Bid | None, progress: m.GameProgress | None) -> m.Heartbeat:
+    def _send_heartbeat(
+        self, bid: m.Bid | None, progress: m.GameProgress | None, urgent: bool
+    ) -> m.Heartbeat:
         now, mesh = self._context.now, self._mesh
         self._heartbeat_at = now
         age = min(int(now * 1000), m.MAX_COUNT)
@@ -428,7 +433,7 @@ class Node:
             self._receiving.door,
             lobby.company.carrier,
         )
-        mesh.heartbeat(heartbeat)
+        mesh.heartbeat(heartbeat, urgent)
         return heartbeat
 
     def _quit(self) -> None:

@@ -26,6 +26,7 @@ import zmq
 from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.protocol import limits
 from aquarius_lan.runtime.transport.curve import Curve, sender, wire_size
+from aquarius_lan.runtime.transport.datagrams import OFFER, Datagrams, Lane
 from aquarius_lan.runtime.transport.interfaces import LOOPBACK
 from aquarius_lan.runtime.transport.pump import Pump
 
@@ -66,7 +67,12 @@ class Connection:
     """A connection, which accepts only short greetings until `trust` is called."""
 
     def __init__(
-        self, curve: Curve, outer: socket.socket, dialled: bytes | None, events: ConnectionEvents
+        self,
+        curve: Curve,
+        outer: socket.socket,
+        dialled: bytes | None,
+        events: ConnectionEvents,
+        datagrams: Datagrams | None,
     ) -> None:
         """Take over the TCP socket `outer`.
 
@@ -89,6 +95,7 @@ class Connection:
         self.key = dialled
         self.outgoing = dialled is not None
         self.host = Address.of(*outer.getpeername()[:2]).host
+        self._lane = Lane(datagrams, outer.getpeername(), self._overtaken)
         self.own_host = Address.of(*outer.getsockname()[:2]).host
         self.opened = self.heard = self.spoke = self._loop.time()
         self.trusted = False
@@ -114,14 +121,17 @@ class Connection:
             self.trusted = True
             self._pumps[0].allow(limits.MESSAGE_BYTES - limits.GREETING_BYTES)
             self.decided.set()
+            if offer := self._lane.open():
+                self.send(offer)
 
-    def send(self, data: bytes) -> None:
+    def send(self, data: bytes, urgent: bool = False) -> None:
         if self.closed or self._unsent > UNSENT_BYTES:
             return
         try:
             self._dealer.send(data, _DONTWAIT)
         except zmq.Again:
             return
+        self._lane.sent(data, urgent)
         self._unsent += wire_size(len(data))
         self.spoke = self._loop.time()
         # A ZeroMQ socket signals only that its state has changed, and sending can consume that
@@ -168,6 +178,7 @@ class Connection:
         if self.closed:
             return
         self.closed = True
+        self._lane.close()
         for pump in self._pumps or ():
             pump.stop()
         self._loop.remove_reader(self._inner.fileno())
@@ -244,7 +255,7 @@ class Connection:
                 # libzmq has hung up since we saw that the socket was readable.
                 return
             data = frame.bytes
-            self._empties += not data
+            self._empties += not data or data.startswith(OFFER)
             if frame.more or self._empties > _EMPTIES_PER_CHECK or self._pumps is None:
                 self.close()
                 return
@@ -253,7 +264,14 @@ class Connection:
                 self.key = sender(frame)
             if not self.closing:
                 self._pumps[0].allow(wire_size(len(data)))
-                self._events.arrived(self, self.key, data)
+                news = self._lane.is_news(data)
+                # Like an empty message, one that is no news still shows that we are spoken to here.
+                self._events.arrived(self, self.key, data if news else b"")
+
+    def _overtaken(self, data: bytes) -> None:
+        """Deliver a message whose datagram has come before it."""
+        if self.key is not None and not self.closing:
+            self._events.arrived(self, self.key, data)
 
 
 def _local_family() -> socket.AddressFamily:

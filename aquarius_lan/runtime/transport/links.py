@@ -25,9 +25,10 @@ from aquarius_lan.net.api.address import Address
 from aquarius_lan.net.protocol import limits, timing
 from aquarius_lan.runtime.transport.connection import Connection
 from aquarius_lan.runtime.transport.curve import Curve
+from aquarius_lan.runtime.transport.datagrams import Datagrams
 from aquarius_lan.runtime.transport.dialler import Dialler
 from aquarius_lan.runtime.transport.interfaces import Interface, scopes_of
-from aquarius_lan.runtime.transport.listener import Listener, least_missed
+from aquarius_lan.runtime.transport.listener import Listener, least_missed, udp_beside
 
 SWEEP_SECONDS = 0.25
 PING_SECONDS = 0.6
@@ -111,6 +112,8 @@ class Transport:
         self.offline = False
         self.dialler = Dialler(interface, self._needs, self._shake_hands)
         self._listener = None if port is None else Listener(port, self._curve.key, self._admit)
+        udp = None if port is None else udp_beside(port)
+        self._datagrams = None if udp is None else Datagrams(udp)
         self._timer = self._loop.call_later(SWEEP_SECONDS, self._sweep)
 
     @property
@@ -129,9 +132,9 @@ class Transport:
         if key != self._curve.key and len(key) == 32 and can_seal_to(key):
             self.dialler.want(key, addresses)
 
-    def send(self, key: bytes, data: bytes) -> None:
+    def send(self, key: bytes, data: bytes, urgent: bool = False) -> None:
         if link := self._links.get(key):
-            link.connections[-1].send(data)
+            link.connections[-1].send(data, urgent)
 
     def keep(self, key: bytes) -> None:
         if link := self._links.get(key):
@@ -178,6 +181,8 @@ class Transport:
         finally:
             for connection in list(self._connections):
                 connection.close()
+            if self._datagrams is not None:
+                self._datagrams.close()
             self._curve.close()
 
     def arrived(self, connection: Connection, key: bytes, data: bytes) -> None:
@@ -240,7 +245,7 @@ class Transport:
             min(self._connections, key=in_use.__contains__).close()
         if not self.offline:
             with suppress(OSError, zmq.ZMQError):
-                connection = Connection(self._curve, outer, dialled, self)
+                connection = Connection(self._curve, outer, dialled, self, self._datagrams)
                 self._connections[connection] = None
                 return connection
         outer.close()

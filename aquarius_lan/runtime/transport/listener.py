@@ -77,6 +77,20 @@ def _bind(interface: str | None, port: int) -> socket.socket:
     return socket.create_server(("0.0.0.0", port), backlog=_BACKLOG)
 
 
+def udp_beside(listening: socket.socket) -> socket.socket | None:
+    """Open the UDP port with the same address and number, or return None if it is taken."""
+    udp = socket.socket(listening.family, socket.SOCK_DGRAM)
+    try:
+        if listening.family == socket.AF_INET6:
+            option = socket.IPPROTO_IPV6, socket.IPV6_V6ONLY
+            udp.setsockopt(*option, listening.getsockopt(*option))
+        udp.bind(listening.getsockname())
+    except OSError:
+        udp.close()
+        return None
+    return udp
+
+
 class Listener:
     def __init__(
         self, listening: socket.socket, key: bytes, admit: Callable[[socket.socket], None]

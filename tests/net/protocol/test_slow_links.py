@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from statistics import median
 
 import pytest
 from msgspec import structs
@@ -9,6 +10,7 @@ from msgspec import structs
 from aquarius_lan.engine.rules import RULE_SETS
 from aquarius_lan.fair import wire
 from aquarius_lan.fair.codes import Verdict
+from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.net.api import commands, events
 from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.net.protocol import messages, timing
@@ -21,10 +23,10 @@ from tests.net.protocol.scenes import gathered, playing, verified, waiting_for
 SHORT = replace(RULE_SETS["kids"], chain=4)
 
 
-def on_a_poor_network(seed, size, round_trip, loss):
+def on_a_poor_network(seed, size, round_trip, loss, datagrams=True):
     with fast():
         sim = Sim(seed)
-        sim.weather = Weather(delay=round_trip / 2, packet_loss=loss)
+        sim.weather = Weather(delay=round_trip / 2, packet_loss=loss, datagrams=datagrams)
         laptops = sim.table(size, rules=SHORT)
         reports = sim.finish(laptops, limit=3000)
     assert {report.verdict for report in reports} == {Verdict.VERIFIED}
@@ -32,10 +34,114 @@ def on_a_poor_network(seed, size, round_trip, loss):
     return laptops
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_five_laptops_on_poor_wifi_need_one_set_up_and_keep_their_host(seed):
-    for laptop in on_a_poor_network(seed, 5, round_trip=0.3, loss=0.15):
+@pytest.mark.parametrize("datagrams", [False, True])
+def test_five_laptops_on_poor_wifi_need_one_set_up_and_keep_their_host(datagrams):
+    for laptop in on_a_poor_network(0, 5, round_trip=0.3, loss=0.15, datagrams=datagrams):
         assert len(laptop.seen(events.HostChanged)) <= 1
+
+
+def urgent_kinds(sim, laptop):
+    """Counts what this laptop sends as urgent from now on, by its kind."""
+    kinds, transmit = Counter(), sim.transmit
+
+    def count(sender, receiver, data, urgent=False):
+        if urgent and sender is laptop:
+            message = messages.parse(data)
+            kinds[type(getattr(message, "body", message)), receiver] += 1
+        transmit(sender, receiver, data, urgent)
+
+    sim.transmit = count
+    return kinds
+
+
+def test_copies_go_only_over_a_poor_link_and_only_with_news(sim):
+    ada, _, cy = laptops = playing(sim, 3)
+    sim.lag = {(ada, cy): 0.2, (cy, ada): 0.2}
+    for laptop in laptops:
+        laptop.strategy = None
+    sim.run(10)
+    kinds = urgent_kinds(sim, ada)
+    sim.run(5)
+    assert not kinds
+    for laptop in laptops:
+        laptop.strategy = lambda view: view.legal_moves()[0]
+        laptop.consider_move()
+    turn = ada.turn
+    sim.until(lambda: ada.turn > turn + 3)
+    assert {receiver for _, receiver in kinds} == {cy}
+    assert {messages.Propose, messages.Reached, messages.SealedShares} <= {k for k, _ in kinds}
+
+
+def test_a_turn_on_poor_wifi_does_not_wait_for_lost_packets(sim):
+    laptops = playing(sim, 5)
+    for laptop in laptops:
+        laptop.think = 0
+        laptop.strategy = lambda view: max(view.legal_moves(), key=lambda it: hasattr(it, "at"))
+    sim.weather = Weather(delay=0.15, packet_loss=0.15)
+    sim.run(5)
+    turn = laptops[0].turn
+    turns = [sim.until(lambda n=n: laptops[0].turn > turn + n) for n in range(11)]
+    assert median(turns) < 7 * sim.weather.delay
+
+
+def test_a_pledge_that_overtakes_the_charter_is_kept(sim):
+    ada, bo = laptops = gathered(sim, "Ada", "Bo")
+    ada.command(commands.Ready())
+    sim.run(1)
+    held = []
+
+    def only_the_pledge(sender, receiver, data):
+        body = getattr(messages.parse(data), "body", None)
+        if sender is bo and (pledged or not isinstance(body, messages.Submit)):
+            held.append(data)
+            return []
+        pledged.extend([data] if sender is bo else [])
+        return [data]
+
+    pledged, sim.tamper = [], only_the_pledge
+    bo.command(commands.Ready())
+    sim.run(0.1)
+    assert pledged and not ada.peer
+    ada.put("received", bo.link, next(it for it in held if is_charter(it)))
+    sim.run(0.01)
+    assert not ada.peer.replica._rounds.holdouts(ada.peer.head)
+    sim.tamper = None
+    verified(sim, laptops)
+
+
+def test_a_pledge_that_a_stranger_sends_ahead_of_the_charter_counts_for_nothing(sim):
+    ada, bo = laptops = gathered(sim, "Ada", "Bo")
+    stranger = sim.watcher("Wat")
+    sim.run(2)
+    ada.command(commands.Ready())
+    sim.run(1)
+    game = ada.node.last_heartbeat.bid.ready[0]
+    for peer in range(2):
+        forged = Entry.make(stranger.node.identity, game, game, peer, Kind.PLEDGE, None)
+        ada.put(
+            "received", stranger.link, wire.encode(messages.InGame(game, messages.Submit(forged)))
+        )
+    sim.run(0.1)
+    assert len(ada.node.lifecycle._early) == 1
+    bo.command(commands.Ready())
+    assert not verified(sim, laptops).findings
+
+
+def is_charter(data):
+    return isinstance(messages.parse(data), messages.Chartered)
+
+
+def test_a_heartbeat_that_was_overtaken_is_not_taken_for_a_restart(sim):
+    ada, bo = gathered(sim, "Ada", "Bo")
+    late = wire.encode(bo.node.last_heartbeat)
+    sim.run(1)
+    sim.split([ada])
+    sim.run(timing.DIRECT_SILENCE + 0.2)
+    remote = ada.node._mesh.remotes[bo.node.identity.key]
+    newest = remote.stamp
+    ada.put("received", bo.link, late)
+    sim.run(0.01)
+    assert remote.stamp == newest
 
 
 def test_a_game_is_played_out_at_five_times_that_delay():

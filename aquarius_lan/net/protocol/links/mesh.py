@@ -25,10 +25,12 @@ from aquarius_lan.net.protocol.links.contacts import Contacts, in_turns, plausib
 from aquarius_lan.net.protocol.messages import (
     MAX_LAPTOPS,
     Bye,
+    Chartered,
     ChatLine,
     Contact,
     Directory,
     Heartbeat,
+    InGame,
     Message,
     Relay,
     Stamp,
@@ -243,7 +245,7 @@ class Mesh:
                 self._forget(remote)
         self._relays.prune({*self.remotes, *self.players})
 
-    def heartbeat(self, heartbeat: Heartbeat) -> None:
+    def heartbeat(self, heartbeat: Heartbeat, urgent: bool) -> None:
         """Send our heartbeat to every laptop that we know, and to those that the ones we hear can
         hear.
 
@@ -255,7 +257,7 @@ class Mesh:
             if key != self._identity.key and key not in self._banned
         ]
         data = wire.encode(heartbeat)
-        unreached = self._send_directly(dict.fromkeys([*self.remotes, *rumoured]), data)
+        unreached = self._send_directly(dict.fromkeys([*self.remotes, *rumoured]), data, urgent)
         self._relay([key for key in unreached if key in rumoured or self._heard(key)], data)
         if self._directory_due and self._directories.allows():
             self._directory_due = False
@@ -272,7 +274,8 @@ class Mesh:
         directly.
         """
         data = wire.encode(message)
-        far = [key for key in self._send_directly(targets, data) if self._heard(key)]
+        urgent = isinstance(message, InGame | Chartered)
+        far = [key for key in self._send_directly(targets, data, urgent) if self._heard(key)]
         # Relays to each laptop are limited. Otherwise a laptop could claim not to hear us, ask for
         # many long answers, and so use up all that our neighbours will forward for us.
         now, size = self._context.now, len(data)
@@ -330,9 +333,12 @@ class Mesh:
         if isinstance(message, Heartbeat | Bye):
             # An old stamp normally means a late or repeated message. But if it comes directly and
             # after a silence, the laptop has restarted and lost its count of starts, so we accept
-            # it.
+            # it. Unless the link is new, the silence must be a long one, because a datagram can be
+            # seconds ahead of the heartbeats that were sent before it.
             if message.stamp <= sender.stamp:
-                if not direct or now - sender.heard <= self.waits_for(sender.key).direct_silence:
+                waits, relinked = self.waits_for(sender.key), sender.linked_at > sender.heard
+                patience = waits.direct_silence if relinked else waits.away_silence
+                if not direct or now - sender.heard <= patience:
                     return None
                 self._relays.restarted(sender.key)
                 sender.chats = relays.Window()
@@ -382,13 +388,16 @@ class Mesh:
     def _heard(self, key: bytes) -> bool:
         return self.silence(key) < self.waits_for(key).away_silence
 
-    def _send_directly(self, targets: Iterable[bytes], data: bytes) -> list[bytes]:
-        """Send over our own links, and return the targets that the data may not reach that way."""
-        unreached = []
+    def _send_directly(self, targets: Iterable[bytes], data: bytes, urgent: bool) -> list[bytes]:
+        """Send over our own links, and return the targets that the data may not reach that way.
+
+        Nothing is urgent on a good link, where a copy would only cost processor time.
+        """
+        unreached, delays = [], self._context.delays
         for key in targets:
             remote = self.remotes.get(key)
             if remote and remote.linked and remote.link:
-                self._context.emit(Send(remote.link, data))
+                self._context.emit(Send(remote.link, data, urgent and delays.is_poor(key)))
             if not self._reaches(remote):
                 unreached.append(key)
         return unreached
