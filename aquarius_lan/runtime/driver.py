@@ -33,7 +33,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.league.results import Result
 from aquarius_lan.net.api.codes import CommandError, TableError
 from aquarius_lan.net.api.commands import Command, Quit
-from aquarius_lan.net.api.events import Closed, Event, Judged, Notice
+from aquarius_lan.net.api.events import Closed, Event, Judged, Notice, Played
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import Status
@@ -306,6 +306,7 @@ class Driver:
 
     async def _carry_out(self, node: Node) -> None:
         if self._writes:
+            self._show_played()
             try:
                 await self._on_disk(node, partial(self._store.save, self._writes))
             except OSError as error:
@@ -336,6 +337,8 @@ class Driver:
                     await self._on_disk(node, partial(self._store.discard, game, unconfirmed))
                 case Create() | Append():
                     # The schedule has put these among the writes, which were saved above.
+                    pass
+                case Played() if self._show_early(effect):
                     pass
                 case _:
                     self._emit(effect)
@@ -469,6 +472,27 @@ class Driver:
 
     def _status(self, node: Node) -> Status:
         return replace(node.status(), standings=self._scores.standings(node))
+
+    def _show_played(self) -> None:
+        """A played move promises nothing, so it need not wait for the writes of its batch."""
+        first = next((effect for effect in self._effects if isinstance(effect, Event)), None)
+        if isinstance(first, Played) and self._show_early(first):
+            self._effects.remove(first)
+
+    def _show_early(self, played: Played) -> bool:
+        """Add the move to the last status, and return whether that was recent enough.
+
+        This costs a fraction of a new status, at a moment when the commit needs the processor.
+        """
+        with self._lock:
+            news = self._news
+            game = news.status.game
+            if self._events or not (game and game.public == played.before):
+                return False
+            status = replace(news.status, game=replace(game, played=played.after))
+            self._news = news._replace(events=(*news.events, played), status=status)
+        self._on_news()
+        return True
 
     def _show(self) -> None:
         """Hand the front end the events so far, together with the status that they led to."""

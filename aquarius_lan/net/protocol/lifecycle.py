@@ -239,15 +239,15 @@ class Lifecycle:
         elif dropout := replica.dropout(queues=bool(self._options.seats)):
             self._drop(replica, dropout)
 
-    def count_votes(self) -> None:
-        """Do only the part of `step` that a new entry or vote needs, which is much cheaper.
+    def step_game(self) -> None:
+        """Do only the part of `step` that an ordinary turn needs, which is much cheaper.
 
-        Until an entry is committed, the only possible event is that a move has been played.
+        Until an entry is committed or our cards open, the only event can be that of a played move.
         """
         if (replica := self.playing) and self._projector:
             before = replica.state
             replica.step()
-            if replica.state is not before:
+            if replica.state is not before or replica.owes_move:
                 self.lobby.seats.dealt_keys = replica.dealt_keys
                 self._note_deal(replica)
                 self._projector.step()

@@ -333,6 +333,21 @@ class Heartbeat(Packed, frozen=True, tag=2):
         """
         return earlier == replace(self, stamp=earlier.stamp, age=earlier.age, echoes=earlier.echoes)
 
+    def repeats_but_for_log(self, earlier: Heartbeat) -> bool:
+        """Like `repeats`, except that its sender may have come further in the game."""
+        now, then = self.progress, earlier.progress
+        if now is None or then is None:
+            return False
+        progress = replace(
+            now,
+            index=then.index,
+            heads=then.heads,
+            votes=then.votes,
+            lacks=then.lacks,
+            settled=then.settled,
+        )
+        return replace(self, progress=progress).repeats(earlier)
+
 
 class Contact(Packed, frozen=True):
     link: Bytes32

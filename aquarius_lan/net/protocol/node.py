@@ -42,7 +42,7 @@ from aquarius_lan.net.protocol.saved import Saved, next_boot
 from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 _VERSIONS = (TableError.NEEDS_NEWER_PROGRAM, TableError.NEEDS_OLDER_PROGRAM)
-_ORDERING = (m.Submit, m.Propose, m.Accept)
+_OF_A_TURN = (m.Submit, m.Propose, m.Accept, m.Reached, m.SealedShares)
 
 
 class Node:
@@ -84,7 +84,7 @@ class Node:
         self._quit_at: float | None = None
         self._closed = False
         self._step_due = True
-        self._count_due = False
+        self._play_due = False
         self._news_at = 0.0
         self._complaints = context.limiter(timing.NEWCOMER)
 
@@ -110,8 +110,8 @@ class Node:
             self._dispatch(sender, message)
             if self._can_wait(message, earlier):
                 return
-            if isinstance(message, m.InGame) and isinstance(message.body, _ORDERING):
-                self._count_due, self._news_at = True, self._context.now
+            if _only_plays(message, earlier):
+                self._take_play(now)
                 return
         self._take_news(now)
 
@@ -146,7 +146,7 @@ class Node:
         self._context.delays.review(known, needed, self._context.now)
 
     def command(self, command: commands.Command, now: float) -> None:
-        self._take_news(now)
+        (self._take_play if isinstance(command, commands.Play) else self._take_news)(now)
         self._obey(command)
 
     def _obey(self, command: commands.Command) -> None:
@@ -198,7 +198,7 @@ class Node:
         A step is normally due after every tick. While the node is calm, one is due only for each
         heartbeat.
         """
-        due = self._step_due or self._count_due or self._beat_due
+        due = self._step_due or self._play_due or self._beat_due
         return not (due or self._context.has_effects)
 
     @property
@@ -208,17 +208,17 @@ class Node:
     def drain(self) -> list[Effect]:
         """Take a step, and return the effects of everything since the last one.
 
-        If only entries and votes have come in, the step just counts them, and all other work waits
-        for the next tick. That keeps a move quick.
+        If all that has come in belongs to an ordinary turn, only the game takes a step, and all
+        other work waits for the next tick. That keeps a move quick.
         """
-        only_count = self._count_due and not (self._step_due or self._beat_due)
-        self._step_due = self._count_due = False
+        only_play = self._play_due and not (self._step_due or self._beat_due)
+        self._step_due = self._play_due = False
         if self.lifecycle.in_lobby and self.lifecycle.lobby.sent_away:
             self.lifecycle.save_lobby()
             self._close(Refusal(TableError.REMOVED, table=self._options.table))
         if not self._closed:
-            if only_count:
-                self.lifecycle.count_votes()
+            if only_play:
+                self.lifecycle.step_game()
             else:
                 self._giving.step(self._obey)
                 self._receiving.step()
@@ -338,6 +338,10 @@ class Node:
         self._context.advance(now)
         self._step_due, self._news_at = True, self._context.now
 
+    def _take_play(self, now: float) -> None:
+        self._context.advance(now)
+        self._play_due, self._news_at = True, self._context.now
+
     def _can_wait(self, message: m.Message, earlier: m.Heartbeat | None) -> bool:
         """Whether this message can wait for the next regular step, instead of causing one now."""
         if isinstance(message, m.Heartbeat):
@@ -455,6 +459,13 @@ class Node:
             self.lifecycle.close()
             self._mesh.send(self._mesh.everyone(), m.Bye(self._mesh.stamp()))
             self._context.emit(Closed(error))
+
+
+def _only_plays(message: m.Message, earlier: m.Heartbeat | None) -> bool:
+    """Return whether the message has no news but what every turn brings."""
+    if isinstance(message, m.Heartbeat):
+        return earlier is not None and message.repeats_but_for_log(earlier)
+    return isinstance(message, m.InGame) and isinstance(message.body, _OF_A_TURN)
 
 
 def _successors(attendees: list[Attendee], replica: Replica) -> dict[str, bytes]:

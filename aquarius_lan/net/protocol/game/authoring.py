@@ -107,8 +107,7 @@ class Authoring:
         It may be shown on this laptop at once, but must not be sent before the state is settled.
         """
         state, intent = self._ledger.state, self.intent
-        need = state.need
-        if intent is None or need.step is not Step.MOVE or rivals.awaited(state):
+        if intent is None or (need := state.need).step is not Step.MOVE or rivals.awaited(state):
             return None
         if need.peer is None or need.peer not in self._channel.authors:
             return None

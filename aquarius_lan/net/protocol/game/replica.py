@@ -188,7 +188,7 @@ class Replica:
 
     def uncommitted_moves(self) -> list[Match]:
         """Return the state after each valid move that waits to be committed next."""
-        if self._ledger.catching_up or self._channel.recalling:
+        if self._ledger.catching_up or self._channel.recalling or self._accusations.halted:
             return []
         moves = (entry for entry in self._ordering.candidates() if entry.kind is Kind.PLAY)
         states = list(filter(None, map(self._ledger.check, moves)))

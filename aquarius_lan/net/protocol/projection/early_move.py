@@ -34,9 +34,11 @@ class EarlyMove:
     def step(self) -> bool:
         """Follow the moves that wait for their commit. Return whether one was taken back."""
         replica, context = self._replica, self._context
+        waiting = replica.uncommitted_moves()
+        if self.shown is None and not waiting:
+            return False
         if not replica.phase.running:
             return self.withdraw(Withdrawal.GAME_OVER)
-        waiting = replica.uncommitted_moves()
         if any(self._shows(state.moved) for state in waiting):
             self._valid_at = context.now
             return False
