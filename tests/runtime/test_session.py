@@ -180,7 +180,8 @@ async def test_a_disk_that_hangs_counts_as_refusing_and_can_be_left(monkeypatch)
         moves = len(ada.seen(events.Moved))
         with SlowDisk(monkeypatch) as slow:
             ada.play()
-            await until(lambda: slow.waiting)
+            await until(lambda: slow.waiting and len(ada.seen(events.Played)) > moves)
+            assert ada.session.status().game.played, "a move is shown without waiting for the disk"
             ada.session.command(commands.Quit())
             await until(run.done)
     assert ada.events[-1] == events.Closed() and len(ada.seen(events.Moved)) == moves == 1
