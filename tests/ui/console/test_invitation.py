@@ -66,7 +66,7 @@ def test_the_lobby_has_a_button_and_ascii_needs_more_room():
         terminal.click(*terminal.find("Invite phones"))
         terminal.see("needs a larger window", "Players:")
         link = link_on(terminal)
-        terminal.resize(113, 41)
+        terminal.resize(111, 40)  # The least, by docs/screens.md.
         terminal.until(lambda: scan(terminal) == [link])
         terminal.enter("invite off")
         terminal.see("LOBBY", "Invite phones", "admits nobody new")
