@@ -1,8 +1,6 @@
-"""The examples of docs/bots.md, as they are printed, and the names that it promises."""
+"""The names that docs/bots.md promises. `tests/docs` runs its examples."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import aquarius_lan
@@ -10,19 +8,6 @@ from aquarius_lan import View
 from tests.engine.kit import seeded
 
 PAGE = (Path(__file__).parents[2] / "docs/bots.md").read_text(encoding="utf-8")
-IN_PYTHON, OVER_JSON = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-
-
-def output_of(program, *arguments):
-    return subprocess.check_output([sys.executable, "-c", program, *arguments], text=True)
-
-
-def test_the_python_bot_beats_easy():
-    assert float(re.fullmatch(r"greedy won (.*) of 50\n", output_of(IN_PYTHON))[1]) > 30
-
-
-def test_the_json_bot_finishes_a_verified_game():
-    assert output_of(OVER_JSON, "--solo").startswith("VERIFIED [")
 
 
 def named_in(heading):
