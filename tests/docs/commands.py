@@ -25,6 +25,8 @@ from tests.ui.kit import RECORDS
 
 CANNOT_RUN = {
     r"uv tool install --python 3.13 (Get-Item ~\Downloads\aquarius_lan-*.whl)": "needs PowerShell",
+    "New-Item -Force $PROFILE": "needs PowerShell",
+    "Set-ExecutionPolicy -Scope CurrentUser RemoteSigned": "needs Windows",
     "npm run format": "rewrites the checkout",
 }
 RUN_BY_CI = {

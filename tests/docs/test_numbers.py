@@ -27,8 +27,7 @@ STATED = {
     ],
     "docs/json.md": [("Past {} MB unread", ("ui.outlet:MOST_BYTES", MIB))],
     "docs/seats.md": [
-        ("waited {} s for them", "net.protocol.timing:SKIP_AFTER"),
-        ("or {} s for a guest", "ui.web.live.attendance:GONE_SECONDS"),
+        ("been ready for {} s", "ui.web.live.attendance:GONE_SECONDS"),
         ("return within {} minutes", ("storage.lobbies:RETURN_SECONDS", MINUTES)),
     ],
     "docs/screens.md": [
