@@ -107,4 +107,6 @@ def test_a_move_that_is_not_committed_leaves_the_board_with_the_reason(table):
     now = table.until(events.Notice)
     assert now.game.public.table == table.before.game.public.table
     why = "The move of Ada is taken back, because their turn ended first."
-    assert why in table.said and why in [line.text for line in table.viewer.log if line.striking]
+    for name in "Bo", "Cy", "Bo", "Cy":
+        table.console.hear(events.CameBack(name))
+    assert why in table.said and why in table.console.text()

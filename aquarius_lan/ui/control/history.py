@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from aquarius_lan.fair.log.match import By
 from aquarius_lan.net.api import events
+from aquarius_lan.net.api.codes import NoticeCode
 from aquarius_lan.ui.control.visibility import for_guests, tells_of_past
 from aquarius_lan.ui.i18n import language
 from aquarius_lan.ui.text.wording import Worded
@@ -37,6 +38,8 @@ class LogLine:
         self.for_outsiders = self.for_guests and not (event and tells_of_past(event))
         self.striking = event is not None and self.for_guests and _strikes(event)
         """Whether a screen whose log is shut should show the line for a moment all the same."""
+        self.corrects = isinstance(event, events.Notice) and event.code is NoticeCode.MOVE_WITHDRAWN
+        """Whether it says why a move has vanished. The news that follows must not hide it."""
         self.game = game
         """The id of the game that the line belongs to. A line of the lobby has none."""
         self._words = words

@@ -67,6 +67,7 @@ class ScreenLog:
         lines = [*islice(reversed(self._viewer.log), _RECENT)][::-1]
         chat = [line for line in lines[-_CHAT_STAYS:] if line.chat]
         pinned = [*self.unread][-_UNREAD_IN_SIGHT:] or chat[-1:]
+        pinned += [line for line in lines[-_CHAT_STAYS:] if line.corrects][-1:]
         older = [line for line in pinned if line not in lines]
         return [self.styled(line, line in pinned) for line in (*older, *lines)]
 

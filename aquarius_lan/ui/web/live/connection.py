@@ -127,6 +127,8 @@ class PageConnection:
         number = next(self._line_ids)
         if chat := line.chat:
             return {"id": number, "kind": "chat", "text": clean(chat.text), "player": chat.player}
+        if line.corrects:
+            return {"id": number, "kind": "correction", "text": line.worded.message}
         kind = "move" if line.about is events.Moved else "note"
         return {"id": number, "kind": kind, "text": line.worded.message, "striking": line.striking}
 

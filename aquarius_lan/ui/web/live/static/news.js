@@ -40,6 +40,7 @@ function log(lines) {
   const fresh = addLines(lines, wholeLog);
   wholeLog = false;
   announce(fresh.map(({ kind, player, text }) => (kind === "chat" ? `${player}: ${text}` : text)));
+  for (const { kind, text } of fresh) if (kind === "correction") toast(text);
   if (fresh.some(fromOthers)) chime("chat");
   // On a phone the log is shut, and only some lines show outside it.
   if (wide.matches || isOpen() || fresh.some((line) => line.striking || fromOthers(line))) redraw();

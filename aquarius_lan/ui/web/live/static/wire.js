@@ -9,8 +9,8 @@
  *   way?: string, wild?: boolean}} Move
  */
 /**
- * @typedef {{id: number, kind: "move" | "chat" | "note", text: string, player?: string,
- *   striking?: boolean}} Line
+ * @typedef {{id: number, kind: "move" | "chat" | "note" | "correction", text: string,
+ *   player?: string, striking?: boolean}} Line
  */
 /**
  * @typedef {{operator: boolean, screen: boolean, joined: boolean, name: string,
