@@ -138,6 +138,7 @@ def _picture(terminal: Terminal, device: BrowserContext) -> Image.Image | None:
     terminal.send(F2 * 2)
     while terminal.read(1):
         pass
+    terminal.until(lambda: not guest.read(".striking"))  # News of the hints covers the cards.
     tab.settle()
     return compose(paint(terminal.screen), Image.open(io.BytesIO(tab.page.screenshot())))
 
