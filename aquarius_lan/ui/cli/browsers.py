@@ -14,6 +14,7 @@ from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
 from aquarius_lan.net.api.status import Status
+from aquarius_lan.storage import catalogue
 from aquarius_lan.ui.cli import own_name
 from aquarius_lan.ui.control.hub import Hub
 from aquarius_lan.ui.control.viewer import Viewer
@@ -37,12 +38,20 @@ def offer(hub: Hub, operator: Viewer, args: Namespace, options: Options, network
         try:
             site().begin(by_flag=args.web is not None)
             if args.browser:
-                _open(site().serve_operator(own_name.is_wanted(args), operator.open_tables))
+                unnamed = own_name.is_wanted(args)
+                newcomer = options.solo and not options.invites and not _has_played()
+                _open(site().serve_operator(unnamed, operator.open_tables, newcomer))
         except Refusal as refused:
             raise Failure(codes.refusal(refused)) from None
         hub.invitations.site()
 
     hub.invitations.build, hub.invitations.on_start = site, begin
+
+
+def _has_played() -> bool:
+    with suppress(OSError):
+        return any(game.finished for game in catalogue.games())
+    return True
 
 
 def _had_guests(status: Status, options: Options) -> bool:

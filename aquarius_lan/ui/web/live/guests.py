@@ -51,6 +51,8 @@ class Visitor:
         """A page has said that it is out of sight. A locked phone may stay connected for long."""
         self.unnamed = False
         """The operator has never given a name, so their page asks for one."""
+        self.newcomer = False
+        """The operator has never played, and gets no lobby, so their page shows how to play."""
         viewer.on_change = self.wake
 
     @property

@@ -184,10 +184,14 @@ class Site:
             self._reception = replace(self._reception, guests_link=link)
 
     def serve_operator(
-        self, unnamed: bool = False, open_tables: Callable[[], Sequence[str]] = tuple
+        self,
+        unnamed: bool = False,
+        open_tables: Callable[[], Sequence[str]] = tuple,
+        newcomer: bool = False,
     ) -> str:
         """Returns the link to the laptop's own seat. Raises `Refusal`."""
         self._operator.unnamed, self._operator.viewer.open_tables = unnamed, open_tables
+        self._operator.newcomer = newcomer
         last = self._reception.own_link or _renewed(self._ports[1])
         link = self._listen(self._admit_operator, LOOPBACK, last, None)
         self._reception = replace(self._reception, own_link=link)

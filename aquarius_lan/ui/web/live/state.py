@@ -113,8 +113,9 @@ class PageState:
             "offers": {verb: offer.choices for verb, offer in snapshot.offers.items()},
             "menu": _menu(snapshot),
             "promise": lobby_words.promise(snapshot).message,
-            "first": guest is not None
-            and not (guest.known.played or guest.known.key in came or _plays_on(snapshot)),
+            "first": visitor.newcomer
+            if guest is None
+            else not (guest.known.played or guest.known.key in came or _plays_on(snapshot)),
             "claimable": guest.known.name if guest and may_claim else None,
             "claiming": guest and self._claiming(guest, snapshot),
             "asking": bool(guest and guest.asks_for),

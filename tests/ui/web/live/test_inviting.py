@@ -53,6 +53,7 @@ def test_browser_opens_the_operator_s_own_page(talk, monkeypatch, tmp_path):
     until(lambda: (tmp_path / "opened").exists() and link in (tmp_path / "opened").read_text())
     own = Phone(link)
     assert own["me"]["operator"]
+    assert own["me"]["first"]  # So the page shows how to play.
     own.type("invite")
     invitation = own.wait(lambda: own["invitation"])["url"]
     with pytest.raises(ConnectionError, match="404"):
