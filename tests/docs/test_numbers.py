@@ -101,3 +101,16 @@ def test_the_table_of_decks_counts_the_real_ones():
         counted = Counter(map(row_of, rules.deck), **{"Whole deck": len(rules.deck)})
         counted[row_of("zap")] //= 4
         assert Counter({row[0]: int(row[column]) for row in rows}) == counted
+
+
+def test_the_listed_faces_are_the_decks_and_favour_no_element():
+    page = read("docs/rule-sets.md")
+    for (_, faces), kind in zip(
+        page.table("The decks")[-2:], ("Triangles", "Quarters"), strict=True
+    ):
+        in_all, _, in_some = faces.split("`")[1::2]
+        for name, extra in ("rulebook", kind == "Triangles"), ("arena", kind == "Quarters"):
+            deck = [card for card in RULE_SETS[name].deck if row_of(card) == kind]
+            assert sorted(deck) == sorted(f"{in_all} {in_some * extra}".split())
+    panels = [set(map("".join(rules.deck).count, "EAFWS")) for rules in RULE_SETS.values()]
+    assert panels == [{23}, {23}, {18}, {18}] and "has 23 panels" in page.words

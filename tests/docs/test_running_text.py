@@ -186,6 +186,17 @@ def test_quoted_sentences_and_buttons_are_the_programs(page):
     assert false_quotes(page) == []
 
 
+def test_the_codes_fields_variables_and_classes_that_are_named_exist():
+    folders = "aquarius_lan", "harness", "scripts", "tests/ui/control"
+    paths = [path for one in folders for path in (ROOT / one).rglob("*.py")]
+    words = set(re.findall(r"\w+", "".join(path.read_text("utf-8") for path in paths)))
+    words |= {word.lower() for word in words} | {path.stem for path in paths}
+    name = re.compile(r"[a-zA-Z]+(_[a-zA-Z]+)+|[A-Z][a-z]+([A-Z][a-z]+)*")
+    named = {span for page in PAGES for span in page.spans if name.fullmatch(span)}
+    # This is libsodium's own name for a function that PyNaCl wraps.
+    assert named - words <= {"crypto_box_easy"} < named
+
+
 @pytest.mark.parametrize(
     "false",
     [
