@@ -124,7 +124,7 @@ NO_LEAVE: Wordings = {
         "Give your place to a watcher."
     ),
     NoLeave.SOMEONE_AWAY: N_(
-        "A bot could play on only if one laptop could see the cards of a player who is away. "
-        "Wait for that player, skip them, or give your place to a watcher."
+        "A laptop that dealt this game is missing. Without yours too, one laptop could see another "
+        "player's cards. Wait for it, skip its players, or give your place to a watcher."
     ),
 }
