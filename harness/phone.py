@@ -174,6 +174,9 @@ class Phone:
                     self.arrivals.append(time.time())
                     self.frames.append(frame)
                     if frame["type"] == "state":
+                        for name in frame.keys() - {"type"}:
+                            if frame[name]:  # It may have only the fields that have changed.
+                                frame[name] = (self.state.get(name) or {}) | frame[name]
                         self.state = self.state | frame
                     elif frame["type"] == "welcome":
                         self.token = frame["token"]

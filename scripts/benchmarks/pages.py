@@ -51,21 +51,20 @@ window.when = (selector, then) => new MutationObserver((_, observer) => {
 }).observe(document, { subtree: true, childList: true, attributes: true });
 
 addEventListener("pointerup", ({ target, timeStamp }) => {
-  const answer = target.closest(".cell") ? "%s, .cell.taken" : "#page";
+  const answer = target.closest(".target") ? "%s, .cell.taken" : "#page";
   if (target.closest(".game")) when(answer, (now) => timed.taps.push(now - timeStamp));
 }, true);
 
-let heard;
-const { parse } = JSON;
-JSON.parse = (text) => (heard = parse(text));
+new MutationObserver(() => {
+  const move = { placed: Date.now(), number: +document.querySelector(".game")?.dataset.number };
+  drawn(() => timed.moves.push({ ...move, drawn: Date.now() }));
+}).observe(document, { subtree: true, attributeFilter: ["data-number"] });
+
 const { set } = Object.getOwnPropertyDescriptor(EventSource.prototype, "onmessage");
 Object.defineProperty(EventSource.prototype, "onmessage", { set(hear) {
   set.call(this, (event) => {
-    heard = null;
     hear(event);
-    const move = { placed: Date.now(), number: heard?.game?.number };
     timed.heard += event.data.length + 14; // With the stream's own framing.
-    if (move.number) drawn(() => timed.moves.push({ ...move, drawn: Date.now() }));
   });
 } });
 """.replace("%s", CONFIRM)

@@ -1,4 +1,5 @@
 import re
+from xml.etree.ElementTree import fromstring
 
 import pytest
 
@@ -40,8 +41,8 @@ def test_an_action_bears_its_name_in_the_readers_language(language):
     with i18n.speaking(language):
         library = art.library()
         for action in ACTIONS:
-            *_, label, _edge = library["drawings"][library["cards"][action]]["inside"]
-            assert label["inside"] == [action_name(action)]
+            drawing = fromstring(library["drawings"][library["cards"][action]])
+            assert drawing.findtext("text") == action_name(action)
 
 
 def test_the_wild_in_a_chain_is_marked_whole():

@@ -4,8 +4,10 @@
 in a sheet, and used by reference wherever it lies. Colour is never the only sign of an element.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Any
+from xml.etree.ElementTree import tostring
 
 from aquarius_lan.engine.cards import ACTIONS, FACES, WILD, Element, panels
 from aquarius_lan.ui.web.art.drawings import (
@@ -38,17 +40,27 @@ def sheet(cards: Iterable[str]) -> Node:
 
 
 def library() -> dict[str, Any]:
-    """For JSON: every drawing by its id, and each card's id. A page builds only what it shows."""
+    """For JSON: every drawing's markup by its id, and each card's id.
+
+    A drawing holds `{id}` where another belongs. Those are quicker to fill in than `use` is.
+    """
     cards = sorted([*FACES, *ACTIONS, BACK])
     return {
-        "drawings": {node.attrib["id"]: _shape(node) for node in drawings(cards)},
+        "drawings": {node.attrib["id"]: _with_gaps(node) for node in drawings(cards)},
         "cards": {name: card_id(name) for name in cards},
     }
 
 
-def _shape(node: Node) -> dict[str, Any]:
-    inside = [node.text] if node.text else [*map(_shape, node)]
-    return {"tag": node.tag, "attributes": node.attrib, "inside": inside}
+def _with_gaps(drawing: Node) -> str:
+    if drawing.tag != "clipPath":
+        del drawing.attrib["id"]
+    for use in drawing.iter("use"):
+        given = use.attrib
+        use.tag, use.text = "g", f"{{{given.pop('href')[1:]}}}"
+        if "x" in given or "y" in given:
+            shift = f"translate({given.pop('x', 0)} {given.pop('y', 0)})"
+            given["transform"] = given.get("transform", "") + shift
+    return re.sub("<g>({[^}]*})</g>", r"\1", tostring(drawing, "unicode"))
 
 
 def card(name: str, x: float = 0, y: float = 0) -> Node:

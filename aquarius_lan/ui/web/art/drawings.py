@@ -104,10 +104,7 @@ def _card(card: str) -> Node:
         drawing = [_window(wedge, x, y, 0.5) for wedge, (x, y) in wedges]
         drawing.append(tag("use", href="#star", x=WIDTH / 2, y=HEIGHT / 2))
     else:
-        drawing = [
-            tag("use", href=f"#{panel_id(part)}", data_element=str(part.element))
-            for part in panels(card)
-        ]
+        drawing = [tag("use", href=f"#{panel_id(part)}") for part in panels(card)]
     edge = tag("use", href="#edge")
     return tag("g", *drawing, edge, id=card_id(card), clip_path="url(#corners)")
 

@@ -14,9 +14,9 @@ from aquarius_lan.ui.web.live.sealing import KeyExchange, Seal, Unreadable
 
 class Channel:
     def __init__(
-        self, secret: str, address: str, language: str, write: Callable[[bytes], Awaitable[None]]
+        self, secret: str, address: str, language: str, write: Callable[..., Awaitable[None]]
     ) -> None:
-        """`write` sends one line at once, and finishes when the system has taken it."""
+        """`write` sends its lines at once, and finishes when the system has taken them."""
         self.address = address
         self.language = language
         """The one that the browser asks for."""
@@ -65,18 +65,24 @@ class Channel:
     async def receive(self) -> bytes:
         return await self._inbox.get()
 
-    async def send(self, message: Json) -> None:
-        """Raises `TimeoutError` for a page that does not read."""
+    async def send(self, *messages: Json) -> None:
+        """They travel together. Raises `TimeoutError` for a page that does not read."""
+        await self._send(*map(self._sealed, messages))
+
+    def _sealed(self, message: Json | None) -> bytes:
+        """None is a beat."""
+        assert self._seal and self.proven
+        if message is None:
+            return self._seal.close(b"")
         hand, moves = (
             len(msgspec.json.encode(message[section])) if message.get(section) else 0
             for section in ("hand", "legal")
         )
-        await self._send(msgspec.json.encode(message), hand, moves)
+        return self._seal.close(msgspec.json.encode(message), hand, moves)
 
-    async def _send(self, message: bytes, hand: int = 0, moves: int = 0) -> None:
-        assert self._seal and self.proven
+    async def _send(self, *lines: bytes) -> None:
         async with asyncio.timeout(limits.SEND_SECONDS):
-            await self._write(self._seal.close(message, hand, moves))
+            await self._write(*lines)
 
     async def until_ended(self) -> None:
         await self._ended.wait()
@@ -88,4 +94,4 @@ class Channel:
                 await self._heard.wait()
             await asyncio.sleep(limits.BEAT_SECONDS)
             self._heard.clear()
-            await self._send(b"")
+            await self._send(self._sealed(None))

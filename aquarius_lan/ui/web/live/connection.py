@@ -24,9 +24,15 @@ from aquarius_lan.ui.web.live.state import PageState
 
 LINES = 100
 _BEAT = {"type": "beat"}
+_BY_FIELD = {"me", "table", "lobby", "game"}
+"""Of these sections, a page is sent only the fields that have changed. None tells of a hand."""
 
 Admit = Callable[[HelloRequest, str], tuple[Visitor, str | None]]
 """From a hello and the caller's address, to who it is and their token. Raises `Refusal`."""
+
+
+def _changed(before: Json, now: Json) -> Json:
+    return {key: value for key, value in now.items() if key not in before or before[key] != value}
 
 
 class PageConnection:
@@ -102,16 +108,21 @@ class PageConnection:
 
     async def _write(self, visitor: Visitor, state: PageState) -> None:
         while not self._dismissed.done():
-            if (game := visitor.viewer.snapshot().game) and game.to_play is not None:
-                await asyncio.sleep(0)  # Listing the legal moves takes longest, so it goes last.
             self._woken.clear()
-            for message in () if self._dismissed.done() else self._news(visitor, state):
-                await self._channel.send(message)
+            snapshot = visitor.viewer.snapshot()
+            if snapshot.game and snapshot.game.to_play is not None:
+                await asyncio.sleep(0)  # Listing the legal moves takes longest, so it goes last.
+                snapshot = visitor.viewer.snapshot()
+            if not self._dismissed.done() and (news := self._news(visitor, state.of(snapshot))):
+                await self._channel.send(*news)
             await self._woken.wait()
 
-    def _news(self, visitor: Visitor, state: PageState) -> list[Json]:
-        before, self._sent = self._sent, state.now()
-        changed = {k: v for k, v in self._sent.items() if k not in before or before[k] != v}
+    def _news(self, visitor: Visitor, sections: Json) -> list[Json]:
+        before, self._sent = self._sent, sections
+        changed = _changed(before, sections)
+        for name in changed.keys() & _BY_FIELD:
+            if before.get(name) and sections[name]:
+                changed[name] = _changed(before[name], sections[name])
         news: list[Json] = [{"type": "state", **changed}] if changed else []
         unsent = takewhile(lambda line: line is not self._last_line, reversed(visitor.viewer.log))
         # The first batch is the backlog, even if it is empty.

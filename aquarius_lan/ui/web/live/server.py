@@ -274,8 +274,8 @@ class _ChannelHandler(_Handler):
         if self._channel:
             self._channel.end()
 
-    async def _write(self, line: bytes) -> None:
-        self.write(b"data:" + line + b"\n\n")
+    async def _write(self, *lines: bytes) -> None:
+        self.write(b"".join(b"data:%b\n\n" % line for line in lines))
         await asyncio.shield(self.flush())  # The library cannot bear its future being cancelled.
 
 

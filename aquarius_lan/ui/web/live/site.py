@@ -218,6 +218,7 @@ class Site:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_ROUND_SECONDS):
                         await self._due.wait()
+                await asyncio.sleep(0)  # The pages hear the news first.
         finally:
             await self._close()
 

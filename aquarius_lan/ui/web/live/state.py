@@ -74,8 +74,7 @@ class PageState:
         self._legal: tuple[View, Json] | None = None
         self._standings: tuple[Standings, Json] | None = None
 
-    def now(self) -> Json:
-        snapshot = self._visitor.viewer.snapshot()
+    def of(self, snapshot: Snapshot) -> Json:
         game, guest = snapshot.game, self._visitor
         covered = snapshot.awaited and game and snapshot.seat is not None
         return {

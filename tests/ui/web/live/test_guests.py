@@ -2,6 +2,7 @@
 
 import json
 import os
+from itertools import combinations
 
 import pytest
 
@@ -54,7 +55,11 @@ def test_no_frame_of_any_connection_holds_another_s_secret(rules, hasty):
         def note_truth(_event=None):
             game = table.hub.status.game
             for seat, view in game.views.items() if game else ():
-                held.setdefault(game.players[seat].name, set()).add((view.hand, view.goals))
+                hands = [view.hand]
+                if game.played and game.played.turn == seat:  # Less the card that is on the table.
+                    hands += combinations(view.hand, max(len(view.hand) - 1, 0))
+                own = held.setdefault(game.players[seat].name, set())
+                own.update((hand, view.goals) for hand in hands)
 
         table.operator.listeners.append(note_truth)
         table.operator.on_change = note_truth

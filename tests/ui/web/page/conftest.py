@@ -15,10 +15,12 @@ def lan():
 
 
 @pytest.fixture(scope="module")
-def browser(lan):
+def browser(request):
+    """A module whose table runs in this process sets `ON_LOOPBACK`."""
     if not is_available():
         pytest.skip("needs Chromium on PATH, and Playwright")
-    with chromium(lan[1]) as started:
+    here = getattr(request.module, "ON_LOOPBACK", False)
+    with chromium(None if here else request.getfixturevalue("lan")[1]) as started:
         yield started
 
 

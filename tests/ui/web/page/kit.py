@@ -1,5 +1,7 @@
+from harness.browser import PHONE
 from harness.guest import next_to_play
 
+SMALL = PHONE | {"viewport": {"width": 360, "height": 640}}
 BOT = ("--auto", "easy", "--pace", "0", "--players", "2")
 """The laptop's own seat plays itself, and is ready once a guest has come."""
 PLAIN_DECK = (*"EAFWS" * 5, "E|A", "F-W", "S/E", "A\\F", "WSEA")

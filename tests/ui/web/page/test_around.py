@@ -6,11 +6,10 @@ import pytest
 
 from harness.browser import DESKTOP
 from harness.guest import play_out, until
-from tests.ui.web.page.kit import BOT, PLAIN_DECK, pick
+from tests.ui.web.page.kit import BOT, PLAIN_DECK, SMALL, pick
 
 pytestmark = pytest.mark.extended
 
-SMALL = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 
 

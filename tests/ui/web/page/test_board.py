@@ -2,13 +2,12 @@
 
 import pytest
 
-from harness.browser import DESKTOP, PHONE
+from harness.browser import DESKTOP
 from harness.guest import CONFIRM, TARGET, VERDICT, next_to_play, until
-from tests.ui.web.page.kit import BOT, PLAIN_DECK, seated, start_without
+from tests.ui.web.page.kit import BOT, PLAIN_DECK, SMALL, seated, start_without
 
 pytestmark = pytest.mark.extended
 
-SMALL = PHONE | {"viewport": {"width": 360, "height": 640}}
 OVERFLOWING = """(selector) => [...document.querySelectorAll(selector)]
   .filter((node) => node.scrollWidth > node.clientWidth + 1).map((node) => node.textContent)"""
 TWO_DIGITS = """() => document.querySelectorAll(".chain b")

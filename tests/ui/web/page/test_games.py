@@ -20,6 +20,8 @@ from tests.ui.web.page.kit import BOT, PLAIN_DECK, seated, start_without, two_gu
 
 pytestmark = pytest.mark.extended
 
+FACE_DOWN = "async () => (await import('./art.js')).goal(null).props.picture"
+
 LOADED = "() => performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
 SHORT = ("--rules", "kids", "--chain", "4")
 
@@ -43,7 +45,7 @@ def test_a_whole_game_by_touch_and_then_a_rematch(invite, visit):
     mira.sees(VERDICT, "The game was fair")
     (winner, *_) = mira.read(".winner bdi")
     assert winner in told_since(laptop, 0, r"(?<!\d) wins?\b")
-    assert len(mira.read(".won .panel")) >= 4
+    assert len(mira.read(".won + #marks .panel")) >= 4
     with mira.screen.page.expect_download() as download:
         mira.use("#record")
     assert download.value.suggested_filename.endswith(".aquarius")
@@ -103,7 +105,8 @@ def test_every_action_is_played_by_pointing(invite, visit):
             guest.use(f".gallery [data-card={(action := Action.TRADE_GOALS)}]")
         guest.aim()
         if "goals" in action:
-            assert set(guest.read(".ring .goal use", "href")) == {"#goal-back"}
+            (look,) = set(guest.read(".ring .goal", "style"))
+            assert guest.screen.run(FACE_DOWN) in look
         guest.confirm()
         said = told_since(laptop, told_before, told[Action(action)])
         assert (card == WILD) is said.endswith("That was the wild.")

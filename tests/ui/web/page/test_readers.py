@@ -5,14 +5,12 @@ import base64
 import pytest
 
 from aquarius_lan.ui.i18n import LANGUAGE_NAMES
-from harness.browser import PHONE
 from harness.guest import VERDICT, next_to_play, play_out
 from harness.pseudo import untranslated
-from tests.ui.web.page.kit import BOT, PLAIN_DECK
+from tests.ui.web.page.kit import BOT, PLAIN_DECK, SMALL
 
 pytestmark = pytest.mark.extended
 
-SMALL = PHONE | {"viewport": {"width": 360, "height": 640}}
 LONG_NAME = "Максиміліана Квітка-Основ’яненко"
 NAMES = untranslated(" ".join(["friday", *LANGUAGE_NAMES.values()]))
 WORDS = """() => [document.querySelector("#page").innerText, ...[...document.querySelectorAll(

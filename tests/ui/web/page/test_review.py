@@ -2,22 +2,14 @@
 
 import pytest
 
-from harness.browser import chromium, is_available
 from harness.guest import VERDICT, play_out
 from harness.served import Served
 from harness.toy_crypto import toy_crypto
 
 pytestmark = pytest.mark.extended
+ON_LOOPBACK = True
 
 FETCHED = "() => performance.getEntries().some(({ name }) => name.includes('review.'))"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not is_available():
-        pytest.skip("needs Chromium on PATH, and Playwright")
-    with chromium() as started:
-        yield started
 
 
 def test_one_tap_reviews_the_game_and_a_turn_can_be_tried_again(visit):

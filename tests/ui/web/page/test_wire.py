@@ -8,31 +8,32 @@ import pytest
 from msgspec.structs import replace
 from tornado.iostream import IOStream
 
+from aquarius_lan.engine.cards import ACTIONS, FACES, WILD, elements_of, panels
 from aquarius_lan.fair.audit.auditor import audit_files
 from aquarius_lan.net.api.reception import KnownGuest, Reception, token_digest
 from aquarius_lan.storage import guests as stored
+from aquarius_lan.ui.web.art.drawings import BACK, points
 from aquarius_lan.ui.web.live import assets, limits
-from harness.browser import chromium, is_available
 from harness.guest import VERDICT, play_out, until
 from harness.served import Served
 from harness.toy_crypto import toy_crypto
 
 pytestmark = pytest.mark.extended
+ON_LOOPBACK = True
 
 # So that only a wrong message, and never silence, can make the page hang up.
 ENDLESS_PATIENCE = """() => {
   const wait = setTimeout;
   window.setTimeout = (action, delay) => (delay < 5000 ? wait(action, delay) : 0);
 }"""
+OUTLINES = """async (faces) => {
+  const { card, panel } = await import("./art.js");
+  await Promise.all(Object.keys(faces).map(
+    (name) => Object.assign(new Image(), { src: card(name).props.picture }).decode()));
+  const outline = (face, element) => panel(face, element).children[1].children[0].props.points;
+  return Object.entries(faces).map(([face, all]) => all.map((element) => outline(face, element)));
+}"""
 TOKEN = "() => localStorage['aquarius.token']"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not is_available():
-        pytest.skip("needs Chromium on PATH, and Playwright")
-    with chromium() as started:
-        yield started
 
 
 @pytest.fixture
@@ -165,3 +166,15 @@ def test_more_tabs_than_a_browser_has_connections_all_work_in_turn(served, visit
     until(lambda: not first.read(".trouble"))
     first.use("#ready")
     last.sees(".guest.ready", "Mira")
+
+
+def test_every_card_is_an_image_and_each_of_its_panels_can_be_framed(served, visit):
+    guest = visit(served.link)
+    guest.sees("#name")
+    faces = {face: [*map(str, elements_of(face))] for face in FACES}
+    expected = [
+        [points(panels(face)[0 if face == WILD else at]) for at in range(len(elements))]
+        for face, elements in faces.items()
+    ]
+    others = {str(name): [] for name in (*ACTIONS, BACK)}
+    assert guest.screen.run(OUTLINES, faces | others) == [*expected, *others.values()]

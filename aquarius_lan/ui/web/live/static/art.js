@@ -1,56 +1,54 @@
-// The program's drawings. A drawing enters the document only when it is first used: a browser
-// builds a copy of all that each one refers to, which for every face at once takes a phone long.
+// The program's drawings, each as an image. As elements of the document, their many shapes would be
+// styled, laid out and painted for every copy of every card. Nothing in an image can run.
 
-import { SVG, find, h } from "./dom.js";
+import { h } from "./dom.js";
 
 export const WIDTH = 90;
 export const HEIGHT = 64;
 export const BACK = "back";
 
-/** @typedef {{tag: string, attributes: Record<string, string>, inside: (Shape | string)[]}} Shape */
+/** @typedef {import("./dom.js").Tree} Tree */
 
-/** @type {{drawings: Record<string, Shape>, cards: Record<string, string>}} */
+const FONT = "system-ui, Roboto, sans-serif";
+
+/** @type {{drawings: Record<string, string>, cards: Record<string, string>}} */
 let library;
+/** @type {Map<string, Tree>} */
+const images = new Map();
 
 /** @param {typeof library} drawn */
 export function useLibrary(drawn) {
   library = drawn;
-  for (const id of ["#art", "#clips"]) find(id)?.replaceChildren();
+  images.clear();
 }
 
-/** @param {string} id */
-function need(id) {
-  if (!document.getElementById(id)) {
-    const drawing = library.drawings[id];
-    // What is not displayed costs no layout, but cannot clip.
-    find(drawing.tag === "clipPath" ? "#clips" : "#art")?.append(build(drawing));
-  }
-  return `#${id}`;
+/** @type {(id: string) => string} */
+const filled = (id) => library.drawings[id].replace(/{(.*?)}/g, (_, other) => filled(other));
+
+/**
+ * @param {string} id
+ * @param {string} size
+ */
+function source(id, size) {
+  const drawing = filled(id);
+  const clips = new Set([...drawing.matchAll(/url\(#(.*?)\)/g)].map(([, clip]) => filled(clip)));
+  const root = `svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${size}" font-family="${FONT}"`;
+  const markup = `<${root}>${[...clips].join("")}${drawing}</svg>`;
+  return `data:image/svg+xml,${encodeURIComponent(markup)}`;
 }
 
-/** @type {(shape: Shape | string) => Element | string} */
-function build(shape) {
-  if (typeof shape === "string") return shape;
-  const node = document.createElementNS(SVG, shape.tag);
-  for (const [name, value] of Object.entries(shape.attributes)) {
-    if (name === "href" || name === "clip-path") need(value.replace(/^.*#|\)$/g, ""));
-    node.setAttribute(name, value);
-  }
-  node.append(...shape.inside.map(build));
-  return node;
+/** @type {(kind: string, id: string, size: string) => Tree} */
+function image(kind, id, size) {
+  const tree = images.get(id) ?? h(`i.${kind}`, { picture: source(id, size) });
+  images.set(id, tree);
+  return tree;
 }
 
 /** @param {string} name A face, an action or the `BACK`. */
-export function card(name) {
-  const use = h("use", { href: need(library.cards[name]) });
-  return h("svg.card", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": true }, use);
-}
+export const card = (name) => image("card", library.cards[name], `${WIDTH} ${HEIGHT}`);
 
 /** @param {string | null | undefined} element A goal that is not known lies face down. */
-export function goal(element) {
-  const use = h("use", { href: need(`goal-${element ?? BACK}`) });
-  return h("svg.goal", { viewBox: "0 0 48 48", "aria-hidden": true }, use);
-}
+export const goal = (element) => image("goal", `goal-${element ?? BACK}`, "48 48");
 
 /**
  * One element's panel, framed, to lie over its card. The wild is all one panel.
@@ -58,13 +56,18 @@ export function goal(element) {
  * @param {string} element
  */
 export function panel(face, element) {
-  const whole = need(library.cards[face]);
-  const part = find(`${whole} [data-element="${element}"]`)?.getAttribute("href");
-  const corners = part && find(`${part} polygon`)?.getAttribute("points");
+  const part = library.drawings[library.cards[face]].match(`{(panel-${element}-\\d+)}`)?.[1];
+  const points =
+    (part && library.drawings[part].match(/points="(.*?)"/)?.[1]) ||
+    `0,0 ${WIDTH},0 ${WIDTH},${HEIGHT} 0,${HEIGHT}`;
+  const corners = points.split(" ").map((point) => {
+    const [x, y] = point.split(",").map(Number);
+    return `${(100 * x) / WIDTH}% ${(100 * y) / HEIGHT}%`;
+  });
   return h(
-    "svg.panel",
-    { key: element, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": true },
-    h("use", { href: part ?? whole }),
-    h("polygon", { points: corners || `0,0 ${WIDTH},0 ${WIDTH},${HEIGHT} 0,${HEIGHT}` }),
+    "div.panel",
+    { key: element, "aria-hidden": true },
+    h("i", { ...card(face).props, css: { shape: `polygon(${corners})` } }),
+    h("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}` }, h("polygon", { points })),
   );
 }

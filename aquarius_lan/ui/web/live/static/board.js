@@ -2,12 +2,13 @@
 
 import { HEIGHT, WIDTH, card, panel } from "./art.js";
 import { frame, keepInSight } from "./camera.js";
-import { h } from "./dom.js";
+import { h, kept } from "./dom.js";
 import { draft, fits, point, same, targets } from "./draft.js";
 import { state } from "./state.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./wire.js").Cell} Cell */
+/** @typedef {import("./dom.js").Tree} Tree */
 
 const GAP = 5;
 const MARGIN = 10;
@@ -25,9 +26,9 @@ export function boxOf(cells, margin = 0) {
 }
 
 /** @param {Cell} at */
-function placed(at) {
-  const { left, top } = boxOf([at]);
-  return { css: { x: `${left}px`, y: `${top}px` }, "data-at": `${at}` };
+function placed([x, y]) {
+  const css = { x: `${x * (WIDTH + GAP)}px`, y: `${y * (HEIGHT + GAP)}px` };
+  return { css, "data-at": `${x},${y}` };
 }
 
 /** The cell that the last move took a card from. @param {import("./wire.js").Played | null} [last] */
@@ -62,6 +63,17 @@ function follow(...cells) {
   keepInSight(cells.map((at) => boxOf([at], MARGIN)));
 }
 
+/** @type {(spelling: string, size: number) => (names: [number, string][], marked?: number) => Tree} */
+const ruler = (spelling, size) =>
+  kept((names, marked) => {
+    const spans = names.map(([n, name]) => {
+      const css = { at: `${n * (size + GAP) + size / 2}px` };
+      return h("span", { key: n, is: { marked: n === marked }, css }, name);
+    });
+    return h(spelling, {}, spans);
+  });
+const [columnRuler, rowRuler] = [ruler("div.columns", WIDTH), ruler("div.rows", HEIGHT)];
+
 /**
  * The names of the columns and rows, by which the log calls a cell. They keep their size, and stay
  * at the edge of the view.
@@ -69,46 +81,51 @@ function follow(...cells) {
  */
 export function rulers({ columns, rows, last }) {
   const at = draft.move?.at ?? last?.move.at;
-  /** @type {(names: [number, string][], size: number, marked?: number) => import("./dom.js").Tree[]} */
-  const ruler = (names, size, marked) =>
-    names.map(([n, name]) =>
-      h(
-        "span",
-        { key: n, is: { marked: n === marked }, css: { at: `${n * (size + GAP) + size / 2}px` } },
-        name,
-      ),
-    );
   return h(
     "div",
     { id: "rulers", "aria-hidden": true },
-    h("div.columns", {}, ruler(columns, WIDTH, at?.[0])),
-    h("div.rows", {}, ruler(rows, HEIGHT, at?.[1])),
+    columnRuler(columns, at?.[0]),
+    rowRuler(rows, at?.[1]),
   );
 }
 
-/** @param {import("./wire.js").Game} game */
-export function world(game) {
+/** @type {Map<string, Tree>} The cells as last drawn, by all that they show. */
+let laid = new Map();
+
+/**
+ * The cards have a layer of their own, so that choosing a move does not paint them again.
+ * @param {import("./wire.js").Game} game
+ */
+export function cards({ table, last }) {
+  const { move, lifted, sent } = draft;
+  const source = lifted?.from ?? (move?.do === "zap" ? move.at : undefined);
+  const before = laid;
+  laid = new Map();
+  for (const { card: face, at, cell, name } of table) {
+    const is = { last: !state.end && same(last?.move.at, at), taken: same(source, at) };
+    const look = `${cell} ${face} ${name} ${is.last} ${is.taken}`;
+    const made = () => {
+      const named = { role: "img", title: cell, "aria-label": `${cell}: ${name}` };
+      return h("div.cell", { key: `${at} ${face}`, ...named, is, ...placed(at) }, card(face));
+    };
+    laid.set(look, before.get(look) ?? made());
+  }
+  const is = { won: !!state.end?.panels.length, previewing: move?.at && move.card && !sent };
+  return h("div", { id: "cards", is }, h("div.view", {}, [...laid.values()]));
+}
+
+/** All that lies over the cards. @param {import("./wire.js").Game} game */
+export function marks(game) {
   const lit = state.end?.panels ?? draft.panels;
-  /** @type {(face: string, at: Cell) => import("./dom.js").Tree[]} */
+  /** @type {(face: string, at: Cell) => Tree[]} */
   const chain = (face, at) =>
     lit.filter((each) => same(each, at)).map((each) => panel(face, each[2]));
   const { move, option } = draft;
-  const taken = draft.lifted?.from ?? (move?.do === "zap" ? move.at : undefined);
-  const cards = game.table.map(({ card: face, at, cell, name }) =>
-    h(
-      "div.cell",
-      {
-        key: `${at} ${face}`,
-        role: "img",
-        title: cell,
-        "aria-label": `${cell}: ${name}`,
-        is: { last: !state.end && same(game.last?.move.at, at), taken: same(taken, at) },
-        ...placed(at),
-      },
-      card(face),
-      chain(face, at),
-    ),
-  );
+  const chains = game.table
+    .filter(({ at }) => lit.some((each) => same(each, at)))
+    .map(({ card: face, at }) =>
+      h("div.lit", { key: `lit ${at}`, ...placed(at) }, chain(face, at)),
+    );
   const preview =
     move?.at &&
     move.card &&
@@ -126,10 +143,10 @@ export function world(game) {
   const cells = draft.sent ? [] : targets();
   const entry = cells.find((at) => same(at, move?.at)) ?? cells[0];
   return h(
-    "div",
-    { id: "world", is: { won: !!state.end?.panels.length, previewing: !!preview && !draft.sent } },
+    "div.view",
+    { id: "marks" },
+    chains,
     trace,
-    cards,
     cells.map((at) => target(game, at, at === entry)),
     preview,
   );

@@ -1,7 +1,7 @@
 // Which part of the table is in view. It shows the whole table until the player pans or zooms,
 // and from then on moves only as far as it must to keep the play in sight.
 
-import { find } from "./dom.js";
+import { find, findAll } from "./dom.js";
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
@@ -14,21 +14,31 @@ const view = { x: 0, y: 0, scale: 1 };
 let whole = { left: 0, top: 0, right: 1, bottom: 1 };
 let steered = false;
 let dragged = false;
+/** @type {Element | null} The board, once it has had a frame. */
+let placed = null;
 /** @type {Map<number, {x: number, y: number}>} */
 const fingers = new Map();
 
-/** @param {boolean} glide */
-function show(glide) {
-  const [world, free] = [find("#world"), room()];
-  if (!world || !free) return;
-  const { x, y, scale } = view;
-  const left = Math.max(free.left, x + whole.left * scale);
-  const top = Math.max(free.top, y + whole.top * scale);
-  for (const [name, value] of Object.entries({ x, y, scale, left, top }))
-    find("#rulers")?.style.setProperty(`--${name}`, `${value}${name === "scale" ? "" : "px"}`);
-  world.classList.toggle("gliding", glide && world.style.transform !== "");
-  world.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
-  find("#board")?.toggleAttribute("data-steered", steered);
+/**
+ * @param {boolean} glide
+ * @param {{left: number, top: number} | null} free
+ */
+function show(glide, free = room()) {
+  // Once all else has been measured, or that would need a new layout.
+  queueMicrotask(() => {
+    const [board, rulers, views] = [find("#board"), find("#rulers"), findAll(".view")];
+    if (!board || !free) return;
+    const { x, y, scale } = view;
+    const left = Math.max(free.left, x + whole.left * scale);
+    const top = Math.max(free.top, y + whole.top * scale);
+    for (const [name, value] of Object.entries({ x, y, scale, left, top }))
+      rulers?.style.setProperty(`--${name}`, `${value}${name === "scale" ? "" : "px"}`);
+    // A new board has been laid out once already, but is not to glide from there.
+    board.toggleAttribute("data-gliding", glide && placed === board);
+    if (placed !== board) requestAnimationFrame(() => (placed = board));
+    for (const { style } of views) style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    board.toggleAttribute("data-steered", steered);
+  });
 }
 
 /** The part of the board that nothing lies over, as the style sheet has it. */
@@ -51,7 +61,7 @@ export function frame(box = whole, glide = true) {
     view.x = free.left + free.width / 2 - (box.left + width / 2) * view.scale;
     view.y = free.top + free.height / 2 - (box.top + height / 2) * view.scale;
   }
-  show(glide);
+  show(glide, free);
 }
 
 export function showAll() {
@@ -61,8 +71,8 @@ export function showAll() {
 
 /** @param {Box[]} boxes The view goes to the one that is nearest. */
 export function keepInSight(boxes) {
-  const free = room();
-  if (!free || !steered) return;
+  const free = steered && room();
+  if (!free) return;
   const { x, y, scale } = view;
   const views = boxes.map((box) => ({
     x: clamp(x, free.left - box.left * scale, free.left + free.width - box.right * scale),

@@ -40,9 +40,15 @@ const LETTERS =
 
 /** @typedef {keyof typeof ICONS} Icon */
 
+/** @type {Map<string, import("./dom.js").Tree>} */
+const icons = new Map();
+
 /** @param {Icon} name */
 export function icon(name, d = ICONS[name]) {
-  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d }));
+  const tree =
+    icons.get(d) ?? h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d }));
+  icons.set(d, tree);
+  return tree;
 }
 
 /**

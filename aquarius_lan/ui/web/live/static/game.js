@@ -1,7 +1,7 @@
 // The screen of a game: the players, the chains, the table, and below it the hand or the result.
 
 import { BACK, card, goal } from "./art.js";
-import { rulers, world } from "./board.js";
+import { cards, marks, rulers } from "./board.js";
 import { gestures, showAll } from "./camera.js";
 import { avatar, icon, tool } from "./controls.js";
 import { find, h } from "./dom.js";
@@ -24,7 +24,7 @@ export function gameScreen(game) {
   const { me, end, legal, table } = state;
   return h(
     "main.game",
-    { key: game.id, is: { over: !!end, mine: !!legal } },
+    { key: game.id, "data-number": game.number, is: { over: !!end, mine: !!legal } },
     h("h1.unseen", {}, `Aquarius: ${table.name}`),
     h("div.top", {}, seats(game), menuButton()),
     chains(game),
@@ -32,7 +32,14 @@ export function gameScreen(game) {
       "section",
       { id: "board", "aria-label": t("table"), onscroll: unscroll },
       ticker(end ? "" : (draft.option && draft.text) || game.last?.text),
-      h("div.felt", gestures, h("div", { id: "room" }), world(game), !end && rulers(game)),
+      h(
+        "div.felt",
+        gestures,
+        h("div", { id: "room" }),
+        cards(game),
+        marks(game),
+        !end && rulers(game),
+      ),
       !game.started && !end && dealing(game),
       ring(game),
       !end && goalButton(),
@@ -129,7 +136,7 @@ function chains({ chains: now, chain, pile }) {
 
 /** @param {Game} game */
 function dealing({ progress }) {
-  const cards = [0, 1, 2].map((n) => h("span", { css: { n } }, card(BACK)));
+  const backs = [0, 1, 2].map((n) => h("span", { css: { n } }, card(BACK)));
   const bar = h("progress", { value: progress, "aria-label": t("dealing") });
-  return h("div.dealing", {}, h("div.shuffle", {}, cards), bar);
+  return h("div.dealing", {}, h("div.shuffle", {}, backs), bar);
 }

@@ -84,9 +84,11 @@ function draw() {
 
 /** In the tab's title and icon, and round the edge of the screen. @param {boolean} mine */
 function signalTurn(mine) {
-  document.title = mine ? `● ${t("your_turn")} · Aquarius` : "Aquarius";
+  const title = mine ? `● ${t("your_turn")} · Aquarius` : "Aquarius";
+  if (document.title !== title) document.title = title;
   if (document.body.classList.contains("to-play") === mine) return;
   document.body.classList.toggle("to-play", mine);
+  document.body.removeAttribute("data-noticed");
   find("link[rel=icon]")?.setAttribute("href", mine ? "turn.svg" : "icon.svg");
 }
 
@@ -103,5 +105,7 @@ async function start() {
   redraw();
 }
 
+for (const sign of ["pointerdown", "keydown"])
+  addEventListener(sign, () => document.body.toggleAttribute("data-noticed", true), true);
 addEventListener("hashchange", () => location.reload());
 start();

@@ -3,7 +3,7 @@
 import { BACK, card, goal } from "./art.js";
 import { boxOf } from "./board.js";
 import { onScreen } from "./camera.js";
-import { find, patch } from "./dom.js";
+import { beforeFrame, find, patch } from "./dom.js";
 
 const FLIGHT_MS = 480;
 const EASING = "cubic-bezier(.3, .1, .2, 1)";
@@ -79,7 +79,11 @@ export function animateDraws(before, after) {
   const bonus =
     last && last.number !== before.last?.number ? Array(last.bonus).fill(last.seat) : [];
   const seats = [...bonus, turn].slice(0, before.pile - after.pile).filter((seat) => seat !== null);
-  seats.forEach((seat, n) => fly(BACK, over(boxAt("#pile svg")), atSeat(seat), 300 + 140 * n));
+  // Each is made only when it starts, since the frame of a move has enough to do.
+  seats.forEach((seat, n) => {
+    const draw = () => find("#pile") && fly(BACK, over(boxAt("#pile .card")), atSeat(seat));
+    setTimeout(() => beforeFrame(draw), 300 + 140 * n);
+  });
 }
 
 /** @param {string[]} elements The winning goals. */

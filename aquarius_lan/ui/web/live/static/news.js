@@ -6,7 +6,7 @@ import { fetchPlay, play } from "./later.js";
 import { request } from "./link.js";
 import { teachFirstTimer } from "./primer.js";
 import { chime } from "./sound.js";
-import { local, offered, redraw, state, toast, wide } from "./state.js";
+import { local, offered, redraw, redrawSoon, state, toast, wide } from "./state.js";
 import { addLines, fromOthers } from "./talk.js";
 
 const LOBBY_FIRST_MS = 400;
@@ -15,14 +15,14 @@ const LOBBY_FIRST_MS = 400;
 let wholeLog = false;
 
 /** @param {any} message */
-export function receive(message) {
-  if (message.type === "welcome") {
+export function receive({ type, ...message }) {
+  if (type === "welcome") {
     wholeLog = true;
     play?.reconnected();
     tellIfHidden();
-  } else if (message.type === "state") update(message);
-  else if (message.type === "lines") log(message.lines);
-  else if (message.type === "ring") {
+  } else if (type === "state") update(message);
+  else if (type === "lines") log(message.lines);
+  else if (type === "ring") {
     chime("nudge");
     toast(message.text);
   }
@@ -43,13 +43,15 @@ function log(lines) {
   for (const { kind, text } of fresh) if (kind === "correction") toast(text);
   if (fresh.some(fromOthers)) chime("chat");
   // On a phone the log is shut, and only some lines show outside it.
-  if (wide.matches || isOpen() || fresh.some((line) => line.striking || fromOthers(line))) redraw();
+  if (wide.matches || isOpen() || fresh.some((line) => line.striking || fromOthers(line)))
+    redrawSoon();
 }
 
-/** @param {Partial<import("./wire.js").State>} sections */
+/** @param {Record<string, any>} sections Each may leave out the fields that have not changed. */
 function update(sections) {
   const before = { ...state };
-  Object.assign(state, sections);
+  for (const [name, fields] of Object.entries(sections))
+    Reflect.set(state, name, fields && { ...Reflect.get(state, name), ...fields });
   const { me, lobby, game } = state;
   // The last game's end is for those who saw it, or who played and have not yet moved on.
   const movedOn = offered("unready") || !game?.players.some(({ mine }) => mine);

@@ -8,14 +8,16 @@ import { leadFocus } from "./keys.js";
 import { animateDraws, animateMove, celebrate } from "./motion.js";
 import { showPlayed } from "./ring.js";
 import { chime } from "./sound.js";
-import { ELEMENTS, redraw, state } from "./state.js";
+import { ELEMENTS, redraw, redrawSoon, state } from "./state.js";
 import { t } from "./words.js";
 
 export { gameScreen } from "./game.js";
 
 const OVERTAKEN_MS = 100;
+let overtaken = 0;
 
 export function afterDrawing() {
+  clearTimeout(overtaken);
   beforeFrame(frameTable);
   leadFocus();
 }
@@ -36,7 +38,8 @@ export function takeNews(before) {
   const played = advance > 0 ? game?.last : null;
   if (advance) showPlayed(played);
   // Word that our move is on its way is mostly overtaken by the move, and would hold that up.
-  if (draft.sent && game === before.game) setTimeout(redraw, OVERTAKEN_MS);
+  if (draft.sent && game === before.game) overtaken = setTimeout(redraw, OVERTAKEN_MS);
+  else if (earlier && !advance) redrawSoon();
   else redraw();
   if (!game) return;
 

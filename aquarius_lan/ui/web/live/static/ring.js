@@ -23,6 +23,7 @@ const concerns = (action) => /-(goals|hands)$/.test(action);
 export function showPlayed(last) {
   clearTimeout(timer);
   played = last && concerns(last.move.do) ? last : null;
+  if (!played) return;
   timer = setTimeout(() => {
     played = null;
     redraw();

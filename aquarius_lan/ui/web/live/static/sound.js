@@ -29,6 +29,11 @@ export function toggleSound() {
 
 /** @param {keyof typeof TUNES} name */
 export function chime(name) {
+  setTimeout(() => sound(name)); // What is to be seen goes first.
+}
+
+/** @param {keyof typeof TUNES} name */
+function sound(name) {
   if (tapped && CALLS.includes(name)) navigator.vibrate?.(BUZZ_MS);
   if (audio?.state !== "running" || muted()) return;
   for (const [n, frequency] of TUNES[name].entries()) {

@@ -1,5 +1,7 @@
 // What the page knows: the program's latest word, and the little that is this screen's own.
 
+import { beforeFrame } from "./dom.js";
+
 /** The order in which the program lists chains. */
 export const ELEMENTS = ["E", "A", "F", "W", "S"];
 
@@ -43,9 +45,22 @@ export function drawWith(how) {
   draw = how;
 }
 
+let due = false;
+
 export function redraw() {
+  due = false;
   draw();
 }
+
+/** Once for all that comes before the next frame. A hidden page has no frames. */
+export function redrawSoon() {
+  if (document.hidden) return redraw();
+  due = true;
+  beforeFrame(drawIfDue);
+}
+
+const drawIfDue = () => due && redraw();
+document.addEventListener("visibilitychange", drawIfDue);
 
 /** @param {Partial<typeof local>} changes */
 export function set(changes) {
