@@ -78,9 +78,9 @@ class Delays:
         return self.waits if path is None else path.waits
 
     def is_poor(self, key: bytes) -> bool:
-        """Whether the path to this laptop is slow or loses packets, or has yet to be measured."""
+        """Whether the path to this laptop has been measured to be slow, or to lose packets."""
         path = self._paths.get(key)
-        return path is None or path.waits.slack > 0
+        return path is not None and path.round_trip is not None and path.waits.slack > 0
 
     def round_trip(self, key: bytes) -> float | None:
         path = self._paths.get(key)
