@@ -88,6 +88,11 @@ class Sight:
     def snapshot(self) -> Snapshot:
         return self._snapshot(self._hub.status)
 
+    @property
+    def has_seat(self) -> bool:
+        """Whether `snapshot`, which takes longer, would list any."""
+        return bool(self._hub.viewer_seats.seats_of(self))
+
     def player_names(self) -> tuple[str, ...]:
         """As of `snapshot`, which takes longer."""
         return player_names(self._hub.status)

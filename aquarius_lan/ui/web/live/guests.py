@@ -83,7 +83,7 @@ class Guest(Visitor):
     @property
     def present(self) -> bool:
         """Whether they have a seat, or wait for one."""
-        return bool(self.viewer.at_table().seats)
+        return self.viewer.has_seat
 
     def sit(self) -> None:
         self.viewer.command(commands.AddSeat(Seat(self.known.name), secret=self.known.key))

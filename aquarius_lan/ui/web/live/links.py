@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import re
 import secrets
+from functools import lru_cache
 from urllib.parse import unquote
 
 from aquarius_lan.net.api.address import Address
@@ -21,6 +22,7 @@ def new_secret() -> str:
     return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
 
 
+@lru_cache(maxsize=4)
 def url(host: str, link: Link) -> str:
     return f"http://{Address.of(host, link.port)}/#{link.secret}"
 
