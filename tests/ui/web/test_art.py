@@ -7,6 +7,7 @@ from aquarius_lan.engine.cards import ACTIONS, FACES, WILD, elements_of, panels
 from aquarius_lan.ui import i18n
 from aquarius_lan.ui.text.cards import action_name
 from aquarius_lan.ui.web import art
+from aquarius_lan.ui.web.art import images
 from aquarius_lan.ui.web.art.drawings import BACK, points
 
 
@@ -39,9 +40,9 @@ def test_a_sheet_holds_all_that_it_refers_to(cards):
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
 def test_an_action_bears_its_name_in_the_readers_language(language):
     with i18n.speaking(language):
-        library = art.library()
+        library = images.library()
         for action in ACTIONS:
-            drawing = fromstring(library["drawings"][library["cards"][action]])
+            drawing = fromstring(library["drawings"][library["whole"][action]])
             assert drawing.findtext("text") == action_name(action)
 
 

@@ -1,17 +1,14 @@
 """The cards, in SVG, for the live page and the exported one.
 
 `pictures.svg` has what is drawn by eye, and `drawings` cuts cards from it. Each card is drawn once,
-in a sheet, and used by reference wherever it lies. Colour is never the only sign of an element.
+in a sheet, and used by reference wherever it lies. The live page has them from `images` instead.
+Colour is never the only sign of an element.
 """
 
-import re
 from collections.abc import Iterable
-from typing import Any
-from xml.etree.ElementTree import tostring
 
-from aquarius_lan.engine.cards import ACTIONS, FACES, WILD, Element, panels
+from aquarius_lan.engine.cards import WILD, Element, panels
 from aquarius_lan.ui.web.art.drawings import (
-    BACK,
     card_id,
     drawings,
     panel_id,
@@ -37,30 +34,6 @@ def palette() -> str:
 def sheet(cards: Iterable[str]) -> Node:
     """The drawings that `card` and `panel` refer to. Actions are named in the current language."""
     return tag("svg.sheet", tag("defs", *drawings(sorted(cards))), aria_hidden="true")
-
-
-def library() -> dict[str, Any]:
-    """For JSON: every drawing's markup by its id, and each card's id.
-
-    A drawing holds `{id}` where another belongs. Those are quicker to fill in than `use` is.
-    """
-    cards = sorted([*FACES, *ACTIONS, BACK])
-    return {
-        "drawings": {node.attrib["id"]: _with_gaps(node) for node in drawings(cards)},
-        "cards": {name: card_id(name) for name in cards},
-    }
-
-
-def _with_gaps(drawing: Node) -> str:
-    if drawing.tag != "clipPath":
-        del drawing.attrib["id"]
-    for use in drawing.iter("use"):
-        given = use.attrib
-        use.tag, use.text = "g", f"{{{given.pop('href')[1:]}}}"
-        if "x" in given or "y" in given:
-            shift = f"translate({given.pop('x', 0)} {given.pop('y', 0)})"
-            given["transform"] = given.get("transform", "") + shift
-    return re.sub("<g>({[^}]*})</g>", r"\1", tostring(drawing, "unicode"))
 
 
 def card(name: str, x: float = 0, y: float = 0) -> Node:

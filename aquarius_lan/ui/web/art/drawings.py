@@ -10,7 +10,7 @@ from aquarius_lan.ui.web.markup import Node, tag
 
 WIDTH, HEIGHT = 90, 64
 BACK = "back"
-_CORNER = 6
+CORNER = 6
 _PAPER, _INK = "#fff8e7", "#2a1d4e"
 _LETTERS_THAT_FIT = 11
 _SUBJECT = 46
@@ -39,7 +39,7 @@ def drawings(cards: Sequence[str]) -> Iterator[Node]:
     parts = dict.fromkeys(p for card in cards if card in FACES for p in panels(card) if p.element)
     yield from _clips([*parts, *_wedges()])
     for part in parts:
-        yield _window(part, *_framing(part))
+        yield _window(part, *framing(part))
     yield from map(_card, cards)
 
 
@@ -48,19 +48,19 @@ def card_id(card: str) -> str:
 
 
 def panel_id(part: Panel) -> str:
-    return f"panel-{part.element}-{_shape(part)}"
+    return f"panel-{part.element}-{shape_id(part)}"
 
 
 def outline(name: str, x: float = 0, y: float = 0, **attributes: str | float) -> Node:
     """A `rect` of a card's shape."""
-    return tag(name, x=x, y=y, width=WIDTH, height=HEIGHT, rx=_CORNER, **attributes)
+    return tag(name, x=x, y=y, width=WIDTH, height=HEIGHT, rx=CORNER, **attributes)
 
 
 def points(part: Panel) -> str:
     return " ".join(f"{x * WIDTH:g},{y * HEIGHT:g}" for x, y in part.corners)
 
 
-def _shape(part: Panel) -> str:
+def shape_id(part: Panel) -> str:
     return "".join(f"{round(8 * x)}{round(8 * y)}" for x, y in part.corners)
 
 
@@ -69,11 +69,11 @@ def _wedges() -> list[Panel]:
 
 
 def _clips(parts: Sequence[Panel]) -> Iterator[Node]:
-    for shape, part in {_shape(part): part for part in parts}.items():
+    for shape, part in {shape_id(part): part for part in parts}.items():
         yield tag("clipPath", tag("polygon", points=points(part)), id=f"shape-{shape}")
 
 
-def _framing(part: Panel) -> tuple[float, float, float]:
+def framing(part: Panel) -> tuple[float, float, float]:
     """Where in a panel its scene's subject goes, and at what scale."""
     x, y = part.centre
     if len(part.corners) == 3:
@@ -88,10 +88,13 @@ def _scene(name: object, x: float, y: float, scale: float) -> Node:
     return tag("use", href=f"#scene-{name}", transform=f"translate({x:g} {y:g})scale({scale:.2f})")
 
 
+def seam(part: Panel) -> Node:
+    return tag("polygon", points=points(part), fill="none", stroke=_PAPER, stroke_width=0.9)
+
+
 def _window(part: Panel, x: float, y: float, scale: float) -> Node:
-    seam = tag("polygon", points=points(part), fill="none", stroke=_PAPER, stroke_width=0.9)
     scene = _scene(part.element, x, y, scale)
-    return tag("g", scene, seam, id=panel_id(part), clip_path=f"url(#shape-{_shape(part)})")
+    return tag("g", scene, seam(part), id=panel_id(part), clip_path=f"url(#shape-{shape_id(part)})")
 
 
 def _card(card: str) -> Node:

@@ -11,7 +11,7 @@ from importlib.resources import files
 import msgspec
 
 from aquarius_lan.ui.i18n import LANGUAGE_NAMES, speaking
-from aquarius_lan.ui.web import art
+from aquarius_lan.ui.web.art import images
 from aquarius_lan.ui.web.live.texts import texts
 
 LIBRARY = "vendor/nacl-fast.min.js"
@@ -90,5 +90,5 @@ def _worded(language: str) -> Asset:
     """With the art, since action cards bear their names."""
     with speaking(language):
         words = {"language": language, "languages": LANGUAGE_NAMES, "texts": texts()}
-        worded = msgspec.json.encode({**words, "art": art.library()}).decode()
+        worded = msgspec.json.encode({**words, "art": images.library()}).decode()
     return Asset.of("application/json", worded)

@@ -20,7 +20,7 @@ from tests.ui.web.page.kit import BOT, PLAIN_DECK, seated, start_without, two_gu
 
 pytestmark = pytest.mark.extended
 
-FACE_DOWN = "async () => (await import('./art.js')).goal(null).props.picture"
+FACE_DOWN = """async () => (await import("./art.js")).goal(null).props.style.split('"')[1]"""
 
 LOADED = "() => performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
 SHORT = ("--rules", "kids", "--chain", "4")

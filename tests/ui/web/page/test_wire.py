@@ -28,8 +28,9 @@ ENDLESS_PATIENCE = """() => {
 }"""
 OUTLINES = """async (faces) => {
   const { card, panel } = await import("./art.js");
-  await Promise.all(Object.keys(faces).map(
-    (name) => Object.assign(new Image(), { src: card(name).props.picture }).decode()));
+  const parts = Object.keys(faces).map(card).flatMap((tree) => [tree, ...tree.children]);
+  const sources = new Set(parts.flatMap(({ props }) => props.style?.split('"')[1] ?? []));
+  await Promise.all([...sources].map((src) => Object.assign(new Image(), { src }).decode()));
   const outline = (face, element) => panel(face, element).children[1].children[0].props.points;
   return Object.entries(faces).map(([face, all]) => all.map((element) => outline(face, element)));
 }"""
@@ -168,7 +169,7 @@ def test_more_tabs_than_a_browser_has_connections_all_work_in_turn(served, visit
     last.sees(".guest.ready", "Mira")
 
 
-def test_every_card_is_an_image_and_each_of_its_panels_can_be_framed(served, visit):
+def test_every_image_of_a_card_loads_and_each_of_its_panels_can_be_framed(served, visit):
     guest = visit(served.link)
     guest.sees("#name")
     faces = {face: [*map(str, elements_of(face))] for face in FACES}

@@ -17,9 +17,8 @@ const spellings = new Map();
 
 /**
  * @param {string} spelling A tag with its classes, as in `p.note.small`.
- * @param {Props} [props] Attributes, `on…` handlers, and four more: `key` tells siblings apart,
- *   `is` maps classes to whether they apply, `css` holds custom properties, and `picture` is the
- *   address of a background.
+ * @param {Props} [props] Attributes, `on…` handlers, and three more: `key` tells siblings apart,
+ *   `is` maps classes to whether they apply, and `css` holds custom properties.
  * @param {...Child} children
  * @returns {Tree}
  */
@@ -142,7 +141,7 @@ function update(node, tree) {
 function assign(node, name, value, old) {
   if (name === "key" || name === "is") return;
   if (name.startsWith("on")) Reflect.set(node, name, value || null);
-  else if (name === "picture") node.style.backgroundImage = `url("${value}")`;
+  else if (name === "style") node.style.cssText = value ?? ""; // The attribute is forbidden.
   else if (name === "css") {
     for (const key in old) if (!(value && key in value)) node.style.removeProperty(`--${key}`);
     for (const key in value)
