@@ -81,11 +81,14 @@ when("#name", () => {
 class UnhurriedGuest(Guest):
     def __init__(self, tab: Tab, session: CDPSession) -> None:
         super().__init__(tab)
+        self._session = session
         self._sizes: list[float] = []
         session.on("Network.loadingFinished", lambda n: self._sizes.append(n["encodedDataLength"]))
         session.send("Network.enable")
 
     def fetched(self) -> float:
+        """So far. It counts no further, as that would slow the page."""
+        self._session.send("Network.disable")
         return self.screen.run("() => timed.heard") + sum(self._sizes)
 
     def use(self, selector: str) -> None:

@@ -20,7 +20,6 @@ from tests.ui.web.page.kit import BOT, PLAIN_DECK, seated, start_without, two_gu
 
 pytestmark = pytest.mark.extended
 
-FACE_DOWN = """async () => (await import("./art.js")).goal(null).props.style.split('"')[1]"""
 
 LOADED = "() => performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
 SHORT = ("--rules", "kids", "--chain", "4")
@@ -105,8 +104,7 @@ def test_every_action_is_played_by_pointing(invite, visit):
             guest.use(f".gallery [data-card={(action := Action.TRADE_GOALS)}]")
         guest.aim()
         if "goals" in action:
-            (look,) = set(guest.read(".ring .goal", "style"))
-            assert guest.screen.run(FACE_DOWN) in look
+            assert set(guest.read(".ring .goal", "class")) == {"goal goal-back"}
         guest.confirm()
         said = told_since(laptop, told_before, told[Action(action)])
         assert (card == WILD) is said.endswith("That was the wild.")

@@ -28,9 +28,11 @@ ENDLESS_PATIENCE = """() => {
 }"""
 OUTLINES = """async (faces) => {
   const { card, panel } = await import("./art.js");
-  const parts = Object.keys(faces).map(card).flatMap((tree) => [tree, ...tree.children]);
-  const sources = new Set(parts.flatMap(({ props }) => props.style?.split('"')[1] ?? []));
-  await Promise.all([...sources].map((src) => Object.assign(new Image(), { src }).decode()));
+  Object.keys(faces).forEach(card);
+  const images = [...document.styleSheets[0].cssRules].flatMap(
+    ({ cssText }) => cssText.match(/"(data:.*)"/)?.[1] ?? []);
+  if (!images.length) return null;
+  await Promise.all(images.map((src) => Object.assign(new Image(), { src }).decode()));
   const outline = (face, element) => panel(face, element).children[1].children[0].props.points;
   return Object.entries(faces).map(([face, all]) => all.map((element) => outline(face, element)));
 }"""

@@ -38,32 +38,35 @@ function once(name, make) {
 /** @type {(id: string) => string} */
 const filled = (id) => library.drawings[id].replace(/{(.*?)}/g, (_, other) => filled(other));
 
-/** A drawing as the style of a background. @type {(id: string, box: string) => string} */
+/** The class that has a drawing as its background. @type {(id: string, box: string) => string} */
 const image = (id, box) =>
   once(id, () => {
     const drawing = filled(id);
     const clips = new Set([...drawing.matchAll(/url\(#(.*?)\)/g)].map(([, clip]) => filled(clip)));
     const root = `svg xmlns="http://www.w3.org/2000/svg" viewBox="${box}" font-family="${FONT}"`;
     const markup = `<${root}>${[...clips].join("")}${drawing}</svg>`;
-    return `background-image:url("data:image/svg+xml,${encodeURIComponent(markup)}")`;
+    const style = `background-image:url("data:image/svg+xml,${encodeURIComponent(markup)}")`;
+    const [sheet] = document.styleSheets;
+    sheet.insertRule(`.${id}{${style}}`, sheet.cssRules.length);
+    return id;
   });
 
-/** @type {(element: string, shape: {style: string}) => Tree} */
-const scene = (element, { style }) => h("i", { style: style + image(`scene-${element}`, SCENE) });
+/** @type {(face: [layout: number, elements: string], at: number) => Tree} */
+const scene = ([layout, elements], at) =>
+  h(`i.${image(`scene-${elements[at]}`, SCENE)}`, { style: library.layouts[layout][at].style });
 
 /** @param {string} name A face, an action or the `BACK`. */
 export const card = (name) =>
   once(`card ${name}`, () => {
     const face = library.faces[name];
-    if (!face) return h("i.card", { style: image(library.whole[name], CARD) });
-    const [layout, elements] = face;
-    const scenes = library.layouts[layout].map((shape, at) => scene(elements[at], shape));
-    return h("i.card", {}, scenes, h("i", { style: image(`frame-${layout}`, CARD) }));
+    if (!face) return h(`i.card.${image(library.whole[name], CARD)}`);
+    const scenes = library.layouts[face[0]].map((_, at) => scene(face, at));
+    return h("i.card", {}, scenes, h(`i.${image(`frame-${face[0]}`, CARD)}`));
   });
 
 /** @param {string | null | undefined} element A goal that is not known lies face down. */
 export const goal = (element) =>
-  once(`goal ${element}`, () => h("i.goal", { style: image(`goal-${element ?? BACK}`, GOAL) }));
+  once(`goal ${element}`, () => h(`i.goal.${image(`goal-${element ?? BACK}`, GOAL)}`));
 
 /**
  * One element's panel, framed, to lie over its card. The wild is all one panel.
@@ -72,12 +75,13 @@ export const goal = (element) =>
  */
 export function panel(name, element) {
   const face = library.faces[name];
-  const shape = face && library.layouts[face[0]][face[1].indexOf(element)];
-  const points = shape?.points ?? `0,0 ${WIDTH},0 ${WIDTH},${HEIGHT} 0,${HEIGHT}`;
+  const at = face?.[1].indexOf(element) ?? 0;
+  const all = `0,0 ${WIDTH},0 ${WIDTH},${HEIGHT} 0,${HEIGHT}`;
+  const points = face ? library.layouts[face[0]][at].points : all;
   return h(
     "div.panel",
     { key: element, "aria-hidden": true },
-    shape ? scene(element, shape) : h("i", card(name).props),
+    face ? scene(face, at) : h(`i.${image(library.whole[name], CARD)}`),
     h("svg", { viewBox: CARD }, h("polygon", { points })),
   );
 }
