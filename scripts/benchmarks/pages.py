@@ -7,9 +7,8 @@ The clocks run in the page. "Drawn" is the end of the first frame that has the c
   median of five. `page_first_turn_kb` is the most that one of four gets before the first turn,
   headers and the channel's sealed and padded lines included.
 - `page_tap_p95_ms`: from lifting the finger until the answer is drawn: a card's legal cells, a
-  cell's preview with the laptop's words, and the move on its way. Four pages play a game with a
-  chain of 12.
-- `page_move_*_ms`: in the game of four, from the `time` of the laptop's own `move` event until the
+  cell's preview, and the move on its way. Four pages play three games with a chain of 12.
+- `page_move_*_ms`: in those games, from the `time` of the laptop's own `played` event until the
   last page has that move in its document. `page_move_drawn_p50_ms` waits for their frames too,
   which four browsers with no graphics card paint on the laptop's own processor.
 """
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser, CDPSession
 
 OPENINGS = 5
+GAMES = 3
 SLOWER = 4
 WINDOW_SECONDS = 2
 """For Chromium to finish its new window, whose toolbars are pages too, before a link is opened."""
@@ -146,7 +146,7 @@ def _game(browser: Browser, laptop: Laptop):
         next_to_play(guests)
         fetched = max(guest.fetched() for guest in guests)
         play_out(guests)
-        return player.all("move"), [guest.screen.run("() => timed") for guest in guests], fetched
+        return player.all("played"), [guest.screen.run("() => timed") for guest in guests], fetched
 
 
 def _delays(moves: list[dict], pages: list[dict], moment: str) -> list[float]:
@@ -163,13 +163,17 @@ def _p95(values: list[float]) -> float:
 def measure() -> dict[str, float]:
     with Lan(2) as lan, chromium(lan[1]) as browser:
         openings = [_opening(browser, lan[0]) for _ in range(OPENINGS)]
-        moves, pages, fetched = _game(browser, lan[0])
-    placed = _delays(moves, pages, "placed")
+        games = [_game(browser, lan[0]) for _ in range(GAMES)]
+    placed, drawn = (
+        [delay for moves, pages, _ in games for delay in _delays(moves, pages, moment)]
+        for moment in ("placed", "drawn")
+    )
+    taps = [tap for _, pages, _ in games for page in pages for tap in page["taps"]]
     return {
         "page_lobby_ms": statistics.median(openings),
-        "page_first_turn_kb": fetched / 1000,
-        "page_tap_p95_ms": _p95([tap for page in pages for tap in page["taps"]]),
+        "page_first_turn_kb": max(fetched for *_, fetched in games) / 1000,
+        "page_tap_p95_ms": _p95(taps),
         "page_move_p50_ms": statistics.median(placed),
         "page_move_p95_ms": _p95(placed),
-        "page_move_drawn_p50_ms": statistics.median(_delays(moves, pages, "drawn")),
+        "page_move_drawn_p50_ms": statistics.median(drawn),
     }

@@ -111,9 +111,13 @@ class PageConnection:
             self._woken.clear()
             snapshot = visitor.viewer.snapshot()
             if snapshot.game and snapshot.game.to_play is not None:
-                await asyncio.sleep(0)  # Listing the legal moves takes longest, so it goes last.
+                # Listing the legal moves takes longest, so it waits for the other pages' two steps.
+                for _step in range(2):
+                    await asyncio.sleep(0)
                 snapshot = visitor.viewer.snapshot()
-            if not self._dismissed.done() and (news := self._news(visitor, state.of(snapshot))):
+            news = self._news(visitor, state.of(snapshot))
+            await asyncio.sleep(0)  # Each write lets other threads in, so all are built first.
+            if news and not self._dismissed.done():
                 await self._channel.send(*news)
             await self._woken.wait()
 
