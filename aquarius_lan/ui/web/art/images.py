@@ -1,7 +1,8 @@
 """The art as the live page takes it. `static/art.js` is the other half.
 
 Each image costs a browser a document of its own, so a face is no image. It is a box for each
-panel, with the element's scene as its background, under a frame that many faces share.
+panel, with the element's scene as its background, under a frame that many faces share. A goal
+is a round window onto the same scene.
 """
 
 import re
@@ -37,8 +38,9 @@ def library() -> dict[str, Any]:
         for number, parts in enumerate(layouts.values())
     ]
     numbers = {layout: number for number, layout in enumerate(layouts)}
+    drawn = {node.attrib["id"]: node for node in (*drawings(whole), *frames)}
     return {
-        "drawings": {node.attrib["id"]: _with_gaps(node) for node in (*drawings(whole), *frames)},
+        "drawings": {name: _with_gaps(node) for name, node in drawn.items() if "goal-" not in name},
         "whole": {name: card_id(name) for name in whole},
         "layouts": [
             [{"points": points(part), "style": _style(part)} for part in parts]

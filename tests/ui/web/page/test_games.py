@@ -104,7 +104,7 @@ def test_every_action_is_played_by_pointing(invite, visit):
             guest.use(f".gallery [data-card={(action := Action.TRADE_GOALS)}]")
         guest.aim()
         if "goals" in action:
-            assert set(guest.read(".ring .goal", "class")) == {"goal goal-back"}
+            assert set(guest.read(".ring .goal", "class")) == {"goal scene-back"}
         guest.confirm()
         said = told_since(laptop, told_before, told[Action(action)])
         assert (card == WILD) is said.endswith("That was the wild.")

@@ -11,7 +11,6 @@ export const BACK = "back";
 
 const CARD = `0 0 ${WIDTH} ${HEIGHT}`;
 const SCENE = "-84 -60 168 120";
-const GOAL = "0 0 48 48";
 const FONT = "system-ui, Roboto, sans-serif";
 
 /**
@@ -66,7 +65,7 @@ export const card = (name) =>
 
 /** @param {string | null | undefined} element A goal that is not known lies face down. */
 export const goal = (element) =>
-  once(`goal ${element}`, () => h(`i.goal.${image(`goal-${element ?? BACK}`, GOAL)}`));
+  once(`goal ${element}`, () => h(`i.goal.${image(`scene-${element ?? BACK}`, SCENE)}`));
 
 /**
  * One element's panel, framed, to lie over its card. The wild is all one panel.

@@ -141,7 +141,8 @@ function update(node, tree) {
 function assign(node, name, value, old) {
   if (name === "key" || name === "is") return;
   if (name.startsWith("on")) Reflect.set(node, name, value || null);
-  else if (name === "style") node.style.cssText = value ?? ""; // The attribute is forbidden.
+  else if (name === "style")
+    node.style.cssText = value ?? ""; // The attribute is forbidden.
   else if (name === "css") {
     for (const key in old) if (!(value && key in value)) node.style.removeProperty(`--${key}`);
     for (const key in value)
