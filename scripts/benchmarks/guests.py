@@ -2,7 +2,7 @@
 
 A solo table on loopback, where a bot plays the laptop's seat and four sockets play as pages do.
 
-- `guests_move_*_ms`: from the `time` of the laptop's own `move` event, with `--json`, until the
+- `guests_move_*_ms`: from the `time` of the laptop's own `played` event, with `--json`, until the
   last of the four has read the state with that move. Three games with a chain of 12.
 - `guests_preview_p95_ms`: from asking what a move would do until the answer.
 - `guests_peak_mb`: the peak resident memory of such a laptop with the full console at 120×40, over
@@ -68,7 +68,7 @@ def _timed_game() -> tuple[list[float], list[float]]:
             laptop.kill()
     delays = [
         1000 * (max(guest.heard(move["number"]) for guest in guests) - move["time"])
-        for move in laptop.all("move")
+        for move in laptop.all("played")
     ]
     return delays, [each for guest in guests for each in guest.previews]
 

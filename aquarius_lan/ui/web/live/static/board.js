@@ -142,14 +142,8 @@ export function marks(game) {
     h("div.vacated", { key: `vacated ${gap}`, ...placed(gap) }, card(game.last.card));
   const cells = draft.sent ? [] : targets();
   const entry = cells.find((at) => same(at, move?.at)) ?? cells[0];
-  return h(
-    "div.view",
-    { id: "marks" },
-    chains,
-    trace,
-    cells.map((at) => target(game, at, at === entry)),
-    preview,
-  );
+  const pointable = cells.map((at) => target(game, at, at === entry));
+  return h("div", { id: "marks" }, h("div.view", {}, chains, trace, pointable, preview));
 }
 
 /**
