@@ -59,7 +59,8 @@ class Evaluator:
         shuffle = actions[Action.SHUFFLE_HANDS] | actions[Action.SHUFFLE_GOALS]
         trade_hands = actions[Action.TRADE_HANDS]
         self._kinds = (self._zap, self._move, trade_hands, self._trade, shuffle, self._rotate)
-        self._hands = Memoized(self._hand)
+        self._hands: dict[tuple[int, int], Block] = {}
+        """No `Memoized`, whose way back to this object would keep a whole search in memory."""
         self._weighed: list[Memoized[Block, int]] = []
 
     def scene(self, board: Board, holders: Sequence[set[int]], bonus: int) -> Certainties:
@@ -120,7 +121,7 @@ class Evaluator:
             hand = hands[player]
             need = prospects[ring[opponent]].need
             blocks += (
-                self._hands[hand, bonus],
+                self._hands.get((hand, bonus)) or self._hand(hand, bonus),
                 self._swap(scene, ring, hand, player, opponent),
                 self._swap(scene, ring, hand, player, third),
                 (
@@ -184,11 +185,11 @@ class Evaluator:
             (hand & self._placeable).bit_count(),
         )
 
-    def _hand(self, held: tuple[int, int]) -> Block:
-        hand, bonus = held
+    def _hand(self, hand: int, bonus: int) -> Block:
         counts = [(hand & kind).bit_count() for kind in self._kinds]
         actions = (count > least for count in counts for least in (0, 1))
-        return hand.bit_count() + bonus, bool(hand & self._wild), *actions
+        self._hands[hand, bonus] = hand.bit_count() + bonus, bool(hand & self._wild), *actions
+        return self._hands[hand, bonus]
 
     def _swap(
         self, scene: Certainties, ring: Sequence[int], hand: int, seat: int, spot: int
