@@ -38,6 +38,8 @@ from aquarius_lan.ui.web.live.state import PageState
 from aquarius_lan.ui.web.live.televisions import Televisions
 
 _ROUND_SECONDS = 0.5
+_PAGES_FIRST_SECONDS = 0.05
+"""A round would hold up the move that is on its way to the pages."""
 _GOODBYE_SECONDS = 0.3
 _PLAN_SECONDS = 10
 """How often a laptop that serves nobody yet looks whether its address has changed."""
@@ -96,7 +98,7 @@ class Site:
         self._due = asyncio.Event()
         self._operator = Visitor(Viewer(hub, operator=True))
         self._screen = Visitor(Viewer(hub))
-        self._screen.viewer.listeners.append(lambda _event: self._due.set())
+        self._screen.viewer.listeners.append(self._hear)
         self._memory = memory = Memory(self._operator.viewer, self._tell)
         book, reception = memory.book(), hub.status.reception
         if reception is None:
@@ -210,6 +212,12 @@ class Site:
     def wake(self) -> None:
         self._due.set()
 
+    def _hear(self, event: events.Event) -> None:
+        if isinstance(event, events.TurnBegan):
+            asyncio.get_running_loop().call_later(_PAGES_FIRST_SECONDS, self._due.set)
+        elif not isinstance(event, events.Played | events.Moved):
+            self._due.set()
+
     async def run(self) -> None:
         try:
             while True:
@@ -218,7 +226,6 @@ class Site:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_ROUND_SECONDS):
                         await self._due.wait()
-                await asyncio.sleep(0)  # The pages hear the news first.
         finally:
             await self._close()
 
