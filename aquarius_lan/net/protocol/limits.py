@@ -8,8 +8,8 @@ from aquarius_lan.bounds import Allowance
 MESSAGE_BYTES = 512 * 1024
 EXTRA_HEARTBEATS_PER_SECOND = 30
 """A laptop sends an extra heartbeat when it has news, but never more of them than this."""
-COPIED_BYTES = 4096
-"""The longest message of which a copy is sent by datagram."""
+COPIED_BYTES = 20 * 1024
+"""The longest message of which a copy is sent by datagram. A shuffle of the deck fits."""
 COPIED_BYTES_PER_SECOND = 32 * 1024
 """How much is copied for one laptop. Unlike TCP, datagrams do not slow down for a full network."""
 GREETING_BYTES = 4096

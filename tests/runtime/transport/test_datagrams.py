@@ -143,6 +143,7 @@ async def test_pieces_may_come_in_any_order_and_the_connection_makes_up_for_a_lo
 @on_loop
 async def test_a_sender_cannot_make_a_lane_hold_more_than_its_limits(one_copy, monkeypatch):
     monkeypatch.setattr(datagrams, "AHEAD", 12)
+    monkeypatch.setattr(limits, "COPIED_BYTES", 4096)
     async with held_up() as ends:
         pair = Pair(*ends)
         [lane] = pair.tobin.transport._datagrams.lanes.values()
