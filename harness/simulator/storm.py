@@ -591,8 +591,9 @@ class Storm:
         running = [one for one in self.laptops if one.node and not one.parted]
         for name in self._guests:
             hosts = [one.name for one in running if name in guests.guests_of(one)]
-            last = [one for one in report.holdings if one.player == name][-1]
-            carried = last.name == name and last.moved
+            # A guest has no seat if their laptop died before it could save them.
+            last = next((one for one in reversed(report.holdings) if one.player == name), None)
+            carried = last is not None and last.name == name and last.moved
             invariants.require(len(hosts) <= 1, f"{name} is a guest of {hosts}")
             if carried and last.laptop in (one.name for one in running):
                 invariants.require(hosts, f"{last.laptop} has lost {name}")
