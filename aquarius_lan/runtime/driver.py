@@ -32,7 +32,7 @@ from aquarius_lan import loop
 from aquarius_lan.engine.refusal import Refusal
 from aquarius_lan.league.results import Result
 from aquarius_lan.net.api.codes import CommandError, TableError
-from aquarius_lan.net.api.commands import Command, Quit
+from aquarius_lan.net.api.commands import Command, Play, Quit
 from aquarius_lan.net.api.events import Closed, Event, Judged, Notice, Played
 from aquarius_lan.net.api.network import Network
 from aquarius_lan.net.api.options import Options
@@ -146,7 +146,13 @@ class Driver:
             self._quitting |= isinstance(command, Quit)
             if self._node is not None and self._stalled is None:
                 self._node.command(command, time.monotonic())
-                self._news = self._news._replace(status=self._status(self._node))
+                status = self._news.status
+                if isinstance(command, Play) and status.game:
+                    # Nothing else has changed yet, and the move should not wait for a new status.
+                    status = replace(status, game=replace(status.game, to_play=None))
+                else:
+                    status = self._status(self._node)
+                self._news = self._news._replace(status=status)
                 self._call(self._inputs.waiting.set)
             elif isinstance(command, Quit):
                 self.stop()

@@ -239,14 +239,15 @@ class Lifecycle:
         elif dropout := replica.dropout(queues=bool(self._options.seats)):
             self._drop(replica, dropout)
 
-    def step_game(self) -> None:
+    def step_game(self, only_votes: bool) -> None:
         """Do only the part of `step` that an ordinary turn needs, which is much cheaper.
 
         Until an entry is committed or our cards open, the only event can be that of a played move.
         """
         if (replica := self.playing) and self._projector:
             before = replica.state
-            replica.step()
+            if not (only_votes and replica.vote_on_move()):
+                replica.step()
             if replica.state is not before or replica.owes_move:
                 self.lobby.seats.dealt_keys = replica.dealt_keys
                 self._note_deal(replica)

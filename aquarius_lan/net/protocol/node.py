@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable
+from enum import IntEnum, auto
 
 from aquarius_lan.bounds import Allowance
 from aquarius_lan.engine.refusal import Refusal
@@ -42,7 +43,15 @@ from aquarius_lan.net.protocol.saved import Saved, next_boot
 from aquarius_lan.net.protocol.saved_lobby import SavedLobby
 
 _VERSIONS = (TableError.NEEDS_NEWER_PROGRAM, TableError.NEEDS_OLDER_PROGRAM)
-_OF_A_TURN = (m.Submit, m.Propose, m.Accept, m.Reached, m.SealedShares)
+
+
+class _Due(IntEnum):
+    """How much the next step has to do. Each of these includes those before it."""
+
+    NOTHING = auto()
+    VOTES = auto()
+    GAME = auto()
+    ALL = auto()
 
 
 class Node:
@@ -83,8 +92,7 @@ class Node:
         self._extra_beats = Allowance(rate, rate)
         self._quit_at: float | None = None
         self._closed = False
-        self._step_due = True
-        self._play_due = False
+        self._due = _Due.ALL
         self._news_at = 0.0
         self._complaints = context.limiter(timing.NEWCOMER)
 
@@ -108,11 +116,9 @@ class Node:
         elif arrival := self._mesh.receive(link, data):
             sender, message = arrival
             self._dispatch(sender, message)
-            if self._can_wait(message, earlier):
-                return
-            if _only_plays(message, earlier):
-                self._take_play(now)
-                return
+            if not self._can_wait(message, earlier):
+                self._take_news(now, _due_after(message, earlier))
+            return
         self._take_news(now)
 
     def discovered(
@@ -138,7 +144,8 @@ class Node:
 
     def tick(self, now: float) -> None:
         self._context.advance(now)
-        self._step_due |= not self.calm
+        if not self.calm:
+            self._due = _Due.ALL
         self._handshake.tick()
         self._mesh.tick()
         known, replica = self._mesh.remotes, self.lifecycle.playing
@@ -146,7 +153,7 @@ class Node:
         self._context.delays.review(known, needed, self._context.now)
 
     def command(self, command: commands.Command, now: float) -> None:
-        (self._take_play if isinstance(command, commands.Play) else self._take_news)(now)
+        self._take_news(now, _Due.GAME if isinstance(command, commands.Play) else _Due.ALL)
         self._obey(command)
 
     def _obey(self, command: commands.Command) -> None:
@@ -198,8 +205,7 @@ class Node:
         A step is normally due after every tick. While the node is calm, one is due only for each
         heartbeat.
         """
-        due = self._step_due or self._play_due or self._beat_due
-        return not (due or self._context.has_effects)
+        return self._due is _Due.NOTHING and not (self._beat_due or self._context.has_effects)
 
     @property
     def _beat_due(self) -> bool:
@@ -211,14 +217,13 @@ class Node:
         If all that has come in belongs to an ordinary turn, only the game takes a step, and all
         other work waits for the next tick. That keeps a move quick.
         """
-        only_play = self._play_due and not (self._step_due or self._beat_due)
-        self._step_due = self._play_due = False
+        due, self._due = _Due.ALL if self._beat_due else self._due, _Due.NOTHING
         if self.lifecycle.in_lobby and self.lifecycle.lobby.sent_away:
             self.lifecycle.save_lobby()
             self._close(Refusal(TableError.REMOVED, table=self._options.table))
         if not self._closed:
-            if only_play:
-                self.lifecycle.step_game()
+            if due in (_Due.VOTES, _Due.GAME):
+                self.lifecycle.step_game(only_votes=due is _Due.VOTES)
             else:
                 self._giving.step(self._obey)
                 self._receiving.step()
@@ -334,13 +339,9 @@ class Node:
             lifecycle.complete(record)
         self.exchange.step(lifecycle.occupation(), lifecycle.people())
 
-    def _take_news(self, now: float) -> None:
+    def _take_news(self, now: float, due: _Due = _Due.ALL) -> None:
         self._context.advance(now)
-        self._step_due, self._news_at = True, self._context.now
-
-    def _take_play(self, now: float) -> None:
-        self._context.advance(now)
-        self._play_due, self._news_at = True, self._context.now
+        self._due, self._news_at = max(self._due, due), self._context.now
 
     def _can_wait(self, message: m.Message, earlier: m.Heartbeat | None) -> bool:
         """Whether this message can wait for the next regular step, instead of causing one now."""
@@ -461,11 +462,15 @@ class Node:
             self._context.emit(Closed(error))
 
 
-def _only_plays(message: m.Message, earlier: m.Heartbeat | None) -> bool:
-    """Return whether the message has no news but what every turn brings."""
-    if isinstance(message, m.Heartbeat):
-        return earlier is not None and message.repeats_but_for_log(earlier)
-    return isinstance(message, m.InGame) and isinstance(message.body, _OF_A_TURN)
+def _due_after(message: m.Message, earlier: m.Heartbeat | None) -> _Due:
+    match message:
+        case m.InGame(body=m.Submit() | m.Propose() | m.Accept()):
+            return _Due.VOTES
+        case m.InGame(body=m.Reached() | m.SealedShares()):
+            return _Due.GAME
+        case m.Heartbeat() if earlier is not None and message.repeats_but_for_log(earlier):
+            return _Due.GAME
+    return _Due.ALL
 
 
 def _successors(attendees: list[Attendee], replica: Replica) -> dict[str, bytes]:

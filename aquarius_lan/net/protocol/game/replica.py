@@ -20,7 +20,7 @@ from aquarius_lan.fair.log.agreement import Person
 from aquarius_lan.fair.log.bodies import Request
 from aquarius_lan.fair.log.entries import Entry, Kind
 from aquarius_lan.fair.log.evidence import Evidence
-from aquarius_lan.fair.log.match import Match
+from aquarius_lan.fair.log.match import Match, Step
 from aquarius_lan.fair.log.record import Record
 from aquarius_lan.fair.names import name_key
 from aquarius_lan.net.api import commands
@@ -408,6 +408,25 @@ class Replica:
         self._accusations.step()
         self._endgame.step()
 
+    def vote_on_move(self) -> bool:
+        """Vote and count, and return whether that was all that new entries and votes called for.
+
+        It is while the game waits for a move, up to the commit. Otherwise a `step` must follow.
+        """
+        state, channel = self.state, self._channel
+        usual = state.need.step is Step.MOVE and self.phase is Phase.PLAY and self._may_vote
+        if not usual or self._followed != (channel.roster, channel.own_peers):
+            return False
+        while self.state is state and self._ordering.advance():
+            pass
+        return self.state is state
+
+    @property
+    def _may_vote(self) -> bool:
+        channel, accusations = self._channel, self._accusations
+        held_up = channel.recalling or accusations.suspects or accusations.halted
+        return bool(channel.own_peers) and not held_up
+
     def follow_log(self) -> None:
         """Only catch up with the log. This replaces `step` while we look on from the lobby."""
         while self._ledger.catch_up():
@@ -532,8 +551,7 @@ class Replica:
         if not phase.running:
             return False
         self._recall.step()
-        votes = channel.own_peers and not channel.recalling and not self._accusations.suspects
-        if votes and self._ordering.advance():
+        if self._may_vote and self._ordering.advance():
             return True
         self._settling.step()
         if self._settling.settled and not self._accusations.suspects:
