@@ -9,6 +9,12 @@ import { languages } from "./menu.js";
 import { redraw, state } from "./state.js";
 import { t } from "./words.js";
 
+// The cards' pictures take a slow phone a good while to build, so the form comes first.
+const FAN_AFTER_FORM_MS = 250;
+const FAN_WHILE_CONNECTING_MS = 1500;
+let fanned = false;
+let fanning = 0;
+
 /** @type {{message?: string}} */
 let refusal = {};
 
@@ -23,11 +29,19 @@ async function send(what) {
   redraw();
 }
 
+function spreadFan() {
+  fanned = true;
+  redraw();
+}
+
 /** A screen with the game's name, five of its cards, and little else. @param {...import("./dom.js").Child} content */
 export function titleScreen(...content) {
-  const fan = ["E", "A", "F", "W", "S"].map((face, n) =>
-    h("span", { css: { n: n - 2 } }, card(face)),
-  );
+  if (!fanned) {
+    clearTimeout(fanning);
+    fanning = setTimeout(spreadFan, state.me ? FAN_AFTER_FORM_MS : FAN_WHILE_CONNECTING_MS);
+  }
+  const faces = fanned ? ["E", "A", "F", "W", "S"] : [];
+  const fan = faces.map((face, n) => h("span", { css: { n: n - 2 } }, card(face)));
   return h(
     "main.title",
     {},
