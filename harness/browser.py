@@ -26,8 +26,18 @@ PHONE = {
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 AXE = Path(__file__).parent.parent / "node_modules" / "axe-core" / "axe.min.js"
 
+# The first line names parts of a desktop window that are pages themselves, and cost a second of
+# processor time for each device. Our list replaces Playwright's, so the rest repeats that.
+_FEATURES_OFF = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup PreloadTopChromeWebUI InitialWebUI
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning
+"""
 # Playwright adds --headless, a fresh profile, and --no-sandbox by itself.
 _QUIET = [
+    f"--disable-features={','.join(_FEATURES_OFF.split())}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",

@@ -1,4 +1,14 @@
+import gc
+
 import pytest
+
+# A worker holds every test and the whole program. Python's default would search all of that for
+# garbage again and again.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

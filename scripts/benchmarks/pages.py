@@ -36,7 +36,7 @@ OPENINGS = 5
 GAMES = 3
 SLOWER = 4
 WINDOW_SECONDS = 2
-"""For Chromium to finish its new window, whose toolbars are pages too, before a link is opened."""
+"""For Chromium to finish its new window, before a link is opened."""
 _CLOCKS = """
 window.timed = { taps: [], moves: [], heard: 0 };
 const drawn = (then) => requestAnimationFrame(() => {
