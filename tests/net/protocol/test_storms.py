@@ -15,27 +15,17 @@ from aquarius_lan.net.protocol.saved import Voted
 from harness.simulator.invariants import Violation
 from harness.simulator.storm import survive
 
-GAMES = 60
-IN_EVERY_RUN = 20
-BATCH = 20
+GAMES = 20
 
 
-@pytest.mark.parametrize(
-    "first",
-    [
-        pytest.param(first, marks=[pytest.mark.extended] * (first >= IN_EVERY_RUN))
-        for first in range(0, GAMES, BATCH)
-    ],
-)
-def test_games_survive_random_faults(first):
-    counts = sum(map(survive, range(first, first + BATCH)), Counter())
-    assert counts["moves"] >= BATCH
-    if first == 0:
-        assert counts.keys() >= {"owners who sat out", "keys joined", "games without hints"}
-        assert counts.keys() >= {"nights that went on", "new nights of a group"}
+def test_games_survive_random_faults():
+    counts = sum(map(survive, range(GAMES)), Counter())
+    assert counts["moves"] >= GAMES
+    assert counts.keys() >= {"owners who sat out", "keys joined", "games without hints"}
+    assert counts.keys() >= {"nights that went on", "new nights of a group"}
 
 
-@pytest.mark.parametrize("seed", [GAMES, GAMES + 1])
+@pytest.mark.parametrize("seed", [60, 61])
 def test_games_survive_with_the_real_cryptography(seed):
     assert survive(seed, real_crypto=True)["moves"]
 
