@@ -66,12 +66,11 @@ class PlainMode(LineMode):
         await self.run(self._report_delays())
 
     def show(self, event: events.Event) -> None:
-        say = self.output.say
-        snapshot = self.viewer.snapshot()
         if isinstance(event, events.MoveEvent):
             if not (isinstance(event, events.Moved) and event.shown):
-                self._show_move(event, player_names(snapshot))
+                self._show_move(event, self.viewer.player_names())
             return
+        snapshot, say = self.viewer.snapshot(), self.output.say
         if words := event_words.telling(event, player_names(snapshot), snapshot.game):
             my_turn = snapshot.game is not None and snapshot.game.to_play in snapshot.people
             rings = event_words.rings(event, my_turn) and sys.stdout.isatty()
