@@ -65,8 +65,8 @@ export function animateMove({ seat, move, card: lifted }, previewed) {
   if (lifted && move.do === "zap") fly(lifted, atCell(move.at), atSeat(seat), delay);
   else if (move.card && !previewed) {
     fly(move.card, move.from ? atCell(move.from) : atSeat(seat), atCell(move.at), delay);
-    const hidden = /** @type {const} */ ({ delay: FLIGHT_MS + delay, fill: "backwards" });
-    find(`.cell[data-at="${move.at}"]`)?.animate({ opacity: [0, 0] }, hidden);
+    const landing = { duration: FLIGHT_MS + delay, easing: "step-end" };
+    find(`.cell[data-at="${move.at}"]`)?.animate({ opacity: [0, 1] }, landing);
   }
 }
 

@@ -124,6 +124,8 @@ function moveButtons() {
         id: "confirm",
         icon: "check",
         "aria-disabled": draft.sent,
+        // A tap gives it no focus, or removing it would lay the page out in the middle of the move.
+        onmousedown: () => false,
         is: { main: true },
       }),
   ];
