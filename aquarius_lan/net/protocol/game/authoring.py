@@ -74,10 +74,11 @@ class Authoring:
         self._taking = taking
         self._mixing = Mixing(channel)
         self.intent: Intent | None = None
+        self._signed: Entry | None = None
         self.quitting = False
 
     def play(self, intent: Intent) -> None:
-        self.intent = intent
+        self.intent, self._signed = intent, None
 
     def quit(self) -> None:
         """Ask for our seats to be made dormant until this laptop returns."""
@@ -111,8 +112,10 @@ class Authoring:
             return None
         if need.peer is None or need.peer not in self._channel.authors:
             return None
-        signer = self._channel.signers[need.peer]
-        return signer.play(state, intent.move, by_clock=intent.ran_out is not None)
+        if self._signed is None or self._signed.previous != state.hash:
+            signer, by_clock = self._channel.signers[need.peer], intent.ran_out is not None
+            self._signed = signer.play(state, intent.move, by_clock=by_clock)
+        return self._signed
 
     def advance(self) -> bool:
         """Submit our next entry, and return whether there was a new one to submit."""
