@@ -1,10 +1,12 @@
 """One tap is one act, and the page says what has happened, on a small phone."""
 
+from functools import partial
+
 import pytest
 
 from harness.browser import DESKTOP
 from harness.guest import CONFIRM, TARGET, VERDICT, next_to_play, until
-from tests.ui.web.page.kit import BOT, PLAIN_DECK, SMALL, seated, start_without
+from tests.ui.web.page.kit import BOT, PLAIN_DECK, SMALL, seated, start_without, two_guests
 
 pytestmark = pytest.mark.extended
 
@@ -12,6 +14,21 @@ OVERFLOWING = """(selector) => [...document.querySelectorAll(selector)]
   .filter((node) => node.scrollWidth > node.clientWidth + 1).map((node) => node.textContent)"""
 TWO_DIGITS = """() => document.querySelectorAll(".chain b")
   .forEach((node) => (node.firstChild.nodeValue = 10))"""
+HOLD_ANIMATIONS = """() => {
+  const { animate } = Element.prototype;
+  Element.prototype.animate = function (...given) {
+    const animation = animate.apply(this, given);
+    animation.pause();
+    return animation;
+  };
+}"""
+OPACITIES_IN_FLIGHT = """() => {
+  const landing = document.getAnimations().find(({ effect }) => effect.target.matches(".cell"));
+  return landing && [0, 0.99, 1].map((share) => {
+    landing.currentTime = share * landing.effect.getComputedTiming().endTime;
+    return getComputedStyle(landing.effect.target).opacity;
+  });
+}"""
 
 
 def twice(guest, selector):
@@ -134,3 +151,13 @@ def test_another_laptops_vote_is_put_to_the_operator_of_a_small_page(invite, vis
     ada.use(".notices .main")
     ada.sees(".ticker .striking", "a turn may take 60 s")
     until(lambda: not ada.read(".notices p"))
+
+
+def test_a_card_shows_in_its_cell_only_once_its_copy_has_landed(invite, visit):
+    laptop = invite("--chain", "12", deck=PLAIN_DECK)
+    guests = two_guests(laptop, partial(visit, motion="no-preference"))
+    mover = next_to_play(guests)
+    other = guests[mover is guests[0]]
+    other.screen.run(HOLD_ANIMATIONS)
+    mover.play()
+    assert until(lambda: other.screen.run(OPACITIES_IN_FLIGHT)) == ["0", "0", "1"]
