@@ -104,11 +104,12 @@ def record_of(home: str, folder: str, name: str) -> str:
 
 def read_bytes(path: Path, most: int = record.MAX_RECORD_BYTES) -> bytes:
     """One byte more than `most` at most, which tells that a file is too large."""
-    status = path.stat()
-    if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
+    if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe would wait for ever.
         raise OSError(errno.EINVAL, "Not a file", str(path))
     with path.open("rb") as file:
-        return file.read(min(status.st_size, most) + 1)
+        # We ask the open file for its size. Another program may just have put a longer one at this
+        # path, and a part of that would look like damage.
+        return file.read(min(os.fstat(file.fileno()).st_size, most) + 1)
 
 
 def read_charter(path: Path) -> Charter:

@@ -72,6 +72,25 @@ def test_a_damaged_file_is_set_aside(path, data):
     assert aside[0].read_bytes() == data
 
 
+def test_a_file_that_another_program_saves_as_we_open_it_is_read_whole(path, monkeypatch):
+    running = Lobbies(pytest.fail)
+    whole = running.take(INES, None)
+    running.save(whole.links_only())
+    shorter, real_open = path.stat().st_size, Path.open
+
+    def save_and_open(*arguments):
+        running.save(whole)
+        return real_open(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", save_and_open)
+        aside = []
+        take(on_damage=lambda _path, to: aside.append(to))
+    running.close()
+    assert not aside and path.stat().st_size > shorter + 1
+    assert take() == whole
+
+
 def test_a_newer_file_is_left_alone(path):
     path.write_bytes(wire.encode([2, "later"]))
     assert take() is None and path.exists()
