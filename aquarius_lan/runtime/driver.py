@@ -415,7 +415,9 @@ class Driver:
                 self._emit(Notice(IoNotice.CANNOT_SAVE, self._stalled.details))
                 if self._quitting:
                     self.stop()
-        self._show()
+        # Good news waits for the end of the step, so that it comes with the events that were held.
+        if error is not None:
+            self._show()
 
     def _transmit(self, effect: Send | Dial | Keep | Drop) -> None:
         if self._lan is not None:

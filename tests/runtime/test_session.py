@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -18,7 +19,7 @@ from aquarius_lan.net.api.system_codes import IoNotice, StartError
 from aquarius_lan.net.protocol import messages
 from aquarius_lan.runtime import driver, lan
 from aquarius_lan.runtime.transport.links import Transport
-from aquarius_lan.storage import catalogue, disk
+from aquarius_lan.storage import catalogue, disk, journal
 from tests.runtime.kit import (
     HOST,
     SOLO,
@@ -39,6 +40,25 @@ def at_table(name, table, **network):
 
 def full_disk(*_):
     raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def flush_games_with(monkeypatch, sync):
+    """Other files flush as usual, because the lobby's may be saved at any moment."""
+    monkeypatch.setattr(journal, "disk", SimpleNamespace(**vars(disk) | {"sync": sync}))
+
+
+async def host_at_first_move(*peers):
+    """Wait until all have saved the whole set-up, so that the next write is the host's vote."""
+
+    def saved(peer):
+        heartbeat = peer.session._driver._saved_heartbeat
+        return heartbeat and heartbeat.progress and heartbeat.progress.index == last
+
+    mover = await until(lambda: next((peer for peer in peers if peer.can_play()), None))
+    last = mover.session._driver._node.lifecycle.announced.state.index
+    await until(lambda: all(map(saved, peers)))
+    host = mover.session.status().game.host
+    return next(peer for peer in peers if peer.session._driver._options.name == host)
 
 
 @pytest.fixture
@@ -94,9 +114,7 @@ async def test_nothing_is_sent_while_a_write_is_unsaved(monkeypatch):
     table, sent = secrets.token_hex(4), []
     ada, tobin = at_table("Ada", table), at_table("Tobin", table)
     async with running(ada.session.run()), running(tobin.session.run()):
-        await until(lambda: ada.can_play() or tobin.can_play())
-        game = ada.session.status().game
-        host = ada if game.host == "Ada" else tobin
+        host = await host_at_first_move(ada, tobin)
         with monkeypatch.context() as patch:
             send = Transport.send
 
@@ -107,23 +125,22 @@ async def test_nothing_is_sent_while_a_write_is_unsaved(monkeypatch):
 
             flushes = []
             patch.setattr(Transport, "send", watched)
-            patch.setattr(disk, "sync", lambda _: flushes.append(1) or full_disk())
+            flush_games_with(patch, lambda _: flushes.append(1) or full_disk())
             ada.play(), tobin.play()
             await until(lambda: len(flushes) > 1)
             with pytest.raises(Refusal, match=IoNotice.CANNOT_SAVE):
                 host.session.command(commands.Pause())
             assert not sent and not ada.seen(events.Moved) and not tobin.seen(events.Moved)
         await until(lambda: ada.seen(events.Moved) and tobin.seen(events.Moved))
-    told = [code for code in host.told() if code is not IoNotice.LOBBY_NOT_SAVED]
-    assert told == [IoNotice.CANNOT_SAVE, IoNotice.SAVING_AGAIN]
+    assert host.told() == [IoNotice.CANNOT_SAVE, IoNotice.SAVING_AGAIN]
 
 
 class SlowDisk:
-    """Every flush waits until the block ends."""
+    """Every flush of a game waits until the block ends."""
 
     def __init__(self, monkeypatch):
         self.waiting, self._released = set(), threading.Event()
-        monkeypatch.setattr(disk, "sync", self._sync)
+        flush_games_with(monkeypatch, self._sync)
 
     def _sync(self, _descriptor):
         self.waiting.add(threading.get_ident())
@@ -141,10 +158,7 @@ async def test_while_a_write_is_slow_only_the_saved_heartbeat_leaves(monkeypatch
     table, sent = secrets.token_hex(4), []
     ada, tobin = at_table("Ada", table), at_table("Tobin", table)
     async with running(ada.session.run()), running(tobin.session.run()):
-        await until(lambda: ada.can_play() or tobin.can_play())
-        host = (ada if ada.session.status().game.host == "Ada" else tobin).session._driver
-        # The last heartbeat may still carry a vote of the set-up.
-        await until(lambda: (saved := host._saved_heartbeat.progress) and not saved.votes)
+        host = (await host_at_first_move(ada, tobin)).session._driver
         send = Transport.send
 
         def watched(transport, link, data, urgent):
@@ -185,6 +199,21 @@ async def test_a_disk_that_hangs_counts_as_refusing_and_can_be_left(monkeypatch)
             ada.session.command(commands.Quit())
             await until(run.done)
     assert ada.events[-1] == events.Closed() and len(ada.seen(events.Moved)) == moves == 1
+
+
+@on_loop
+async def test_a_disk_that_works_again_is_told_together_with_the_move_that_it_held_up(monkeypatch):
+    ada, shown, show = RunningPeer(SOLO), [], driver.Driver._show
+    monkeypatch.setattr(driver.Driver, "_show", lambda it: shown.append([*it._events]) or show(it))
+    async with running(ada.session.run()):
+        await until(ada.can_play)
+        with monkeypatch.context() as patch:
+            flush_games_with(patch, full_disk)
+            ada.play()
+            await until(lambda: IoNotice.CANNOT_SAVE in ada.told())
+        await until(lambda: ada.seen(events.Moved))
+    (together,) = (some for some in shown if events.Notice(IoNotice.SAVING_AGAIN) in some)
+    assert ada.seen(events.Moved)[0] in together
 
 
 @on_loop
