@@ -105,6 +105,30 @@ def test_a_dead_host_s_person_plays_on_from_a_new_laptop_and_keeps_their_key(sim
     assert (last.holder.key, last.laptop) == (dealt.holder.key, f"{name} 2")
 
 
+def test_a_seat_can_be_asked_for_as_soon_as_screens_show_its_laptop_as_silent(sim):
+    host, bo, cy = playing(sim, 3)
+    name, seat = host.name, seat_of(host, host.name)
+    bo.command(commands.AddSeat(Seat(name), name, bytes(32), guest=True))
+    host.kill()
+    sim.until(lambda: bo.status().game.players[seat].presence is Availability.SILENT)
+    moved(sim, name, bo, [bo, cy], name)
+    assert not bo.seen(NoticeCode.REQUEST_ENDED)
+
+
+def test_a_laptop_that_is_silent_only_for_a_moment_keeps_its_seat(sim):
+    host, bo, _ = playing(sim, 3)
+    name, seat = host.name, seat_of(host, host.name)
+    bo.command(commands.AddSeat(Seat(name), name, bytes(32), guest=True))
+    sim.split([host])
+    sim.until(lambda: bo.status().game.players[seat].presence is Availability.SILENT)
+    bo.command(commands.TakeSeat(name, name))
+    bo.command(commands.GiveSeat(name))
+    sim.heal()
+    sim.until(lambda: bo.seen(NoticeCode.REQUEST_ENDED))
+    assert bo.seen(NoticeCode.REQUEST_ENDED)[0].details["back"]
+    assert seat in host.status().game.views and seat not in bo.status().game.views
+
+
 def test_the_new_laptop_keeps_the_seat_through_a_restart_and_a_change_of_host(sim):
     host, dead, *others = playing(sim, 5)
     dies(sim, dead, host)

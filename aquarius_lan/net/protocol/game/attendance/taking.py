@@ -220,7 +220,8 @@ class Taking:
     def _is_free(self, state: Match, request: Request) -> bool:
         """Whether a bot has the seat, or its person is away, or wants it back on an earlier laptop.
 
-        The log allows more, because it cannot tell whether an annex is there.
+        The log allows more, because it cannot tell whether an annex is there. It also allows less:
+        screens offer a seat once its laptop is silent, and the TAKE waits until it is marked away.
         """
         seat, presence, roster = request.seat, state.presence, state.roster
         holding = state.holders[seat]
@@ -231,7 +232,7 @@ class Taking:
             return True
         if roster.is_annex(holding.peer):
             return self._channel.is_missing(holding.peer)
-        return holding.peer not in state.present
+        return holding.peer not in state.present or holding.peer in self._channel.missing()
 
     def _support(
         self, state: Match, request: Request, made: tuple[Motion, ...]
