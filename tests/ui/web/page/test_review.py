@@ -1,5 +1,7 @@
 """The review and the list of games, by touch."""
 
+import itertools
+
 import pytest
 
 from harness.guest import VERDICT, play_out
@@ -27,9 +29,12 @@ def test_one_tap_reviews_the_game_and_a_turn_can_be_tried_again(visit):
         assert mira.screen.serious_faults() == []
         mira.use(".sheet .tool")
 
-        # Any turn can be tried, and this deal need not have had a costly one.
-        mira.screen.run("async () => (await import('./link.js')).act('retry', '1')")
-        mira.sees(".aside", "Turn 1 again")
+        # This deal need not have had a costly turn, so we take the first that was no forced pass.
+        for turn in itertools.count(1):
+            mira.screen.run(f"async () => (await import('./link.js')).act('retry', '{turn}')")
+            mira.sees(".aside", f"Turn {turn} again")
+            if mira.playable:
+                break
         mira.use("[aria-label=Hint]")
         mira.use("#confirm")
         mira.sees(".aside", "Well done")
